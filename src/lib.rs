@@ -1,1 +1,3 @@
 //! Who can do what in Cloud Composer.
+
+pub mod model;

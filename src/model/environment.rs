@@ -1,0 +1,98 @@
+use super::{
+    Dag, DagGrants, DagId, Iam, MemberId, Release, Role, RoleName, SourceNote, Table, Text, User,
+    Version,
+};
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// Everything about one Composer environment that decides access. Cloning it is cheap.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Environment {
+    #[serde(default)]
+    pub address: Address,
+    /// Composer's own rules go by this full version.
+    pub airflow: Version,
+    /// Whose catalog is used: the same minor version, or the one that the user picked.
+    pub release: Release,
+    /// Missing on Composer 3, whose images have no such number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub composer: Option<Version>,
+    /// Only those that bear on access, keyed `section-name`: others may hold passwords.
+    #[serde(default)]
+    pub overrides: BTreeMap<Text, Text>,
+    /// `airflowRbacConfig`. With any binding, these replace everyone's stored roles.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub role_bindings: Vec<RoleBinding>,
+    #[serde(default)]
+    pub iam: Arc<Iam>,
+    #[serde(default)]
+    pub roles: Table<Role>,
+    #[serde(default)]
+    pub users: Table<User>,
+    #[serde(default)]
+    pub dags: Table<Dag>,
+    #[serde(default)]
+    pub grants: Table<DagGrants>,
+    /// Places that define a DAG whose id could not be worked out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unnamed_dags: Vec<SourceNote>,
+    /// A cluster policy that sets `access_control`, which makes every sync's result unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster_policy: Option<SourceNote>,
+    /// What the import had to assume, beyond what the data itself shows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<Text>,
+}
+
+/// Where the environment is. A part that is not known is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Address {
+    pub project: String,
+    pub location: String,
+    pub name: String,
+    /// The bucket's name, without `gs://`.
+    pub bucket: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RoleBinding {
+    pub role: RoleName,
+    pub members: Vec<MemberId>,
+}
+
+impl Environment {
+    /// One with nothing in it, not even the built-in roles: see [`engine::fresh`](crate::engine::fresh).
+    pub fn empty(airflow: Version, release: Release) -> Self {
+        Self {
+            address: Address::default(),
+            airflow,
+            release,
+            composer: None,
+            overrides: BTreeMap::new(),
+            role_bindings: Vec::new(),
+            iam: Arc::default(),
+            roles: Table::default(),
+            users: Table::default(),
+            dags: Table::default(),
+            grants: Table::default(),
+            unnamed_dags: Vec::new(),
+            cluster_policy: None,
+            assumed: Vec::new(),
+        }
+    }
+
+    pub fn grants_on(&self, dag: &DagId) -> DagGrants {
+        self.grants.get(dag).cloned().unwrap_or_else(|| DagGrants::none(dag.clone()))
+    }
+
+    pub fn store_grants(&mut self, grants: DagGrants) {
+        if grants.is_empty() {
+            self.grants.remove(&grants.dag);
+        } else if self.grants.get(&grants.dag) != Some(&grants) {
+            self.grants.insert(grants);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Plain data: what an environment is, and the typed values that change one.
+
+mod ability;
+mod access_control;
+mod dag;
+mod edit;
+mod environment;
+mod fact;
+mod iam;
+mod name;
+mod permission;
+mod role;
+mod table;
+mod user;
+mod version;
+
+pub use ability::{Ability, ConsoleAction, DagAbility, Detour};
+pub use access_control::{AccessControl, AccessEntry, Actions};
+pub use dag::{Dag, DagGrants, Doubt, Grant, SourceNote};
+pub use edit::Edit;
+pub use environment::{Address, Environment, RoleBinding};
+pub use fact::Fact;
+pub use iam::{Binding, Condition, Iam, IamPermission, Member, Scope};
+pub use name::{DagFile, DagId, Email, IamRole, InvalidName, MemberId, RoleName, Text};
+pub use permission::{DagRight, DagRights, Permission};
+pub use role::{Basis, Role};
+pub use table::{Keyed, Table};
+pub use user::{Account, User};
+pub use version::{Release, Version};
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
