@@ -1,3 +1,4 @@
 //! Who can do what in Cloud Composer.
 
+pub mod import;
 pub mod model;

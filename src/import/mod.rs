@@ -1,0 +1,3 @@
+//! Bytes in, an environment and diagnostics out.
+
+pub mod dag_folder;
