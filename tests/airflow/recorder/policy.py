@@ -1,0 +1,67 @@
+"""An imitation of Composer's per-folder roles, as an Airflow cluster policy."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from recorder.database import Database
+from recorder.home import Home
+from recorder.release import Release
+
+SWITCH = "AIRFLOW__WEBSERVER__RBAC_AUTOREGISTER_PER_FOLDER_ROLES"
+LONGEST_ROLE_NAME = 64
+
+
+def is_on() -> bool:
+    return os.environ.get(SWITCH, "").lower() == "true"
+
+
+def switch(on: bool) -> None:
+    os.environ[SWITCH] = str(on)
+
+
+def merges(release: Release) -> bool:
+    """Whether the folder's role joins `access_control`. Before, it took its place."""
+    return release.since(2, 1, 4)
+
+
+def no_dags_role(release: Release) -> str:
+    return "UserNoDags" if merges(release) else "NoDags"
+
+
+def folder_role(file: str) -> str | None:
+    """The role for a file, given by its path below the DAG folder."""
+    folder, slash, _ = file.partition("/")
+    return folder if slash and len(folder) <= LONGEST_ROLE_NAME else None
+
+
+def dag_policy(dag: Any) -> None:
+    if not is_on():
+        return
+    home = Home.current()
+    release = home.release
+    role = folder_role(Path(dag.fileloc).relative_to(home.dags).as_posix())
+    if role:
+        kept = dict(dag.access_control or {}) if merges(release) else {}
+        dag.access_control = {**kept, role: _with_read_and_edit(kept.get(role), release)}
+    elif release.since(3) and dag.access_control is None:
+        dag.access_control = {}
+
+    database = Database(home.database)
+    if role or merges(release):
+        for name in dag.access_control or {}:
+            database.create_role(name)
+
+
+def policy(task: Any) -> None:
+    """Airflow 1 has a policy only for tasks."""
+    dag_policy(task.dag)
+
+
+def _with_read_and_edit(entry: Any, release: Release) -> object:
+    if isinstance(entry, dict):
+        return {**entry, "DAGs": {*entry.get("DAGs", ()), *release.read_and_edit}}
+    actions = {*(entry or ()), *release.read_and_edit}
+    return {"DAGs": actions} if release.since(2, 10) else actions
