@@ -94,11 +94,11 @@ vocabulary! {
 vocabulary! {
     /// Something done to one DAG in the Google Cloud console's DAG UI.
     ConsoleAction {
-        List = "console_list", "List", "see, in the console,";
-        View = "console_view", "View", "view, in the console,";
-        Code = "console_code", "Code", "read, in the console, the code of";
-        Pause = "console_pause", "Pause", "pause, in the console,";
-        Trigger = "console_trigger", "Trigger", "trigger, in the console,";
+        List = "console_list", "List", "see";
+        View = "console_view", "View", "view";
+        Code = "console_code", "Code", "read the code of";
+        Pause = "console_pause", "Pause", "pause";
+        Trigger = "console_trigger", "Trigger", "trigger";
     }
 }
 

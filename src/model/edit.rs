@@ -75,3 +75,52 @@ pub enum Edit {
         held: bool,
     },
 }
+
+impl Edit {
+    /// What the edit sets. Targets sort in the order in which edits apply.
+    pub fn target(&self) -> (u8, [&str; 5]) {
+        let (rank, names): (u8, &[&str]) = match self {
+            Self::Version { .. } => (0, &[]),
+            Self::Override { key, .. } => (1, &[key]),
+            Self::CreateRole { role } => (2, &[role]),
+            Self::RemoveDag { dag } => (3, &[dag]),
+            Self::MoveFile { from, .. } => (4, &[from]),
+            Self::AddDag { dag } => (5, &[&dag.id]),
+            Self::AccessControl { dag, .. } => (6, &[dag]),
+            Self::DeleteRole { role } => (7, &[role]),
+            Self::Permission { role, permission, .. } => {
+                (8, &[role, &permission.resource, &permission.action])
+            }
+            Self::DagGrant { role, dag, right, .. } => {
+                (9, &[role, dag, right.resource(), right.action()])
+            }
+            Self::RemoveUser { email } => (10, &[email]),
+            Self::AddUser { user } => (11, &[&user.email]),
+            Self::Membership { email, role, .. } => (12, &[email, role]),
+            Self::Active { email, .. } => (13, &[email]),
+            Self::IamBinding { binding, .. } => {
+                let (title, expression) = binding
+                    .condition
+                    .as_ref()
+                    .map_or(("", ""), |condition| (&condition.title, &condition.expression));
+                (14, &[binding.scope.name(), &binding.role, &binding.member, title, expression])
+            }
+        };
+        (rank, std::array::from_fn(|at| names.get(at).copied().unwrap_or("")))
+    }
+
+    /// Whether it takes effect before the DAG folder is parsed, and not by a command afterwards.
+    pub fn precedes_parse(&self) -> bool {
+        use Edit::*;
+        matches!(
+            self,
+            Version { .. }
+                | Override { .. }
+                | CreateRole { .. }
+                | RemoveDag { .. }
+                | MoveFile { .. }
+                | AddDag { .. }
+                | AccessControl { .. }
+        )
+    }
+}

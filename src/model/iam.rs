@@ -42,6 +42,16 @@ pub enum Scope {
     Ancestor(Text),
 }
 
+impl Scope {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Project => "project",
+            Self::Bucket => "bucket",
+            Self::Ancestor(name) => name,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Condition {

@@ -196,6 +196,11 @@ impl DagFile {
         self.object().rsplit_once('/').map_or("", |(directory, _)| directory)
     }
 
+    /// This file once [`Self::object`] has moved to `object`.
+    pub fn with_object(&self, object: &str) -> Self {
+        self.replacen(self.object(), object, 1).into()
+    }
+
     /// Where [`Self::object`] lands in `directory`; an empty one is the top level.
     pub fn object_in(&self, directory: &str) -> Self {
         let name = self.object().rsplit('/').next().unwrap_or(self);

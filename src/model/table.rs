@@ -60,10 +60,9 @@ impl<T: Keyed> Table<T> {
         }
     }
 
-    pub fn remove(&mut self, key: &str) {
-        if let Some(position) = self.position(key) {
-            Arc::make_mut(&mut self.0).remove(position);
-        }
+    /// Whether there was such a row.
+    pub fn remove(&mut self, key: &str) -> bool {
+        self.position(key).map(|position| Arc::make_mut(&mut self.0).remove(position)).is_some()
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {

@@ -1,1 +1,35 @@
-fn main() {}
+//! The command line: a thin shell over the library, for CI and scripts.
+
+mod access;
+mod explain;
+mod failure;
+mod source;
+
+use clap::Parser;
+use failure::Failure;
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+/// See who can do what in Cloud Composer's Airflow, and export the commands that change it.
+#[derive(Parser)]
+#[command(name = "rolecall", version)]
+enum Command {
+    /// List what each person can do with each DAG
+    Access(access::Arguments),
+    /// Say why a person can or cannot do one thing
+    Explain(explain::Arguments),
+}
+
+fn run(command: Command, out: &mut impl Write) -> Result<ExitCode, Failure> {
+    let code = match command {
+        Command::Access(arguments) => access::run(&arguments, out),
+        Command::Explain(arguments) => explain::run(&arguments, out),
+    }?;
+    out.flush()?;
+    Ok(code)
+}
+
+fn main() -> ExitCode {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    run(Command::parse(), &mut out).unwrap_or_else(Failure::report)
+}

@@ -1,0 +1,103 @@
+//! Per-version facts, as data.
+//!
+//! A [`Catalog`] is recorded from a real Airflow by `tests/airflow`. [`Composer`] is read from
+//! Google's source and documentation.
+
+mod behaviour;
+mod composer;
+mod iam_roles;
+mod recording;
+mod rule;
+
+pub use behaviour::{Behaviour, Spelling};
+pub use composer::{Composer, MissingRole, PerFolder, Revocation, keys};
+pub use iam_roles::predefined_iam_role;
+pub use rule::{Clause, Feature, Menu, Rule, Term, TermSet};
+
+use crate::model::{DagAbility, DagRight, DagRights, Permission, Release, Role};
+use std::{collections::BTreeSet, sync::OnceLock};
+
+/// One Airflow release: its roles, and what each request needs.
+#[derive(Debug)]
+pub struct Catalog {
+    pub release: Release,
+    pub behaviour: Behaviour,
+    /// The five built-in roles with their default permissions.
+    pub roles: Vec<Role>,
+    /// The pairs that Airflow creates for each DAG.
+    pub dag_rights: DagRights,
+    pub dag_abilities: Vec<(DagAbility, Rule)>,
+    /// The other abilities, then the menu entries in the order of the menu bar.
+    pub features: Vec<(Feature, Rule)>,
+    /// The terms that do not depend on the DAG asked about. A [`TermSet`] has one bit for each.
+    terms: Vec<Term>,
+}
+
+impl Catalog {
+    pub fn of(release: Release) -> &'static Self {
+        macro_rules! recorded {
+            ($file:literal) => {{
+                static CATALOG: OnceLock<Catalog> = OnceLock::new();
+                (&CATALOG, include_str!(concat!("recorded/", $file, ".json")))
+            }};
+        }
+        let (catalog, json) = match release {
+            Release::V1_10 => recorded!("2.11"),
+            Release::V2_1 => recorded!("2.11"),
+            Release::V2_6 => recorded!("2.11"),
+            Release::V2_9 => recorded!("2.11"),
+            Release::V2_10 => recorded!("2.10"),
+            Release::V2_11 => recorded!("2.11"),
+            Release::V3_1 => recorded!("2.11"),
+            Release::V3_2 => recorded!("2.11"),
+            Release::V3_3 => recorded!("2.11"),
+        };
+        #[expect(clippy::expect_used, reason = "the data is compiled in, and a test reads it all")]
+        catalog.get_or_init(|| recording::read(release, json).expect("a recorded catalog"))
+    }
+
+    pub fn built_in(&self, role: &str) -> Option<&Role> {
+        self.roles.iter().find(|built_in| *built_in.name == *role)
+    }
+
+    fn defaults(&self, role: &str) -> impl Iterator<Item = &Permission> {
+        self.built_in(role).into_iter().flat_map(|role| &role.permissions)
+    }
+
+    /// Every permission that is not tied to one DAG, which is what Admin holds.
+    pub fn assignable(&self) -> impl Iterator<Item = &Permission> {
+        self.defaults(Role::ADMIN)
+    }
+
+    /// Composer's role for people who see only their folders: User without the grants on every DAG.
+    pub fn no_dags_permissions(&self) -> BTreeSet<Permission> {
+        let every_dag = self.behaviour.spelling.every_dag();
+        self.defaults("User").filter(|held| &*held.resource != every_dag).cloned().collect()
+    }
+
+    /// A right on one DAG, as this release names it.
+    pub fn spell(&self, right: DagRight, dag: &str) -> Permission {
+        let spelling = self.behaviour.spelling;
+        Permission::new(spelling.action(right), &spelling.resource(right, dag))
+    }
+
+    pub fn dag_rule(&self, ability: DagAbility) -> Option<&Rule> {
+        self.dag_abilities.iter().find(|(each, _)| *each == ability).map(|(_, rule)| rule)
+    }
+
+    pub fn feature_rule(&self, feature: &Feature) -> Option<&Rule> {
+        self.features.iter().find(|(each, _)| each == feature).map(|(_, rule)| rule)
+    }
+
+    pub fn menus(&self) -> impl Iterator<Item = &Menu> {
+        self.features.iter().filter_map(|(feature, _)| match feature {
+            Feature::Menu(menu) => Some(menu),
+            _ => None,
+        })
+    }
+
+    /// Each term that does not depend on the DAG asked about, with its bit.
+    pub fn terms(&self) -> impl Iterator<Item = (&Term, TermSet)> {
+        self.terms.iter().zip(0..).map(|(term, bit)| (term, 1 << bit))
+    }
+}

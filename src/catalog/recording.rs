@@ -1,0 +1,101 @@
+//! Reads a file of `recorded/`, whose format `tests/airflow/README.md` describes.
+
+use super::{Behaviour, Catalog, Clause, Feature, Menu, Rule, Term, TermSet};
+use crate::model::{Ability, Basis, DagAbility, DagRights, Permission, Release, Role, Text};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+#[derive(Deserialize)]
+struct Recording {
+    roles: BTreeMap<Text, BTreeMap<Text, Vec<Text>>>,
+    dag_pairs: Vec<Text>,
+    dag_abilities: BTreeMap<Text, Measured>,
+    abilities: BTreeMap<Text, Measured>,
+    menus: Vec<Measured>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Measured {
+    request: Text,
+    group: Option<Text>,
+    label: Text,
+    needs: Vec<Vec<Text>>,
+}
+
+pub fn read(release: Release, json: &str) -> Result<Catalog, String> {
+    let recording: Recording = serde_json::from_str(json).map_err(|error| error.to_string())?;
+    let mut catalog = Catalog {
+        release,
+        behaviour: Behaviour::of(release),
+        roles: recording.roles.iter().map(|(name, held)| role(name, held)).collect(),
+        dag_rights: DagRights::NONE,
+        dag_abilities: Vec::new(),
+        features: Vec::new(),
+        terms: Vec::new(),
+    };
+    for pair in &recording.dag_pairs {
+        if let Term::OnDag(right) = term(pair)? {
+            catalog.dag_rights = catalog.dag_rights | right.into();
+        }
+    }
+    for ability in DagAbility::ALL {
+        let measured = recording.dag_abilities.get(ability.id()).ok_or(ability.id())?;
+        catalog.dag_abilities.push((ability, rule(measured, &mut catalog.terms)?));
+    }
+    let abilities = Ability::ALL.into_iter().filter_map(|ability| {
+        Some((Feature::Ability(ability), recording.abilities.get(ability.id())?))
+    });
+    let menus = recording.menus.iter().map(|menu| {
+        (Feature::Menu(Menu { group: menu.group.clone(), label: menu.label.clone() }), menu)
+    });
+    for (feature, measured) in abilities.chain(menus) {
+        catalog.features.push((feature, rule(measured, &mut catalog.terms)?));
+    }
+    Ok(catalog)
+}
+
+fn role(name: &str, held: &BTreeMap<Text, Vec<Text>>) -> Role {
+    let permissions = held.iter().flat_map(|(resource, actions)| {
+        actions.iter().map(|action| Permission::new(action, resource))
+    });
+    Role { name: name.into(), basis: Basis::Known, permissions: permissions.collect() }
+}
+
+fn rule(measured: &Measured, numbered: &mut Vec<Term>) -> Result<Rule, String> {
+    let needs = measured.needs.iter().map(|terms| clause(terms, numbered));
+    Ok(Rule { request: measured.request.clone(), needs: needs.collect::<Result<_, _>>()? })
+}
+
+fn clause(terms: &[Text], numbered: &mut Vec<Term>) -> Result<Clause, String> {
+    let mut clause = Clause { terms: Vec::new(), anywhere: 0, on_dag: DagRights::NONE };
+    for text in terms {
+        let term = term(text)?;
+        match term {
+            Term::OnDag(right) => clause.on_dag = clause.on_dag | right.into(),
+            _ => clause.anywhere |= bit(&term, numbered)?,
+        }
+        clause.terms.push(term);
+    }
+    Ok(clause)
+}
+
+fn bit(term: &Term, numbered: &mut Vec<Term>) -> Result<TermSet, &'static str> {
+    let number = numbered.iter().position(|each| each == term).unwrap_or_else(|| {
+        numbered.push(term.clone());
+        numbered.len() - 1
+    });
+    TermSet::checked_shl(1, number as u32).ok_or("more terms than a TermSet has bits")
+}
+
+fn term(text: &str) -> Result<Term, String> {
+    let (action, resource) = text.split_once(' ').ok_or(text)?;
+    let permission = Permission::new(action, resource);
+    Ok(match permission.on_dag() {
+        _ if action == "role" => Term::Role(resource.into()),
+        Some(("{dag}", right)) => Term::OnDag(right),
+        Some(("{any}", right)) => Term::OnAnyDag(right),
+        _ if resource.contains('{') => return Err(text.to_owned()),
+        _ => Term::Global(permission),
+    })
+}

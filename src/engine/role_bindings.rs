@@ -1,0 +1,73 @@
+//! Composer's declarative role bindings, which replace everyone's stored roles.
+
+use super::Verdict;
+use super::iam::{Reach, expand, fold};
+use crate::model::{Email, Environment, Member, MemberId, RoleName};
+use rustc_hash::FxHashMap;
+
+#[derive(Debug, Default)]
+pub(super) struct BoundRoles {
+    /// Bound to a group whose members were not given.
+    anyone: Vec<RoleName>,
+    people: FxHashMap<String, Vec<(RoleName, Verdict)>>,
+}
+
+impl BoundRoles {
+    pub fn new(environment: &Environment) -> Self {
+        let mut bound = Self::default();
+        // A role that does not exist is skipped, not created.
+        let bindings = environment
+            .role_bindings
+            .iter()
+            .filter(|binding| environment.roles.contains(&binding.role));
+        for binding in bindings {
+            // Composer lower-cases the person, but not the member.
+            for member in binding.members.iter().filter(|member| is_matchable(member)) {
+                bound.bind(&binding.role, member, environment);
+            }
+        }
+        bound
+    }
+
+    fn bind(&mut self, role: &RoleName, member: &MemberId, environment: &Environment) {
+        let listed = match member.member() {
+            Member::Group(group) => environment.iam.groups.get(group),
+            _ => None,
+        };
+        for member in listed.map_or_else(|| vec![member], |members| members.iter().collect()) {
+            // Whether nested groups, service accounts and workforce identities match is not published.
+            let verdict =
+                if member.starts_with("user:") { Verdict::Allow } else { Verdict::Unknown };
+            expand(member, &environment.iam, &mut |reach, _| match reach {
+                Reach::Person(address) => self
+                    .people
+                    .entry(fold(address).into_owned())
+                    .or_default()
+                    .push((role.clone(), verdict)),
+                Reach::Domain(_) | Reach::Everyone | Reach::Unlisted(_) => {
+                    self.anyone.push(role.clone())
+                }
+            });
+        }
+    }
+
+    pub fn of(&self, address: Option<&str>) -> Vec<(&RoleName, Verdict)> {
+        let named =
+            address.and_then(|address| self.people.get(&*fold(address))).into_iter().flatten();
+        let possible = self.anyone.iter().map(|role| (role, Verdict::Unknown));
+        let mut roles: Vec<_> =
+            named.map(|(role, verdict)| (role, *verdict)).chain(possible).collect();
+        roles.sort_unstable_by(|a, b| a.0.cmp(b.0).then(b.1.cmp(&a.1)));
+        roles.dedup_by_key(|(role, _)| *role);
+        roles
+    }
+
+    pub fn named(&self) -> impl Iterator<Item = Email> {
+        self.people.keys().map(|address| address.as_str().into())
+    }
+}
+
+fn is_matchable(member: &MemberId) -> bool {
+    let is_compared = member.starts_with("user:") || member.starts_with("group:");
+    !is_compared || fold(member) == **member
+}

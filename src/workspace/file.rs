@@ -1,0 +1,75 @@
+//! The workspace as JSON, in a stable order so that it reviews well in git.
+
+use super::Workspace;
+use crate::engine::Draft;
+use crate::model::{Edit, Environment};
+use serde::{Deserialize, Serialize};
+use std::{borrow::Cow, sync::Arc};
+
+/// The format that this release writes.
+pub const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document<'a> {
+    /// The format's number. The key's name marks the file as a workspace.
+    rolecall: u32,
+    current: Cow<'a, Environment>,
+    #[serde(default)]
+    draft: Cow<'a, [Edit]>,
+}
+
+#[derive(Deserialize)]
+struct Marker {
+    rolecall: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unreadable {
+    #[error("it is not a Rolecall workspace")]
+    NotAWorkspace,
+    #[error("it has format {0}, from a newer Rolecall; this one reads format {FORMAT}")]
+    Newer(u32),
+    #[error("the workspace is damaged: {0}")]
+    Damaged(String),
+}
+
+impl Workspace {
+    fn document(&self) -> Document<'_> {
+        Document {
+            rolecall: FORMAT,
+            current: Cow::Borrowed(&self.current),
+            draft: self.edits().into(),
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        // Writing fails only for a map whose keys are not text, and the model has none.
+        serde_json::to_string_pretty(&self.document()).unwrap_or_default() + "\n"
+    }
+
+    /// An edit of the draft that does not apply makes the file damaged: none is dropped silently.
+    pub fn from_json(json: &str) -> Result<Self, Unreadable> {
+        let json = json.trim_start_matches('\u{feff}');
+        let document = match serde_json::from_str::<Document<'_>>(json) {
+            Ok(document) if document.rolecall <= FORMAT => document,
+            Ok(document) => return Err(Unreadable::Newer(document.rolecall)),
+            Err(error) => return Err(diagnose(json, &error)),
+        };
+        let draft = Draft::new(&document.current, &document.draft);
+        if let Some((_, refusal)) = draft.refused.first() {
+            return Err(Unreadable::Damaged(format!(
+                "its draft has an edit that cannot be made: {refusal}"
+            )));
+        }
+        Ok(Self { current: Arc::new(document.current.into_owned()), draft: Arc::new(draft) })
+    }
+}
+
+fn diagnose(json: &str, error: &serde_json::Error) -> Unreadable {
+    match serde_json::from_str(json) {
+        Ok(Marker { rolecall: Some(format) }) if format > FORMAT => Unreadable::Newer(format),
+        _ if json.contains("\"rolecall\"") => Unreadable::Damaged(error.to_string()),
+        _ => Unreadable::NotAWorkspace,
+    }
+}

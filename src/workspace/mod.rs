@@ -1,0 +1,75 @@
+//! The one saved document: the environment as it is, and the edits that make the draft.
+
+mod file;
+mod learn;
+mod supersede;
+
+pub use file::{FORMAT, Unreadable};
+
+use crate::engine::{Draft, Refusal};
+use crate::model::{Edit, Environment};
+use std::sync::Arc;
+
+/// A value: every change gives a new workspace, and cloning one is cheap.
+#[derive(Clone, Debug)]
+pub struct Workspace {
+    current: Arc<Environment>,
+    draft: Arc<Draft>,
+}
+
+impl Workspace {
+    pub fn new(current: Environment) -> Self {
+        Self { draft: Arc::new(Draft::new(&current, &[])), current: Arc::new(current) }
+    }
+
+    /// The same `Arc` until a fact or an import changes it.
+    pub fn current(&self) -> &Arc<Environment> {
+        &self.current
+    }
+
+    /// The same `Arc` until the edits or `current` change.
+    pub fn draft(&self) -> &Arc<Draft> {
+        &self.draft
+    }
+
+    /// What the draft changes, net of whatever was undone by a later edit.
+    pub fn edits(&self) -> &[Edit] {
+        &self.draft.edits
+    }
+
+    /// Makes all of the edits, or none. They speak of the draft: a move starts where the file is now.
+    ///
+    /// An earlier edit that loses its ground goes too, as a membership does with its role.
+    pub fn edit(&self, edits: impl IntoIterator<Item = Edit>) -> Result<Self, Refusal> {
+        let (earlier, new) = supersede::merge(self.edits(), edits.into_iter().collect());
+        let draft = Draft::new(&self.current, &[&earlier[..], &new].concat());
+        let is_new: rustc_hash::FxHashSet<_> = new.iter().map(Edit::target).collect();
+        match draft.refused.iter().find(|(edit, _)| is_new.contains(&edit.target())) {
+            Some((_, refusal)) => Err(refusal.clone()),
+            None => Ok(self.with_draft(draft)),
+        }
+    }
+
+    /// Takes back the edits that `pick` chooses, with those that depend on them.
+    pub fn revert(&self, pick: impl Fn(&Edit) -> bool) -> Self {
+        let kept: Vec<_> = self.edits().iter().filter(|edit| !pick(edit)).cloned().collect();
+        self.with_draft(Draft::new(&self.current, &kept))
+    }
+
+    /// Replaces `current` and keeps the edits. Those that no longer apply are in [`Draft::refused`].
+    pub fn refresh(&self, current: Environment) -> Self {
+        let draft = Draft::new(&current, self.edits());
+        Self { current: Arc::new(current), ..self.with_draft(draft) }
+    }
+
+    /// The workspace once the plan has run: the draft is the new `current`.
+    pub fn applied(&self) -> Self {
+        self.revert(|_| true).refresh(self.draft.environment.clone())
+    }
+
+    fn with_draft(&self, draft: Draft) -> Self {
+        let mut next = self.clone();
+        next.draft = Arc::new(draft);
+        next
+    }
+}
