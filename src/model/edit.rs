@@ -77,6 +77,14 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// Grants or revokes a permission, whether or not it is tied to one DAG.
+    pub fn permission(role: RoleName, permission: Permission, held: bool) -> Self {
+        match permission.on_dag() {
+            Some((dag, right)) => Self::DagGrant { role, dag: dag.into(), right, held },
+            None => Self::Permission { role, permission, held },
+        }
+    }
+
     /// What the edit sets. Targets sort in the order in which edits apply.
     pub fn target(&self) -> (u8, [&str; 5]) {
         let (rank, names): (u8, &[&str]) = match self {

@@ -1,0 +1,175 @@
+//! Every way of asking gives the same answer, on seeded random environments.
+
+use crate::random;
+use fastrand::Rng;
+use rolecall::engine::{Diff, Draft, Engine, Person, Question, Tally, Verdict, Who, edits_between};
+use rolecall::model::{DagAbility, Release};
+use rolecall::present::why::{Gate, Why};
+use rolecall::workspace::Workspace;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+pub fn everyone(engine: &Engine) -> Vec<Who> {
+    engine.people().iter().map(Person::who).chain(engine.newcomers()).collect()
+}
+
+pub fn questions(engine: &Engine) -> Vec<Question> {
+    let on_dags = engine.environment().dags.iter().flat_map(|dag| engine.questions(Some(&dag.id)));
+    on_dags.chain(engine.questions(None)).collect()
+}
+
+#[test]
+fn the_reasons_add_up_to_the_verdict() {
+    let mut seen = HashSet::new();
+    for seed in 0..60 {
+        let engine = Engine::new(random::environment(&mut Rng::with_seed(seed)));
+        for who in everyone(&engine) {
+            for question in questions(&engine) {
+                let why = Why::new(&engine, &who, &question);
+                let by_gates = why.gates.iter().map(Gate::verdict).min().unwrap();
+                assert_eq!(by_gates, engine.check(&who, &question), "seed {seed}: {why:#?}");
+                seen.insert(by_gates);
+            }
+        }
+    }
+    assert_eq!(seen.len(), 3, "every verdict occurs");
+}
+
+#[test]
+fn listings_agree_with_single_checks() {
+    for seed in 0..60 {
+        let engine = Engine::new(random::environment(&mut Rng::with_seed(seed)));
+        let dags = &engine.environment().dags;
+        for who in everyone(&engine) {
+            let view = engine.view(&who);
+            for ability in DagAbility::ALL {
+                let checks: Vec<_> = dags
+                    .iter()
+                    .map(|dag| engine.check(&who, &Question::Dag(ability, dag.id.clone())))
+                    .collect();
+                assert_eq!(
+                    view.tally(ability),
+                    checks.iter().copied().collect::<Tally>(),
+                    "seed {seed}"
+                );
+                for verdict in [Verdict::Allow, Verdict::Unknown, Verdict::Deny] {
+                    let expected: Vec<u32> = (0..)
+                        .zip(&checks)
+                        .filter(|(_, check)| **check == verdict)
+                        .map(|(at, _)| at)
+                        .collect();
+                    assert_eq!(
+                        view.dags(|access| access.of(ability) == verdict),
+                        expected,
+                        "seed {seed}"
+                    );
+                }
+            }
+        }
+        for question in questions(&engine) {
+            let listed: Vec<_> = engine
+                .who_can(&question)
+                .iter()
+                .map(|(person, verdict)| (person.who(), *verdict))
+                .collect();
+            let checks = engine
+                .people()
+                .iter()
+                .map(|person| (person.who(), engine.check(&person.who(), &question)));
+            let expected: Vec<_> =
+                checks.filter(|(_, verdict)| *verdict != Verdict::Deny).collect();
+            assert_eq!(listed, expected, "seed {seed}: {question:?}");
+        }
+    }
+}
+
+/// Each changed answer, by person and question, with its verdicts before and after.
+type Changes = BTreeMap<(Who, String), (Verdict, Verdict)>;
+
+fn changes_by_diff(before: &Engine, after: &Engine) -> Changes {
+    let diff = Diff::between(before, after);
+    let mut changes = Changes::new();
+    for group in &diff.groups {
+        let features = group.features.iter().map(|change| {
+            (Question::Feature(change.feature.clone()), (change.before, change.after))
+        });
+        let mut cells: Vec<_> = features.collect();
+        for change in &group.dags {
+            assert_eq!(diff.count(&change.dags), diff.dags(&change.dags).count());
+            for dag in diff.dags(&change.dags) {
+                cells.extend(DagAbility::ALL.map(|ability| {
+                    (
+                        Question::Dag(ability, dag.clone()),
+                        (change.before.of(ability), change.after.of(ability)),
+                    )
+                }));
+            }
+        }
+        for (question, verdicts) in cells.into_iter().filter(|(_, (old, new))| old != new) {
+            for who in &group.people {
+                assert_eq!(
+                    changes.insert((who.clone(), question.verb()), verdicts),
+                    None,
+                    "listed twice"
+                );
+            }
+        }
+    }
+    changes
+}
+
+#[test]
+fn the_diff_agrees_with_single_checks() {
+    for seed in 0..80 {
+        let rng = &mut Rng::with_seed(seed);
+        let current = random::environment(rng);
+        let workspace = random::workspace(rng, current.clone(), 6);
+        let (before, after) =
+            (Engine::new(current), Engine::new(workspace.draft().environment.clone()));
+        let asked: HashSet<_> = [&before, &after]
+            .into_iter()
+            .flat_map(questions)
+            .filter(|question| !matches!(question, Question::Console(..)))
+            .collect();
+        let mut expected = Changes::new();
+        for who in [&before, &after].into_iter().flat_map(everyone).collect::<BTreeSet<_>>() {
+            let (old, new) = (before.view(&who), after.view(&who));
+            for question in
+                asked.iter().filter(|question| old.answer(question) != new.answer(question))
+            {
+                expected.insert(
+                    (who.clone(), question.verb()),
+                    (old.answer(question), new.answer(question)),
+                );
+            }
+        }
+        assert_eq!(changes_by_diff(&before, &after), expected, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_saved_workspace_opens_as_it_was() {
+    for seed in 0..100 {
+        let rng = &mut Rng::with_seed(seed);
+        let current = random::environment(rng);
+        let saved = random::workspace(rng, current, 10);
+        let opened = Workspace::from_json(&saved.to_json())
+            .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        assert_eq!(opened.current(), saved.current(), "seed {seed}");
+        assert_eq!(opened.edits(), saved.edits(), "seed {seed}");
+        assert_eq!(opened.draft().environment, saved.draft().environment, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_edits_between_two_environments_lead_from_one_to_the_other() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let release = rng.choice(Release::ALL).unwrap();
+        let current = random::known_environment(rng, release);
+        let target = random::workspace(rng, current.clone(), 8).draft().environment.clone();
+        let draft = Draft::new(&current, &edits_between(&current, &target));
+        assert_eq!(draft.refused, [], "seed {seed}");
+        let diff = Diff::between(&Engine::new(target), &Engine::new(draft.environment));
+        assert!(diff.is_empty(), "seed {seed}: {:#?}", diff.groups);
+    }
+}

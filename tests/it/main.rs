@@ -1,0 +1,13 @@
+//! The library and the command line, tested from outside.
+
+#![allow(
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic,
+    clippy::string_slice,
+    clippy::unwrap_used
+)]
+
+mod build;
+mod consistency;
+mod random;
