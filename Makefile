@@ -1,0 +1,46 @@
+# Each target installs the tools that it lacks, pinned, into .tools.
+export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/conda/bin:$(PATH)
+# With a shell of its own choosing, make 3.81 would look commands up on the old PATH.
+SHELL := /usr/bin/env bash
+
+PORT ?= 8080
+WASM := --target wasm32-unknown-unknown --features web
+E2E := tests/e2e/node_modules/.bin
+
+.PHONY: serve build dist test test-rust test-browser lint web-tools
+
+## Serves the page, and rebuilds it when a file changes.
+serve: web-tools
+	trunk serve --port $(PORT) --dist target/serve
+
+## Builds the page for release, into dist/.
+build: web-tools
+	.ci/install wasm-opt
+	trunk build --release
+
+## Packs the page for any static host.
+dist: build
+	tar -czf target/rolecall-site.tar.gz -C dist .
+	@echo "Unpack target/rolecall-site.tar.gz into any folder of a static site."
+
+test: lint test-rust test-browser
+
+test-rust:
+	.ci/install uv shellcheck
+	cargo test --locked
+
+test-browser: build
+	.ci/install packages browser
+	$(E2E)/playwright test --config tests/e2e
+
+lint:
+	.ci/install target uv ruff mypy shellcheck packages
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked $(WASM) --lib --bin web -- -D warnings
+	cd tests/airflow && ruff check && ruff format --check && mypy
+	shellcheck .ci/run .ci/install $$(git ls-files '*.sh')
+	$(E2E)/oxlint --deny-warnings .ci/*.mjs tests
+
+web-tools:
+	.ci/install target trunk wasm-bindgen

@@ -1,0 +1,59 @@
+//! What the page asks of the browser: files, the clipboard and focus.
+
+use leptos::prelude::*;
+use std::time::Duration;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, Element, File, HtmlAnchorElement, HtmlElement, Url};
+
+/// An address from which `text` can be downloaded.
+pub fn blob_url(text: &str) -> Result<String, JsValue> {
+    let blob = Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into()))?;
+    Url::create_object_url_with_blob(&blob)
+}
+
+pub fn download(file_name: &str, text: &str) {
+    let (Ok(url), Ok(link)) = (blob_url(text), document().create_element("a")) else { return };
+    let link: HtmlAnchorElement = link.unchecked_into();
+    link.set_href(&url);
+    link.set_download(file_name);
+    link.click();
+    set_timeout(move || drop(Url::revoke_object_url(&url)), Duration::from_secs(60));
+}
+
+/// Whether the text reached the clipboard, which browsers withhold from pages served over plain HTTP.
+pub async fn copy(text: &str) -> bool {
+    window().is_secure_context()
+        && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
+}
+
+/// The files chosen in a file input, which is then emptied so that they can be chosen again.
+pub fn take_files(change: &web_sys::Event) -> Vec<File> {
+    let input = event_target::<web_sys::HtmlInputElement>(change);
+    let files =
+        input.files().map(|list| (0..list.length()).filter_map(|at| list.get(at)).collect());
+    input.set_value("");
+    files.unwrap_or_default()
+}
+
+pub async fn read_text(file: &File) -> Option<String> {
+    JsFuture::from(file.text()).await.ok()?.as_string()
+}
+
+pub fn focus(element: &Element) {
+    element.unchecked_ref::<HtmlElement>().focus().ok();
+}
+
+/// Gives the focus back to whatever has it now, when the calling component goes.
+pub fn restore_focus_on_cleanup() {
+    let opener = StoredValue::new_local(document().active_element());
+    on_cleanup(move || {
+        if let Some(Some(opener)) = opener.try_get_value() {
+            request_animation_frame(move || {
+                if document().active_element().is_none_or(|now| now.tag_name() == "BODY") {
+                    focus(&opener);
+                }
+            });
+        }
+    });
+}

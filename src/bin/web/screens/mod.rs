@@ -1,0 +1,42 @@
+//! One module per place in the navigation.
+
+use leptos::prelude::*;
+use rolecall::present::route::Place;
+
+pub fn screen(place: Place) -> AnyView {
+    match place {
+        Place::ViewAs => ().into_any(),
+
+        Place::People => ().into_any(),
+
+        Place::Roles => ().into_any(),
+
+        Place::Dags => ().into_any(),
+
+        Place::Matrix => ().into_any(),
+
+        Place::Findings => ().into_any(),
+
+        Place::Changes => ().into_any(),
+
+        Place::Settings => ().into_any(),
+
+        Place::Import => ().into_any(),
+    }
+}
+
+/// The number beside a place's name in the navigation.
+pub fn count(place: Place) -> AnyView {
+    match place {
+        Place::Findings => ().into_any(),
+
+        Place::Changes => ().into_any(),
+
+        _ => ().into_any(),
+    }
+}
+
+/// What the draft changes, in a few words for the top bar.
+pub fn running_count() -> AnyView {
+    ().into_any()
+}

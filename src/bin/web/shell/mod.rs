@@ -1,0 +1,77 @@
+//! What surrounds every screen.
+
+mod banners;
+mod navigation;
+mod new_workspace;
+mod search;
+mod toast;
+mod top_bar;
+mod workspace_menu;
+
+use crate::{
+    router::Router,
+    saving::{Autosave, Start, crash},
+    screens,
+    store::Store,
+};
+use leptos::{ev, prelude::*};
+use wasm_bindgen::JsCast;
+
+pub async fn start() {
+    let start = Start::load().await;
+    if let Some(splash) = document().get_element_by_id("splash") {
+        splash.remove();
+    }
+    mount_to_body(move || view! { <App start /> });
+}
+
+#[component]
+fn App(start: Start) -> impl IntoView {
+    let (store, router) = (Store::new(start.workspace.clone()), Router::new());
+    crash::offer(store);
+    store.report(start.complaint.clone().map_or(Ok(()), Err));
+    provide_context(store);
+    provide_context(router);
+    provide_context(Autosave::new(store, start));
+    let searching = RwSignal::new(false);
+    window_event_listener(ev::keydown, move |event| shortcut(&event, store, searching));
+    // A file dropped beside its target would otherwise replace the page.
+    window_event_listener(ev::dragover, |event| event.prevent_default());
+    window_event_listener(ev::drop, |event| event.prevent_default());
+    Effect::new(move || {
+        document().set_title(&format!("{} · Rolecall", router.place.get().label()))
+    });
+    view! {
+        <div class="app">
+            <top_bar::TopBar searching />
+            <navigation::Navigation />
+            <main>
+                <banners::Banners />
+                <div class="screen">{move || screens::screen(router.place.get())}</div>
+                <toast::Toasts />
+            </main>
+            <Show when=move || searching.get()>
+                <search::Search on_close=move || searching.set(false) />
+            </Show>
+        </div>
+    }
+}
+
+fn shortcut(event: &web_sys::KeyboardEvent, store: Store, searching: RwSignal<bool>) {
+    // Browsers send key events without a key when they fill in a form.
+    if !event.is_instance_of::<web_sys::KeyboardEvent>() || !(event.ctrl_key() || event.meta_key())
+    {
+        return;
+    }
+    // A text field has an undo of its own, and an open dialog holds unfinished work.
+    let busy = "input:is([type=text], [type=search]):not(:placeholder-shown):focus, textarea:focus, dialog[open]";
+    let busy = matches!(document().query_selector(busy), Ok(Some(_)));
+    match (event.key().to_ascii_lowercase().as_str(), event.shift_key()) {
+        ("k", false) => searching.set(true),
+        ("s", false) => crate::saving::files::save(store),
+        ("z", false) if !busy => store.undo(),
+        ("z", true) | ("y", false) if !busy => store.redo(),
+        _ => return,
+    }
+    event.prevent_default();
+}

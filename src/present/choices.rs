@@ -1,0 +1,88 @@
+//! What the pickers offer, and where each thing has its address.
+
+use super::{
+    query::Choice,
+    route::{Place, Route},
+};
+use crate::{engine::Engine, model::User};
+use std::collections::BTreeSet;
+
+pub fn person_route(email: &str) -> Route {
+    Place::People.with("person", email)
+}
+
+pub fn role_route(role: &str) -> Route {
+    Place::Roles.with("role", role)
+}
+
+pub fn dag_route(dag: &str) -> Route {
+    Place::Dags.with("dag", dag)
+}
+
+pub fn folder_route(directory: &str) -> Route {
+    Place::Dags.with("folder", directory)
+}
+
+/// Each is found by address, name, username or numeric id.
+pub fn people(engine: &Engine) -> Vec<Choice> {
+    let choice = |email: &str| {
+        let user = engine.environment().users.get(email);
+        Choice {
+            keywords: user.map(|user| user.username.to_string()).unwrap_or_default(),
+            ..Choice::new(email, &user.and_then(User::full_name).unwrap_or_default())
+        }
+    };
+    engine.people().iter().map(|person| choice(&person.email)).collect()
+}
+
+pub fn roles(engine: &Engine) -> Vec<Choice> {
+    let kind = |role| if engine.catalog().built_in(role).is_some() { "built in" } else { "" };
+    engine
+        .environment()
+        .roles
+        .iter()
+        .map(|role| Choice::new(&role.name, kind(&role.name)))
+        .collect()
+}
+
+pub fn dags(engine: &Engine) -> Vec<Choice> {
+    let dags = engine.environment().dags.iter();
+    dags.map(|dag| Choice::new(&dag.id, dag.file.as_deref().unwrap_or_default())).collect()
+}
+
+/// Every folder below `dags/` that holds a DAG, at any depth.
+pub fn directories(engine: &Engine) -> Vec<Choice> {
+    let files = engine.environment().dags.iter().filter_map(|dag| dag.file.as_ref());
+    let all: BTreeSet<&str> = files.flat_map(|file| with_parents(file.directory())).collect();
+    all.into_iter().map(|directory| Choice::new(directory, "")).collect()
+}
+
+/// `a` and `a/b`, for `a/b`.
+pub(super) fn with_parents(directory: &str) -> impl Iterator<Item = &str> {
+    let parents = directory.match_indices('/').filter_map(|(at, _)| directory.get(..at));
+    parents.chain([directory]).filter(|path| !path.is_empty())
+}
+
+/// For the one search. Each value is an address.
+pub fn everything(engine: &Engine) -> Vec<Choice> {
+    let screens = Place::ALL.map(|place| Choice {
+        value: place.route().href(),
+        ..Choice::new(place.label(), "Screen")
+    });
+    let mut all = Vec::from(screens);
+    let mut add = |kind: &str, choices: Vec<Choice>, route: fn(&str) -> Route| {
+        all.extend(choices.into_iter().map(|choice| Choice {
+            value: route(&choice.value).href(),
+            detail: match choice.detail.as_str() {
+                "" => kind.to_owned(),
+                detail => format!("{kind} · {detail}"),
+            },
+            ..choice
+        }));
+    };
+    add("Person", people(engine), person_route);
+    add("Role", roles(engine), role_route);
+    add("Folder", directories(engine), folder_route);
+    add("DAG", dags(engine), dag_route);
+    all
+}

@@ -1,0 +1,34 @@
+//! What the page calls a workspace, and how it starts a new one.
+
+use super::query::Choice;
+use crate::{engine, model::Release, workspace::Workspace};
+
+/// Whether it is the one that a first visit shows, edited or not.
+pub fn is_example(workspace: &Workspace) -> bool {
+    let address = &workspace.current().address;
+    (&*address.project, &*address.name) == ("example-data", "example")
+}
+
+pub fn environment_name(workspace: &Workspace) -> &str {
+    match workspace.current().address.name.trim() {
+        "" => "Unnamed environment",
+        name => name,
+    }
+}
+
+/// `analytics-prod.rolecall.json`. Browsers replace what a file's name cannot hold.
+pub fn file_name(workspace: &Workspace) -> String {
+    format!("{}.rolecall.json", environment_name(workspace))
+}
+
+/// An environment as Composer creates it.
+pub fn fresh(name: &str, release: Release) -> Workspace {
+    let mut environment = engine::fresh(release);
+    environment.address.name = name.trim().to_owned();
+    Workspace::new(environment)
+}
+
+/// The releases whose rules are known, newest first.
+pub fn releases() -> Vec<Choice> {
+    Release::ALL.iter().rev().map(|release| Choice::new(&release.to_string(), "")).collect()
+}
