@@ -2,9 +2,9 @@
 
 use super::Workspace;
 use crate::engine::Draft;
-use crate::model::{Edit, Environment};
+use crate::model::{Edit, Environment, Expectation, Text};
 use serde::{Deserialize, Serialize};
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 /// The format that this release writes.
 pub const FORMAT: u32 = 1;
@@ -14,6 +14,10 @@ pub const FORMAT: u32 = 1;
 struct Document<'a> {
     /// The format's number. The key's name marks the file as a workspace.
     rolecall: u32,
+    #[serde(default)]
+    expectations: Arc<Vec<Expectation>>,
+    #[serde(default)]
+    accepted: Arc<BTreeMap<Text, Text>>,
     current: Cow<'a, Environment>,
     #[serde(default)]
     draft: Cow<'a, [Edit]>,
@@ -38,6 +42,8 @@ impl Workspace {
     fn document(&self) -> Document<'_> {
         Document {
             rolecall: FORMAT,
+            expectations: self.expectations.clone(),
+            accepted: self.accepted.clone(),
             current: Cow::Borrowed(&self.current),
             draft: self.edits().into(),
         }
@@ -62,7 +68,12 @@ impl Workspace {
                 "its draft has an edit that cannot be made: {refusal}"
             )));
         }
-        Ok(Self { current: Arc::new(document.current.into_owned()), draft: Arc::new(draft) })
+        Ok(Self {
+            current: Arc::new(document.current.into_owned()),
+            draft: Arc::new(draft),
+            expectations: document.expectations,
+            accepted: document.accepted,
+        })
     }
 }
 

@@ -1,4 +1,5 @@
-//! The one saved document: the environment as it is, and the edits that make the draft.
+//! The one saved document: the environment as it is, the edits that make the draft, and what is
+//! expected of it.
 
 mod file;
 mod learn;
@@ -7,19 +8,26 @@ mod supersede;
 pub use file::{FORMAT, Unreadable};
 
 use crate::engine::{Draft, Refusal};
-use crate::model::{Edit, Environment};
-use std::sync::Arc;
+use crate::model::{Edit, Environment, Expectation, Text};
+use std::{collections::BTreeMap, sync::Arc};
 
 /// A value: every change gives a new workspace, and cloning one is cheap.
 #[derive(Clone, Debug)]
 pub struct Workspace {
     current: Arc<Environment>,
     draft: Arc<Draft>,
+    expectations: Arc<Vec<Expectation>>,
+    accepted: Arc<BTreeMap<Text, Text>>,
 }
 
 impl Workspace {
     pub fn new(current: Environment) -> Self {
-        Self { draft: Arc::new(Draft::new(&current, &[])), current: Arc::new(current) }
+        Self {
+            draft: Arc::new(Draft::new(&current, &[])),
+            current: Arc::new(current),
+            expectations: Arc::default(),
+            accepted: Arc::default(),
+        }
     }
 
     /// The same `Arc` until a fact or an import changes it.
@@ -65,6 +73,44 @@ impl Workspace {
     /// The workspace once the plan has run: the draft is the new `current`.
     pub fn applied(&self) -> Self {
         self.revert(|_| true).refresh(self.draft.environment.clone())
+    }
+
+    /// The same `Arc` until one is added or removed.
+    pub fn expectations(&self) -> &Arc<Vec<Expectation>> {
+        &self.expectations
+    }
+
+    /// Adds an expectation, unless it is there already.
+    pub fn expecting(&self, expectation: Expectation) -> Self {
+        let mut next = self.clone();
+        if !self.expectations.contains(&expectation) {
+            Arc::make_mut(&mut next.expectations).push(expectation);
+        }
+        next
+    }
+
+    pub fn no_longer_expecting(&self, expectation: &Expectation) -> Self {
+        let mut next = self.clone();
+        Arc::make_mut(&mut next.expectations).retain(|kept| kept != expectation);
+        next
+    }
+
+    /// The reason for each accepted finding, by the finding's id.
+    pub fn accepted(&self) -> &Arc<BTreeMap<Text, Text>> {
+        &self.accepted
+    }
+
+    /// Accepts findings for a reason. With no reason, it opens them again.
+    pub fn accept(&self, findings: &[Text], reason: &str) -> Self {
+        let mut next = self.clone();
+        let (accepted, reason) = (Arc::make_mut(&mut next.accepted), Text::from(reason.trim()));
+        for id in findings {
+            match reason.is_empty() {
+                true => accepted.remove(id),
+                false => accepted.insert(id.clone(), reason.clone()),
+            };
+        }
+        next
     }
 
     fn with_draft(&self, draft: Draft) -> Self {
