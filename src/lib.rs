@@ -36,4 +36,5 @@ pub mod engine;
 pub mod import;
 pub mod model;
 pub mod present;
+pub mod review;
 pub mod workspace;

@@ -48,6 +48,14 @@ pub enum Feature {
 }
 
 impl Feature {
+    pub fn label(&self) -> String {
+        match self {
+            Self::Ability(ability) => ability.label().to_owned(),
+            Self::Detour(detour) => detour.label().to_owned(),
+            Self::Menu(menu) => format!("Menu: {menu}"),
+        }
+    }
+
     /// The words after "can".
     pub fn verb(&self) -> String {
         match self {

@@ -5,7 +5,7 @@
 
 use super::{DagAccess, Engine, Verdict, View, Who, view::FeatureKey};
 use crate::catalog::Feature;
-use crate::model::DagId;
+use crate::model::{Dag, DagFile, DagId};
 use rustc_hash::FxHashMap;
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -49,7 +49,7 @@ pub enum DagSet {
     AllBut(Vec<u32>),
 }
 
-/// DAGs with the same class on each side. A class is missing on a side that lacks them.
+/// DAGs with the same class on each side, to which the same was done. A side that lacks them has no class.
 #[derive(Clone, Debug)]
 struct Cell {
     before: Option<u32>,
@@ -79,8 +79,7 @@ impl Diff {
         self.groups.is_empty()
     }
 
-    /// The numbers of a set's cells.
-    pub fn cells(&self, set: &DagSet) -> Vec<u32> {
+    fn cells(&self, set: &DagSet) -> Vec<u32> {
         match set {
             DagSet::Cell(number) => vec![*number],
             DagSet::AllBut(others) => {
@@ -90,6 +89,29 @@ impl Diff {
                 (0..).zip(&self.cells).filter(is_in).map(|(number, _)| number).collect()
             }
         }
+    }
+
+    /// All the DAGs of several sets, as sets that do not overlap.
+    pub fn union<'a>(&self, sets: impl Iterator<Item = &'a DagSet>) -> Vec<DagSet> {
+        let (mut numbers, mut missing) = (Vec::new(), None::<Vec<u32>>);
+        for set in sets {
+            match (set, &mut missing) {
+                (DagSet::Cell(number), _) => numbers.push(*number),
+                (DagSet::AllBut(others), Some(missing)) => {
+                    missing.retain(|number| others.binary_search(number).is_ok())
+                }
+                (DagSet::AllBut(others), None) => missing = Some(others.clone()),
+            }
+        }
+        numbers.sort_unstable();
+        numbers.dedup();
+        if let Some(missing) = &mut missing {
+            missing.retain(|number| numbers.binary_search(number).is_err());
+            numbers.retain(|&number| {
+                self.cells.get(number as usize).is_some_and(|cell| !cell.is_common())
+            });
+        }
+        numbers.into_iter().map(DagSet::Cell).chain(missing.map(DagSet::AllBut)).collect()
     }
 
     pub fn cell(&self, number: u32) -> &[DagId] {
@@ -121,7 +143,8 @@ fn cells(before: &Engine, after: &Engine) -> Vec<Cell> {
             new.and_then(|_| new_classes.next().copied()),
         );
         let id = old.or(new).map(|dag| dag.id.clone());
-        let number = *numbers.entry(classes).or_insert(cells.len());
+        let number =
+            *numbers.entry((classes, old.zip(new).and_then(treatment))).or_insert(cells.len());
         match cells.get_mut(number) {
             Some(cell) => cell.dags.extend(id),
             None => cells.push(Cell {
@@ -132,6 +155,17 @@ fn cells(before: &Engine, after: &Engine) -> Vec<Cell> {
         }
     }
     cells
+}
+
+/// For a DAG that changed: its folder on each side, and whether its `access_control` stayed.
+fn treatment<'a>((old, new): (&'a Dag, &'a Dag)) -> Option<([Option<&'a str>; 2], bool)> {
+    let changed = !std::ptr::eq(old, new) && old != new;
+    changed.then(|| {
+        (
+            [old, new].map(|dag| dag.file.as_ref().map(DagFile::directory)),
+            old.access_control.same_value(&new.access_control),
+        )
+    })
 }
 
 /// People with their cohort on each side. Someone whom a side does not list has none there.

@@ -53,7 +53,13 @@ impl IamIndex {
         index
     }
 
-    pub fn of(&self, address: &str) -> Verdicts {
+    /// No address means a newcomer, who passes by definition.
+    pub fn of(&self, address: Option<&str>) -> Verdicts {
+        let Some(address) = address else {
+            let mut held = self.everyone;
+            held.raise(IamPermission::GetEnvironment as u8, Verdict::Allow);
+            return held;
+        };
         if self.people.is_empty() && self.domains.is_empty() {
             return self.everyone;
         }
@@ -63,13 +69,6 @@ impl IamIndex {
             .into_iter()
             .flatten()
             .fold(self.everyone, |all, held| all.or(*held))
-    }
-
-    /// A newcomer passes by definition.
-    pub fn of_newcomer(&self) -> Verdicts {
-        let mut held = self.everyone;
-        held.raise(IamPermission::GetEnvironment as u8, Verdict::Allow);
-        held
     }
 
     /// Those whom a binding names, directly or through a group, and who may open Airflow or go around it.

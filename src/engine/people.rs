@@ -2,7 +2,7 @@
 
 use super::view::Standing;
 use super::{Engine, Question, SignIn, Verdict, View, Who};
-use crate::model::{Email, Permission, RoleName, User};
+use crate::model::{Email, IamPermission, Permission, RoleName, User};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -86,7 +86,7 @@ impl Engine {
         let sign_in = self.records.sign_in(who, listed, &self.environment, &self.settings);
         let roles = self.roles_after(sign_in, address).into_iter();
         Standing {
-            iam: address.map_or_else(|| self.iam.of_newcomer(), |address| self.iam.of(address)),
+            iam: self.iam.of(address),
             sign_in: sign_in.verdict(),
             roles: roles.map(|(role, held)| (self.index.number(role), held)).collect(),
         }
@@ -102,6 +102,12 @@ impl Engine {
         } else {
             self.bound.of(address)
         }
+    }
+
+    /// For each of [`IamPermission::ALL`].
+    pub fn iam_verdicts(&self, who: &Who) -> [Verdict; IamPermission::ALL.len()] {
+        let held = self.iam.of(self.address(who));
+        IamPermission::ALL.map(|permission| held.get(permission as u8))
     }
 
     /// What happens at their next sign-in.

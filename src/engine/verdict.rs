@@ -91,6 +91,11 @@ impl DagAccess {
         DagAbility::ALL.into_iter().filter(move |&ability| self.of(ability) == verdict)
     }
 
+    /// Whether some ability is nearer to allowed here than in `other`.
+    pub fn exceeds(self, other: Self) -> bool {
+        self.0.or(other.0) != other.0
+    }
+
     /// Whether everything is denied.
     pub fn is_none(self) -> bool {
         self == Self::default()

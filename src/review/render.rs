@@ -1,0 +1,93 @@
+//! The review as plain text and as JSON.
+
+use super::{Line, Review, SideEffect, What};
+use crate::engine::Question;
+use crate::present::words::{count, some_of};
+use serde_json::{Value, json};
+use std::fmt::Write;
+
+/// How many people of a line, and details of a side effect, the text names.
+const MOST_NAMED: usize = 10;
+
+impl Review {
+    /// Such as "3 people gain access, and 1 person loses some."
+    pub fn summary(&self) -> String {
+        let headcount = self.headcount();
+        let gaining = match headcount.gaining {
+            0 => "Nobody gains access".to_owned(),
+            1 => "1 person gains access".to_owned(),
+            many => format!("{} gain access", count(many, "person")),
+        };
+        match headcount.losing {
+            0 => format!("{gaining}, and nobody loses any."),
+            1 => format!("{gaining}, and 1 person loses some."),
+            many => format!("{gaining}, and {} lose some.", count(many, "person")),
+        }
+    }
+
+    pub fn to_text(&self, effects: &[SideEffect]) -> String {
+        let mut text = self.summary() + "\n";
+        for section in &self.sections {
+            let (kind, sign) = if section.is_gain { ("Gain", '+') } else { ("Loss", '-') };
+            let _ = writeln!(text, "\n{kind}: {}", section.cause);
+            for line in &section.lines {
+                let _ = writeln!(
+                    text,
+                    "  {sign} {}\n      {}",
+                    self.sentence(line),
+                    line.labels().join(", ")
+                );
+                if line.reach > 2 {
+                    let _ = writeln!(
+                        text,
+                        "      {}",
+                        some_of(self.people(line).iter().map(|(who, _)| who), MOST_NAMED)
+                    );
+                }
+            }
+        }
+        for effect in effects {
+            let _ = writeln!(
+                text,
+                "\nSide effect: {}\n      {}",
+                effect.summary,
+                some_of(effect.details.iter(), MOST_NAMED)
+            );
+        }
+        text
+    }
+
+    /// Down to every person and DAG. People with the same DAGs are listed together.
+    pub fn to_json(&self, effects: &[SideEffect]) -> Value {
+        let lines = |is_gain: bool| -> Vec<Value> {
+            let sections = self.sections.iter().filter(|section| section.is_gain == is_gain);
+            sections
+                .flat_map(|section| {
+                    section
+                        .lines
+                        .iter()
+                        .map(|line| self.line_json(line, &section.cause.to_string()))
+                })
+                .collect()
+        };
+        let effects: Vec<_> = effects
+            .iter()
+            .map(|effect| json!({"summary": effect.summary, "details": effect.details}))
+            .collect();
+        json!({"gains": lines(true), "losses": lines(false), "side_effects": effects})
+    }
+
+    fn line_json(&self, line: &Line, cause: &str) -> Value {
+        let abilities: Vec<_> = match &line.what {
+            What::OnDags(abilities) => abilities.iter().map(ToString::to_string).collect(),
+            What::Features(features) => {
+                features.iter().map(|feature| Question::Feature(feature.clone()).id()).collect()
+            }
+        };
+        let groups = line.parts.iter().map(|(group, sets)| {
+            let people: Vec<_> = self.members(*group).iter().map(|who| who.id()).collect();
+            json!({"people": people, "dags": sets.iter().flat_map(|set| self.diff.dags(set)).collect::<Vec<_>>()})
+        });
+        json!({"sentence": self.sentence(line), "cause": cause, "before": line.before, "after": line.after, "abilities": abilities, "groups": groups.collect::<Vec<_>>()})
+    }
+}

@@ -1,0 +1,192 @@
+//! What a draft brings about that none of its edits asks for.
+
+use crate::engine::{Declared, Engine, Origin, Rest};
+use crate::model::{DagId, DagRight, Doubt, Edit};
+use crate::present::words::{count, list};
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SideEffect {
+    pub summary: String,
+    pub details: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Wiped,
+    Stale,
+    Inherited,
+    Doubted,
+    Created,
+    ToppedUp,
+    MovedAlong,
+}
+
+impl Kind {
+    const ALL: [Self; 7] = [
+        Self::Wiped,
+        Self::Stale,
+        Self::Inherited,
+        Self::Doubted,
+        Self::Created,
+        Self::ToppedUp,
+        Self::MovedAlong,
+    ];
+
+    fn summary(self, many: usize) -> String {
+        match self {
+            Self::Wiped => format!("The sync wipes {}", count(many, "hand-made grant")),
+            Self::Stale => format!(
+                "Airflow keeps {} that nothing asks for any more",
+                count(many, "stale grant")
+            ),
+            Self::Inherited => format!(
+                "New DAGs inherit {} from deleted ones with the same id",
+                count(many, "grant")
+            ),
+            Self::Doubted => {
+                format!("After the sync, the grants on {} cannot be known", count(many, "DAG"))
+            }
+            Self::Created => format!("Composer creates {} by itself", count(many, "role")),
+            Self::ToppedUp => {
+                format!("The role sync adds permissions to {}", count(many, "existing role"))
+            }
+            Self::MovedAlong => format!("Several DAGs move together in {}", count(many, "file")),
+        }
+    }
+}
+
+/// `edits` lead from `before` to `after`.
+pub fn side_effects(before: &Engine, after: &Engine, edits: &[Edit]) -> Vec<SideEffect> {
+    let asked: FxHashSet<_> = edits.iter().map(Edit::target).collect();
+    let is_asked = |edit: Edit| asked.contains(&edit.target());
+    let mut found = Vec::new();
+    let (old, new) = (before.environment(), after.environment());
+    let changed_dags =
+        old.dags.differences(&new.dags).filter_map(|(old, new)| old.or(new)).map(|dag| &dag.id);
+    let changed_grants = old
+        .grants
+        .differences(&new.grants)
+        .filter_map(|(old, new)| old.or(new))
+        .map(|grants| &grants.dag);
+    let switched = before.settings().per_folder != after.settings().per_folder;
+    let mut dags: Vec<_> = changed_dags
+        .chain(changed_grants)
+        .chain(old.grants.iter().map(|grants| &grants.dag).filter(|_| switched))
+        .collect();
+    dags.sort_unstable();
+    dags.dedup();
+    for dag in dags {
+        on_dag(dag, before, after, &is_asked, &mut found);
+    }
+    for pair in old.roles.differences(&new.roles) {
+        match pair {
+            (None, Some(role)) if !is_asked(Edit::CreateRole { role: role.name.clone() }) => {
+                found.push((Kind::Created, role.name.to_string()))
+            }
+            (Some(was), Some(role)) if old.release == new.release => {
+                let added = role.permissions.difference(&was.permissions);
+                let unasked = list(
+                    added.filter(|&added| {
+                        !is_asked(Edit::permission(role.name.clone(), added.clone(), true))
+                    }),
+                    "and",
+                );
+                found.extend(
+                    (!unasked.is_empty())
+                        .then(|| (Kind::ToppedUp, format!("{}: {unasked}", role.name))),
+                );
+            }
+            _ => {}
+        }
+    }
+    let mut moved: Vec<_> = old
+        .dags
+        .differences(&new.dags)
+        .filter_map(|(old, new)| {
+            Some((old?.file.as_ref()?.object(), new?.file.as_ref()?.object(), &new?.id))
+        })
+        .collect();
+    moved.sort_unstable();
+    for together in moved.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        if let [(from, to, _), _, ..] = together
+            && from != to
+        {
+            found.push((
+                Kind::MovedAlong,
+                format!("dags/{to}: {}", list(together.iter().map(|(_, _, dag)| dag), "and")),
+            ));
+        }
+    }
+    let effect = |kind: Kind| {
+        let details: Vec<_> = found
+            .iter()
+            .filter(|(each, _)| *each == kind)
+            .map(|(_, detail)| detail.clone())
+            .collect();
+        (!details.is_empty()).then(|| SideEffect { summary: kind.summary(details.len()), details })
+    };
+    Kind::ALL.into_iter().filter_map(effect).collect()
+}
+
+fn on_dag(
+    dag: &DagId,
+    before: &Engine,
+    after: &Engine,
+    is_asked: &dyn Fn(Edit) -> bool,
+    found: &mut Vec<(Kind, String)>,
+) {
+    let [was, is] = [before, after]
+        .map(|engine| engine.environment().dags.get(dag).map(|dag| engine.declared(dag)));
+    let [had, has] = [before, after].map(|engine| engine.environment().grants_on(dag));
+    let origin = |declared: &Option<Declared>, role: &str, right| {
+        declared.as_ref().map_or(Origin::ByHand, |declared| declared.origin(role, right))
+    };
+    for grant in had.roles.iter().filter(|grant| after.environment().roles.contains(&grant.role)) {
+        let (role, (kept, perhaps)) = (&grant.role, has.of(&grant.role));
+        let kind = |right: DagRight| match (
+            origin(&was, role, right),
+            origin(&is, role, right),
+            kept.contains(right),
+        ) {
+            _ if perhaps.contains(right)
+                || is_asked(Edit::DagGrant {
+                    role: role.clone(),
+                    dag: dag.clone(),
+                    right,
+                    held: false,
+                }) =>
+            {
+                None
+            }
+            (Origin::ByHand, _, false) => Some(Kind::Wiped),
+            (Origin::ByHand, Origin::ByHand | Origin::Unread, true)
+                if was.is_none() && is.is_some() =>
+            {
+                Some(Kind::Inherited)
+            }
+            (Origin::Folder | Origin::AccessControl { .. }, Origin::ByHand, true) => {
+                Some(Kind::Stale)
+            }
+            _ => None,
+        };
+        for right in grant.rights.iter() {
+            found.extend(
+                kind(right)
+                    .map(|kind| (kind, format!("{role}: {}", before.catalog().spell(right, dag)))),
+            );
+        }
+    }
+    let doubts = has.doubt > had.doubt
+        || has.roles.iter().any(|grant| !(grant.maybe - had.of(&grant.role).1).is_empty());
+    if doubts {
+        let unread =
+            is.is_some_and(|declared| declared.rest != Rest::Nothing) || has.doubt != Doubt::Nobody;
+        let why = if unread {
+            "its access_control is not known"
+        } else {
+            "what Composer does here is not published"
+        };
+        found.push((Kind::Doubted, format!("{dag}: {why}")));
+    }
+}
