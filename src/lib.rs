@@ -33,6 +33,7 @@
 
 pub mod catalog;
 pub mod engine;
+pub mod export;
 pub mod import;
 pub mod model;
 pub mod present;

@@ -1,0 +1,3 @@
+//! From a draft to typed steps, and their renderings.
+
+pub mod shell;
