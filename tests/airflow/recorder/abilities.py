@@ -63,7 +63,7 @@ def elsewhere(release: Release) -> dict[str, Probe]:
             "POST",
             prefix + "/roles/edit/{other_role}",
             role,
-            changes="select id from ab_permission_view_role where role_id = {other_role}",
+            changes="select * from ab_permission_view_role where role_id = {other_role}",
         ),
     }
 
@@ -120,7 +120,7 @@ def _on_dags_by_api() -> dict[str, Probe]:
 
 
 def _elsewhere_by_page() -> dict[str, Probe]:
-    connection = {"conn_id": MARKER, "conn_type": "http", "host": "example.com"}
+    connection = {"conn_id": MARKER, "conn_type": "sqlite", "host": "example.com"}
     variable = {"key": MARKER, "val": "new"}
     pool = {"pool": "default_pool", "slots": "7"}
     return {
@@ -138,7 +138,7 @@ def _elsewhere_by_page() -> dict[str, Probe]:
 
 def _elsewhere_by_api() -> dict[str, Probe]:
     connections, variables, pools = "/api/v2/connections", "/api/v2/variables", "/api/v2/pools"
-    connection = {"connection_id": MARKER, "conn_type": "http", "host": "example.com"}
+    connection = {"connection_id": MARKER, "conn_type": "sqlite", "host": "example.com"}
     variable = {"key": MARKER, "value": "new"}
     pool = {"pool": "default_pool", "slots": 7, "include_deferred": False}
     return {

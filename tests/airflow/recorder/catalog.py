@@ -62,11 +62,11 @@ class _Trials:
         self._database = instance.database
         self._terms = _terms(instance)
         self.session = Session(instance, server, [_DAG, _OTHER_DAG])
+        self._database.set_user(_PERSON, [])
+        self.session.sign_in(_PERSON)
         # Emptied, a built-in role shows what its name alone is worth.
         for role in instance.default_roles:
             self._database.empty_role(role)
-        self._database.set_user(_PERSON, [])
-        self.session.sign_in(_PERSON)
 
     def needs(self, allowed: Callable[[], bool]) -> list[list[str]]:
         def allows(held: Terms) -> bool:

@@ -38,6 +38,11 @@ _WEB_CONFIG = {
     "auth_rate_limited": "False",
 }
 
+_WEBSERVER_CONFIG = """\
+AUTH_TYPE = 1
+SQLALCHEMY_DATABASE_URI = "sqlite:///{database}"
+WTF_CSRF_ENABLED = False"""
+
 _DAG_SOURCE = """\
 from datetime import datetime
 
@@ -148,13 +153,16 @@ class Home:
             manager = "airflow.providers.fab.auth_manager.fab_auth_manager.FabAuthManager"
             config["core"]["auth_manager"] = manager
             config["api_auth"] = {"jwt_secret": "recorder" * 8}
+        if self.release.minor == "3.1":
+            # Its cookie sessions fail, which makes every page under /auth an error.
+            config["fab"]["session_backend"] = "database"
         return config
 
     def _write_files(self) -> None:
         policy = "dag_policy" if self.release.since(2) else "policy"
         files = {
             "config/airflow_local_settings.py": f"from recorder.policy import {policy}",
-            "webserver_config.py": "AUTH_TYPE = 1\nWTF_CSRF_ENABLED = False",
+            "webserver_config.py": _WEBSERVER_CONFIG.format(database=self.database),
             "logs/task.log": TASK_LOG,
         }
         for name, text in files.items():

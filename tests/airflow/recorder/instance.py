@@ -74,7 +74,9 @@ class Instance:
         self.close_sessions()
         if self.release.since(3):
             self.call(["dags", "reserialize"])
-            return self.database.column("select filename from import_error order by filename")
+            files = self.database.column("select filename from import_error order by filename")
+            # The DAG processor would also clear the errors of files that are gone.
+            return [file for file in files if (self.home.dags / file).exists()]
 
         from airflow.models import DagBag
 

@@ -41,7 +41,7 @@ def in_page(page: str) -> list[str]:
             group = ""
         elif "dropdown-toggle" in attributes:
             group = label + SEPARATOR
-        elif label:
+        elif "navbar-brand" not in attributes:
             entries.append(group + label)
     return entries
 

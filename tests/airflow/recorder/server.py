@@ -97,9 +97,12 @@ class _ApiServer:
         from fastapi.testclient import TestClient
 
         self._instance = instance
+        api = create_app(apps="core")
         # Entering the client keeps one event loop for all requests.
-        self._client = TestClient(create_app(apps="core"), follow_redirects=False).__enter__()
+        self._client = TestClient(api, follow_redirects=False).__enter__()
         self._manager = get_auth_manager()
+        [mount] = [route for route in api.routes if getattr(route, "path", "") == "/auth"]
+        self._flask_app = mount.app.routes[-1].app.app
 
     def sign_in(self, email: str) -> Browser:
         headers: dict[str, str] = {}
@@ -121,7 +124,7 @@ class _ApiServer:
 
     def sync_roles(self) -> None:
         self.forget()
-        with self._manager.appbuilder.app.app_context():
+        with self._flask_app.app_context():
             self._manager.security_manager.sync_roles()
 
     def forget(self) -> None:
