@@ -42,15 +42,15 @@ impl Catalog {
             }};
         }
         let (catalog, json) = match release {
-            Release::V1_10 => recorded!("2.11"),
-            Release::V2_1 => recorded!("2.11"),
-            Release::V2_6 => recorded!("2.11"),
-            Release::V2_9 => recorded!("2.11"),
+            Release::V1_10 => recorded!("1.10"),
+            Release::V2_1 => recorded!("2.1"),
+            Release::V2_6 => recorded!("2.6"),
+            Release::V2_9 => recorded!("2.9"),
             Release::V2_10 => recorded!("2.10"),
             Release::V2_11 => recorded!("2.11"),
-            Release::V3_1 => recorded!("2.11"),
-            Release::V3_2 => recorded!("2.11"),
-            Release::V3_3 => recorded!("2.11"),
+            Release::V3_1 => recorded!("3.1"),
+            Release::V3_2 => recorded!("3.2"),
+            Release::V3_3 => recorded!("3.3"),
         };
         #[expect(clippy::expect_used, reason = "the data is compiled in, and a test reads it all")]
         catalog.get_or_init(|| recording::read(release, json).expect("a recorded catalog"))
