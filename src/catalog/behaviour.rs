@@ -1,4 +1,4 @@
-//! How stock Airflow's syncs differ by release. The recordings check every field.
+//! How stock Airflow's syncs differ by release. The recordings check all but `fault_stops_other_dags`.
 
 use crate::model::{DagRight, Release};
 
@@ -15,6 +15,8 @@ pub struct Behaviour {
     pub absent_wipes: bool,
     /// Whether unchanged DAGs sync too: on every parse, or in Airflow 1 on every `sync_perm`.
     pub syncs_unchanged_dags: bool,
+    /// Whether one DAG's faulty `access_control` stops the sync of the DAGs after it.
+    pub fault_stops_other_dags: bool,
     /// Whether a role sync gives built-in roles their removed defaults back.
     pub restores_defaults: bool,
     /// Whether a role sync copies User into custom roles, and not only the right to open the UI.
@@ -31,6 +33,7 @@ impl Behaviour {
             empty_is_a_map: release >= V2_9,
             absent_wipes: release == V2_6,
             syncs_unchanged_dags: release == V1_10 || release >= V3_1,
+            fault_stops_other_dags: release == V1_10,
             restores_defaults: release != V1_10,
             copies_user_role: release == V1_10,
         }

@@ -38,6 +38,8 @@ pub struct Composer {
     pub missing_registration_role: MissingRole,
     /// A longer address does not fit the user table, so its owner cannot register.
     pub longest_address: usize,
+    /// Whether two e-mails that differ in case may both be stored: in PostgreSQL, not in MySQL.
+    pub emails_keep_case: bool,
     /// The role that per-folder roles bring with them.
     pub no_dags_role: &'static str,
     /// Missing where the version has no per-folder roles.
@@ -95,6 +97,7 @@ impl Composer {
                 3.. => MissingRole::RegistersWithoutRoles,
             },
             longest_address: if since(2, 4, 3) { 256 } else { 64 },
+            emails_keep_case: !first,
             no_dags_role: if since(2, 1, 4) { "UserNoDags" } else { "NoDags" },
             per_folder: (since(1, 10, 10) && (!third || since(3, 1, 7)))
                 .then(|| PerFolder::of(airflow)),

@@ -25,6 +25,8 @@ pub fn predefined_iam_role(role: &str) -> Option<&'static [IamPermission]> {
         Some(alike) => Some(&alike.permissions),
         // A policy read at version 1 renames conditional roles, and hides the condition.
         None if name.contains("_withcond_") => None,
+        // The data lists every role of these two services, so this one is newer, or mistyped.
+        None if name.starts_with("composer.") || name.starts_with("storage.") => None,
         None => Some(&[]),
     }
 }

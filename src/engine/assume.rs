@@ -1,7 +1,7 @@
 //! Fills in what an import did not show, and says what was assumed.
 
-use super::{Declared, Rest, Settings, dag_sync, role_sync};
-use crate::catalog::{Catalog, Composer};
+use super::{Declared, Rest, Settings, dag_sync, role_sync, sign_in};
+use crate::catalog::{Catalog, Composer, keys};
 use crate::model::{
     Basis, DagGrants, DagRights, Doubt, Environment, Release, Role, RoleName, Table,
 };
@@ -39,8 +39,8 @@ pub fn complete(environment: &mut Environment, all_named: bool) {
     let named = named.into_iter().chain(environment.roles.iter().map(|role| &role.name));
     let unknown = named.map(|role| Role::empty(role.clone(), Basis::Unknown));
     environment.roles = exported.chain(assumed).chain(unknown).collect();
-    role_sync::sync(environment, |role| role.basis == Basis::Assumed);
     environment.grants = assumed_grants(environment, &settings);
+    role_sync::sync(environment, |role| role.basis == Basis::Assumed);
 }
 
 /// The exported roles' grants as they are, and the others' as a sync would leave them.
@@ -114,6 +114,14 @@ pub fn assumptions(environment: &Environment) -> Vec<String> {
     say(
         too_old.is_some() && settings.per_folder.is_some(),
         "Per-folder roles are taken to work, although Google documents them only for later Composer versions.",
+    );
+    say(
+        [keys::RBAC, keys::PER_FOLDER].iter().any(|key| Settings::is_garbled(environment, key)),
+        "An override that must be True or False is neither: Airflow fails on it, and it is taken to be off.",
+    );
+    say(
+        environment.users.iter().any(|user| sign_in::misses_by_case(user, &settings)),
+        "Google is taken to send addresses in lower case, so a record whose e-mail has capitals does not block a first sign-in.",
     );
     say(
         !environment.unnamed_dags.is_empty(),

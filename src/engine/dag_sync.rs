@@ -2,7 +2,9 @@
 
 use super::{Declared, Fault, Rest, Settings, role_sync};
 use crate::catalog::Revocation;
-use crate::model::{Dag, DagGrants, DagRights, Doubt, Environment, Role, RoleName};
+use crate::model::{
+    Dag, DagGrants, DagId, DagRight, DagRights, Doubt, Environment, Role, RoleName,
+};
 
 impl Declared {
     /// The grants after a sync. `former_folder` is the role that the DAG's folder gave it until now.
@@ -67,6 +69,26 @@ fn after_removal(stored: &DagGrants, settings: &Settings) -> DagGrants {
     revoke_unless(stored, |_, _| (DagRights::NONE, fate))
 }
 
+/// Whether Airflow gives a role this right back by itself, with no change to the DAG.
+pub(super) fn comes_back(
+    role: &str,
+    right: DagRight,
+    dag: &DagId,
+    environment: &Environment,
+    settings: &Settings,
+) -> bool {
+    let holds = |grants: DagGrants, role| grants.of(role).0.contains(right);
+    let is_copied = role_sync::follows_user(role, settings.catalog)
+        && holds(environment.grants_on(dag), role_sync::USER);
+    let soon_synced =
+        environment.dags.get(dag).filter(|_| settings.catalog.behaviour.syncs_unchanged_dags);
+    is_copied
+        || soon_synced.is_some_and(|source| {
+            let declared = Declared::of(source, environment, settings);
+            holds(declared.sync(&DagGrants::none(dag.clone()), None), role)
+        })
+}
+
 /// The roles that a parse of the DAG creates, if they are missing.
 pub(super) fn created_roles<'a>(
     declared: &'a Declared,
@@ -83,6 +105,7 @@ pub(super) fn sync_changed(before: &Environment, after: &mut Environment) {
     let upgraded = before.airflow != after.airflow;
     let same_policy = !upgraded && then.per_folder == now.per_folder;
     let dags = after.dags.clone();
+    let stoppers = stoppers(after, &now);
     for (old, dag) in before.dags.join(&dags) {
         let Some(dag) = dag else {
             if let Some(old) = old {
@@ -106,9 +129,38 @@ pub(super) fn sync_changed(before: &Environment, after: &mut Environment) {
         if upgraded || !old.is_some_and(stored_alike) {
             created_roles(&declared, &now).for_each(|role| role_sync::ensure(after, role));
             let former_folder = old.and_then(|old| then.folder_role(old.file.as_ref()?));
-            after.store_grants(declared.sync(&after.grants_on(&dag.id), former_folder));
+            let stored = after.grants_on(&dag.id);
+            let synced = declared.sync(&stored, former_folder);
+            // Composer syncs a folder's DAG by itself, without `sync_perm`.
+            let may_be_skipped = stoppers.iter().any(|stopper| *stopper != dag.id)
+                && !declared.wishes.iter().any(|wish| wish.is_folder);
+            after.store_grants(if may_be_skipped { either(stored, &synced) } else { synced });
         }
     }
+    role_sync::copy_user_grants(after, now.catalog, |_| true);
+}
+
+/// Up to two DAGs at which Airflow 1's `sync_perm` fails, in an order that the file system picks.
+fn stoppers(environment: &Environment, settings: &Settings) -> Vec<DagId> {
+    if !settings.catalog.behaviour.fault_stops_other_dags {
+        return Vec::new();
+    }
+    let is_faulty = |dag: &&Dag| {
+        !dag.access_control.entries().is_empty()
+            && Declared::of(dag, environment, settings).wishes.iter().any(|w| w.fault.is_some())
+    };
+    environment.dags.iter().filter(is_faulty).take(2).map(|dag| dag.id.clone()).collect()
+}
+
+/// What is known of grants that are one or the other.
+fn either(ours: DagGrants, theirs: &DagGrants) -> DagGrants {
+    let doubt = ours.doubt.max(theirs.doubt);
+    let mut grants = DagGrants { doubt, ..DagGrants::none(ours.dag.clone()) };
+    for grant in ours.roles.iter().chain(&theirs.roles) {
+        let certain = ours.of(&grant.role).0 & theirs.of(&grant.role).0;
+        grants.add(&grant.role, certain, grant.rights | grant.maybe);
+    }
+    grants
 }
 
 fn names_new_role(dag: &Dag, before: &Environment, after: &Environment) -> bool {

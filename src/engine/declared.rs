@@ -1,6 +1,6 @@
 //! What a DAG asks for: its `access_control`, after Composer's per-folder policy.
 
-use super::Settings;
+use super::{Settings, role_sync};
 use crate::catalog::{Catalog, Revocation, Spelling};
 use crate::model::{
     AccessControl, AccessEntry, Actions, Dag, DagRight, DagRights, Environment, RoleName, Text,
@@ -16,6 +16,7 @@ pub struct Declared {
     pub rest: Rest,
     /// Whether the DAG is known to carry a map, even an empty one.
     is_map: bool,
+    catalog: &'static Catalog,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,7 +153,7 @@ impl Declared {
             Revocation::Keeps if rest != Rest::Nothing => Revocation::Unknown,
             revocation => revocation,
         };
-        Self { wishes, others, rest, is_map }
+        Self { wishes, others, rest, is_map, catalog: settings.catalog }
     }
 
     /// Whether a parse creates every role that `access_control` names.
@@ -169,10 +170,12 @@ impl Declared {
         self.wish(role).map_or(DagRights::NONE, Wish::rights)
     }
 
+    /// A right that Airflow 1 copied from User has User's origin.
     pub fn origin(&self, role: &str, right: DagRight) -> Origin {
         match self.wish(role) {
             Some(wish) if wish.is_folder && DagRights::FOLDER.contains(right) => Origin::Folder,
             Some(wish) if wish.written.contains(right) => Origin::AccessControl { line: wish.line },
+            _ if role_sync::follows_user(role, self.catalog) => self.origin(role_sync::USER, right),
             _ if self.rest == Rest::Nothing => Origin::ByHand,
             _ => Origin::Unread,
         }

@@ -130,6 +130,9 @@ pub(super) fn expand<'a>(
             Member::Group(group) if let Some(members) = iam.groups.get(&*fold(group)) => {
                 waiting.extend(members.iter().map(|member| (member, certainty)));
             }
+            Member::HoldersOf(_) if names_several_projects(iam) => {
+                visit(Reach::Unlisted(member), Verdict::Unknown)
+            }
             Member::HoldersOf(role) => {
                 let holders = iam
                     .bindings
@@ -147,6 +150,16 @@ pub(super) fn expand<'a>(
             }
         }
     }
+}
+
+/// Whether members such as `projectViewer:P` differ in `P`, so that some mean a policy we lack.
+fn names_several_projects(iam: &Iam) -> bool {
+    let members = iam.bindings.iter().map(|binding| &binding.member);
+    let mut projects = members
+        .filter(|member| matches!(member.member(), Member::HoldersOf(_)))
+        .map(|member| member.split_once(':').map(|(_, project)| project));
+    let first = projects.next();
+    projects.any(|project| Some(project) != first)
 }
 
 /// A policy that was not given.

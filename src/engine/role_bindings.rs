@@ -21,8 +21,7 @@ impl BoundRoles {
             .iter()
             .filter(|binding| environment.roles.contains(&binding.role));
         for binding in bindings {
-            // Composer lower-cases the person, but not the member.
-            for member in binding.members.iter().filter(|member| is_matchable(member)) {
+            for member in &binding.members {
                 bound.bind(&binding.role, member, environment);
             }
         }
@@ -30,14 +29,15 @@ impl BoundRoles {
     }
 
     fn bind(&mut self, role: &RoleName, member: &MemberId, environment: &Environment) {
+        // Airflow lower-cases the person but not the member. Whether the service does is not published.
+        let matches = if has_capitals(member) { Verdict::Unknown } else { Verdict::Allow };
         let listed = match member.member() {
-            Member::Group(group) => environment.iam.groups.get(group),
+            Member::Group(group) => environment.iam.groups.get(&*fold(group)),
             _ => None,
         };
         for member in listed.map_or_else(|| vec![member], |members| members.iter().collect()) {
             // Whether nested groups, service accounts and workforce identities match is not published.
-            let verdict =
-                if member.starts_with("user:") { Verdict::Allow } else { Verdict::Unknown };
+            let verdict = if member.starts_with("user:") { matches } else { Verdict::Unknown };
             expand(member, &environment.iam, &mut |reach, _| match reach {
                 Reach::Person(address) => self
                     .people
@@ -67,7 +67,6 @@ impl BoundRoles {
     }
 }
 
-fn is_matchable(member: &MemberId) -> bool {
-    let is_compared = member.starts_with("user:") || member.starts_with("group:");
-    !is_compared || fold(member) == **member
+fn has_capitals(member: &MemberId) -> bool {
+    fold(member) != **member
 }

@@ -1,8 +1,11 @@
 //! What Airflow adds to roles unasked, when the web server starts or `sync-perm` runs.
 
 use super::Settings;
-use crate::model::{Basis, Environment, Permission, Role, RoleName};
+use crate::catalog::Catalog;
+use crate::model::{Basis, DagGrants, DagRights, Environment, Permission, Role, RoleName};
 use std::collections::BTreeSet;
+
+pub(super) const USER: &str = "User";
 
 /// Creates an empty role, unless it exists. Without an export of the roles, it may have existed.
 pub(super) fn ensure(environment: &mut Environment, role: &RoleName) {
@@ -25,7 +28,7 @@ pub fn restored_to(
         return if restored { built_in.permissions.clone() } else { BTreeSet::new() };
     }
     let mut permissions = if catalog.behaviour.copies_user_role {
-        let user = environment.roles.get("User").into_iter().flat_map(|user| &user.permissions);
+        let user = environment.roles.get(USER).into_iter().flat_map(|user| &user.permissions);
         user.filter(|held| &*held.resource != catalog.behaviour.spelling.every_dag())
             .cloned()
             .collect()
@@ -57,5 +60,31 @@ pub(super) fn sync(environment: &mut Environment, pick: impl Fn(&Role) -> bool) 
                 role.permissions.extend(restored);
             }
         }
+    }
+    copy_user_grants(environment, settings.catalog, pick);
+}
+
+/// Whether every role sync gives this role whatever User holds, as Airflow 1 does to custom roles.
+pub(super) fn follows_user(role: &str, catalog: &Catalog) -> bool {
+    catalog.behaviour.copies_user_role && catalog.built_in(role).is_none()
+}
+
+/// The copy includes User's grants on single DAGs, whatever their `access_control` says.
+pub(super) fn copy_user_grants(
+    environment: &mut Environment,
+    catalog: &Catalog,
+    pick: impl Fn(&Role) -> bool,
+) {
+    if !catalog.behaviour.copies_user_role {
+        return;
+    }
+    let roles = environment.roles.clone();
+    let followers = || roles.iter().filter(|role| follows_user(&role.name, catalog) && pick(role));
+    let to_copy = |grants: &DagGrants| grants.of(USER) != (DagRights::NONE, DagRights::NONE);
+    if environment.grants.iter().any(to_copy) {
+        environment.grants.update(to_copy, |grants| {
+            let (rights, maybe) = grants.of(USER);
+            followers().for_each(|role| grants.add(&role.name, rights, maybe));
+        });
     }
 }

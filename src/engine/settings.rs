@@ -55,10 +55,13 @@ impl Settings {
         }
     }
 
-    /// Reads an override as Airflow's `getboolean` does.
     pub fn is_on(environment: &Environment, key: &str) -> bool {
-        let value = environment.overrides.get(key).and_then(|value| value.split('#').next());
-        value.is_some_and(|value| matches!(&*value.trim().to_ascii_lowercase(), "true" | "t" | "1"))
+        environment.overrides.get(key).is_some_and(|value| boolean(value) == Some(true))
+    }
+
+    /// Whether a switch is set to something that Airflow cannot read.
+    pub(super) fn is_garbled(environment: &Environment, key: &str) -> bool {
+        environment.overrides.get(key).is_some_and(|value| boolean(value).is_none())
     }
 
     pub fn registration(&self, door: Door) -> &Registration {
@@ -94,5 +97,14 @@ impl Settings {
     /// The edit that switches a boolean override.
     pub fn switch(key: &str, on: bool) -> Edit {
         Edit::Override { key: key.into(), value: Some(if on { "True" } else { "False" }.into()) }
+    }
+}
+
+/// Reads a value as Airflow's `getboolean` does.
+fn boolean(value: &str) -> Option<bool> {
+    match &*value.split('#').next()?.trim().to_ascii_lowercase() {
+        "true" | "t" | "1" => Some(true),
+        "false" | "f" | "0" => Some(false),
+        _ => None,
     }
 }

@@ -101,7 +101,8 @@ impl Records {
         };
         let own = listed.filter(|user| user.account() == Account::SignedIn);
         let limit = settings.composer.longest_address;
-        match own.or_else(|| self.find(address, environment)) {
+        let found = own.or_else(|| self.find(address, environment));
+        match found.filter(|user| !misses_by_case(user, settings)) {
             Some(user) => match user.account() {
                 Account::Colliding => SignIn::Collision(user),
                 _ if user.inactive => SignIn::Inactive(user),
@@ -112,6 +113,13 @@ impl Records {
             None => register(Door::Ui, environment, settings),
         }
     }
+}
+
+/// Whether a record would collide, but for capitals in its e-mail that the database tells apart.
+pub(super) fn misses_by_case(user: &User, settings: &Settings) -> bool {
+    settings.composer.emails_keep_case
+        && fold(&user.email) != *user.email
+        && user.account() == Account::Colliding
 }
 
 /// A sign-in looks for its subject first, then for its address as a username.

@@ -9,6 +9,7 @@ import logging
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import TextIO
 
 from recorder.home import Home
 from recorder.release import PACKAGES_OF, PROJECT, Release
@@ -51,19 +52,20 @@ def record(options: argparse.Namespace) -> None:
     web = server.start(instance)
     minor = instance.release.minor
     if options.only != "environments":
-        write(CATALOGS / f"{minor}.json", catalog.measure(instance, web))
+        measured = catalog.measure(instance, web)
+        with create(CATALOGS / f"{minor}.json") as file:
+            file.write(measured)
     if options.only != "catalog":
-        seeds = range(options.seed, options.seed + options.count)
-        with redirect_stdout(io.StringIO()):
-            lines = [recording.record(instance, web, seed) for seed in seeds]
-        text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
-        write(options.out / f"{minor}.jsonl", text)
+        with create(options.out / f"{minor}.jsonl") as file, redirect_stdout(io.StringIO()):
+            for seed in range(options.seed, options.seed + options.count):
+                line = json.dumps(recording.record(instance, web, seed), separators=(",", ":"))
+                print(line, file=file, flush=True)
 
 
-def write(path: Path, text: str) -> None:
+def create(path: Path) -> TextIO:
+    print(f"writing {path}", flush=True)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
-    print(f"wrote {path}")
+    return path.open("w")
 
 
 if __name__ == "__main__":

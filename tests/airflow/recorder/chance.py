@@ -26,6 +26,7 @@ DAG_IDS = [
 
 _TEAMS = ["finance", "marketing", "Data Science"]
 _CUSTOM_ROLES = ["analysts", "on_call", "Auditors"]
+_LATE_ROLES = ["late", "Later"]
 _FOLDERS = [
     *["", *(f"{team}/" for team in _TEAMS)] * 3,
     "finance/reports/eu/",
@@ -45,6 +46,7 @@ _EDITS = {
     "delete": 1.5,
     "add": 2,
     "per_folder": 1.5,
+    "create_role": 0.7,
 }
 _PEOPLE = 6
 _DAGS = 7
@@ -99,6 +101,8 @@ class Chance:
             return {kind: self._dag(self.random.choice(unused), list(roles))}
         if kind == "per_folder":
             return {kind: not policy.is_on()}
+        if kind == "create_role":
+            return {kind: self.random.choice(_LATE_ROLES)}
         role = self.random.choice(list(roles))
         return {"grant": {"role": role, "permission": self._grantable(dag)}}
 
@@ -135,14 +139,24 @@ class Chance:
         named = self.random.sample(list(roles), self.random.randint(1, 4))
         entries = {role: self._entry(role) for role in named}
         # On Airflow 1 a fault stops the whole sync, at a DAG that the file system picks.
-        if self.release.since(2) and self.happens(0.12):
-            faults: list[Json] = [
-                {"missing": ["can_read"]},
-                {named[0]: ["can_create", "can_read"]},
-                {named[0]: ["can_dag_read"]},
-            ]
-            entries.update(self.random.choice(faults))
-        return dict(sorted(entries.items()))
+        if self.release.since(2) and self.happens(0.25):
+            entries.update(self._oddity(named[0]))
+        order = self.random.sample(list(entries), len(entries))
+        return {role: entries[role] for role in order}
+
+    def _oddity(self, role: str) -> Json:
+        """An entry that some or all releases refuse."""
+        oddities: list[Json] = [
+            *({late: ["can_read"]} for late in _LATE_ROLES),
+            {role: []},
+            {role: ["can_create", "can_read"]},
+            {role: ["can_delete"]},
+            {role: ["can_dag_read"]},
+            {role: {"DAGs": ["can_dag_edit"]}},
+            {role: {"DAGs": ["can_read"], "DAG Runs": ["can_edit"]}},
+            {role: {"DAGs": ["can_edit"], "Variables": ["can_read"]}},
+        ]
+        return self.random.choice(oddities)
 
     def _entry(self, role: str) -> list[str] | Json:
         on_dag = self._at_least_one(self._dag_actions())

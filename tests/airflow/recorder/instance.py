@@ -89,7 +89,10 @@ class Instance:
         return sorted(str(Path(file).relative_to(self.home.dags)) for file in bag.import_errors)
 
     def delete_dag(self, dag: str) -> None:
-        self.call([*(["dags", "delete"] if self.release.since(2) else ["delete_dag"]), "-y", dag])
+        """A DAG whose file never imported has nothing to delete."""
+        command = ["dags", "delete"] if self.release.since(2) else ["delete_dag"]
+        if self.database.query("select 1 from dag where dag_id = ?", dag):
+            self.call([*command, "-y", dag])
 
     def top_up_no_dags_role(self) -> None:
         """Composer's part of a role sync: Viewer and User, without their access to all DAGs."""

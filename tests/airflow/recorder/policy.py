@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from recorder.database import Database
+from recorder.database import Database, resource_of
 from recorder.home import Home
 from recorder.release import Release
 
@@ -58,6 +58,17 @@ def dag_policy(dag: Any) -> None:
 def policy(task: Any) -> None:
     """Airflow 1 has a policy only for tasks."""
     dag_policy(task.dag)
+
+
+def on_delete(dag: str) -> None:
+    """From 2.1.4 to 2.6.3, Composer revokes the grants on a DAG whose file is gone."""
+    home = Home.current()
+    if is_on() and merges(home.release) and not home.release.since(2, 7):
+        database = Database(home.database)
+        for role, held in database.roles().items():
+            for permission in held:
+                if role != "Admin" and resource_of(permission) == f"DAG:{dag}":
+                    database.revoke(role, permission)
 
 
 def _with_read_and_edit(entry: Any, release: Release) -> object:

@@ -11,7 +11,7 @@ from recorder.instance import Instance
 from recorder.server import Server
 from recorder.session import Session
 
-_EDITS = 12
+_EDITS = 30
 
 
 def record(instance: Instance, server: Server, seed: int) -> Json:
@@ -20,25 +20,25 @@ def record(instance: Instance, server: Server, seed: int) -> Json:
     database = instance.database
     random = Random(f"{instance.release.version} {seed}")
     chance = Chance(random, instance.release, database.permissions())
-    player = _Player(instance, server)
 
     per_folder = chance.happens(0.6)
     policy.switch(per_folder)
     roles = chance.roles()
     for role, permissions in roles.items():
         database.grant(role, permissions)
+    player = _Player(instance, server)
     dags = chance.dags(list(database.roles()))
     for dag in dags:
         player.add(dag)
 
     steps = [player.step(None)]
-    users = chance.users(steps[0]["roles"])
+    users = chance.users(list(database.roles()))
     also_answered = random.randrange(_EDITS // 2)
     for number in range(_EDITS + 1):
         if number:
             steps.append(player.step(chance.edit(sorted(player.dags), database.roles())))
         if number in (also_answered, _EDITS):
-            steps[-1]["answers"] = player.answers(users, steps[-1]["import_errors"])
+            steps[-1]["answers"] = player.answers(users, steps[-1].get("import_errors", []))
     return {
         "seed": seed,
         "airflow": instance.release.version,
@@ -54,7 +54,7 @@ class _Player:
     def __init__(self, instance: Instance, server: Server) -> None:
         self._instance = instance
         self._server = server
-        self._global_permissions = set(instance.database.permissions())
+        self._stored = instance.database.roles()
         self.dags: dict[str, Json] = {}
 
     def add(self, dag: Json) -> None:
@@ -62,7 +62,7 @@ class _Player:
         self._instance.home.write_dag(dag["id"], dag["file"], _with_sets(dag["access_control"]))
 
     def step(self, edit: Json | None) -> Json:
-        """Applies the edit, lets Airflow catch up with it, and notes what is then stored."""
+        """Applies the edit, lets Airflow catch up with it, and notes what that changed."""
         instance = self._instance
         for kind, details in (edit or {}).items():
             self._apply(kind, details)
@@ -72,17 +72,14 @@ class _Player:
             instance.call(["sync_perm"])
         self._server.sync_roles()
 
-        roles = instance.database.roles()
-        grants = {
-            role: [each for each in held if each not in self._global_permissions]
-            for role, held in roles.items()
-        }
-        return {
+        before, self._stored = self._stored, instance.database.roles()
+        step = {
             "edit": edit,
-            "grants": {role: held for role, held in grants.items() if held},
-            "roles": list(roles),
+            "added": _beyond(self._stored, before),
+            "removed": _beyond(before, self._stored),
             "import_errors": errors,
         }
+        return {key: value for key, value in step.items() if value}
 
     def answers(self, users: Mapping[str, Sequence[str]], broken_files: Sequence[str]) -> Json:
         """Leaves out DAGs with import errors, which Airflow may refuse for other reasons."""
@@ -109,6 +106,8 @@ class _Player:
         database = self._instance.database
         if kind == "per_folder":
             policy.switch(details)
+        elif kind == "create_role":
+            database.create_role(details)
         elif kind == "grant":
             database.grant(details["role"], [details["permission"]])
         elif kind == "revoke":
@@ -122,11 +121,18 @@ class _Player:
         else:
             self._remove_file(details["dag"])
             self._instance.delete_dag(details["dag"])
+            policy.on_delete(details["dag"])
 
     def _remove_file(self, dag: str) -> Json:
         removed = self.dags.pop(dag)
         (self._instance.home.dags / removed["file"]).unlink()
         return removed
+
+
+def _beyond(ours: Mapping[str, Sequence[str]], theirs: Mapping[str, Sequence[str]]) -> Json:
+    """The roles and permissions that only `ours` has."""
+    extra = {role: sorted({*held} - {*theirs.get(role, ())}) for role, held in ours.items()}
+    return {role: held for role, held in extra.items() if held or role not in theirs}
 
 
 def _with_sets(value: object) -> object:
