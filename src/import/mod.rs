@@ -1,3 +1,96 @@
-//! Bytes in, an environment and diagnostics out.
+//! Bytes in, a workspace and a report out.
+//!
+//! [`Files`] unpacks archives and keeps the limits. `text` finds the JSON, YAML and tables among the
+//! prompts and log lines of a file, `part` recognises what each one describes, and `assemble` joins
+//! the parts and the [`dag_folder`] into an environment.
+//!
+//! ```
+//! use rolecall::import::{self, Files, Options};
+//!
+//! let mut files = Files::default();
+//! files.add("people.csv", b"E-mail;Roles\nana@example.com;Viewer\n".to_vec());
+//! let import = import::read(files, Options::default(), &mut |_, _| {});
+//! assert_eq!(import.workspace?.current().users.len(), 1);
+//! # Ok::<(), import::Stop>(())
+//! ```
 
+mod assemble;
 pub mod dag_folder;
+mod files;
+mod layout;
+mod part;
+mod proposal;
+mod report;
+mod text;
+
+pub use files::{Files, limits};
+pub use report::{Gravity, Kind, Problem, Report, Stop, Understood};
+
+use crate::model::{Environment, Release};
+use crate::workspace::Workspace;
+use layout::Layout;
+use part::Parts;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// What is known already. It keeps whatever the files say nothing about, unless they describe
+    /// another environment. A workspace among the files takes its place.
+    pub base: Option<Environment>,
+    /// Whose rules to use where the Airflow version is not given, or was not recorded.
+    pub release: Option<Release>,
+}
+
+#[derive(Debug)]
+pub struct Import {
+    pub workspace: Result<Workspace, Stop>,
+    pub report: Report,
+}
+
+/// Reads files of any kind, in any order. `progress` hears how many DAG files are done, and of how many.
+pub fn read(files: Files, options: Options, progress: &mut dyn FnMut(usize, usize)) -> Import {
+    let (files, problems) = files.into_sorted();
+    let mut report = Report { problems, ..Report::default() };
+    let layout = Layout::of(&files, &mut report);
+    let parts = Parts::read(&layout.exports, &mut report);
+    let workspace = build(parts, &layout, options, &mut report, progress);
+    Import { workspace, report }
+}
+
+fn build(
+    mut parts: Parts,
+    layout: &Layout<'_>,
+    options: Options,
+    report: &mut Report,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Result<Workspace, Stop> {
+    if report.understood.is_empty() && layout.dag_folder.is_none() {
+        return Err(Stop::Nothing);
+    }
+    if parts.workspaces.len() > 1 {
+        return Err(Stop::TwoWorkspaces);
+    }
+    let opened = parts.workspaces.pop();
+    let base = opened.as_ref().map(|opened| Environment::clone(opened.current())).or(options.base);
+    let mut environment = assemble::settings(&parts, base, options.release, report)?;
+    let reading = layout.read_dags(&environment, report, progress);
+    let Some(opened) = opened else {
+        assemble::contents(&mut environment, parts, reading, report);
+        return Ok(Workspace::new(environment));
+    };
+    if !report.continues {
+        return Err(Stop::TwoEnvironments(opened.current().address.name.clone(), environment.address.name));
+    }
+    // With a fresh export of roles or DAGs, the folder is what Airflow has, and not a change to it.
+    let is_proposal = parts.roles.is_empty() && parts.dags.is_none();
+    let (proposed, real) = if is_proposal { (reading, None) } else { (None, reading) };
+    assemble::contents(&mut environment, parts, real, report);
+    let workspace =
+        if environment == **opened.current() { opened } else { opened.refresh(environment) };
+    for (_, refusal) in &workspace.draft().refused {
+        report.note(format!("A change of the draft no longer applies, and is dropped: {refusal}."));
+    }
+    match proposed {
+        Some(reading) => proposal::apply(&workspace, reading, report),
+        None => Ok(workspace),
+    }
+}

@@ -68,7 +68,11 @@ fn iam(environment: &mut Environment) -> &mut Iam {
     Arc::make_mut(&mut environment.iam)
 }
 
+/// Whether a role that is not listed does not exist. Only an export of all roles has Admin.
+pub(crate) fn names_every_role(current: &Environment) -> bool {
+    current.roles.get(Role::ADMIN).is_some_and(|admin| admin.basis == Basis::Known)
+}
+
 fn assume_again(current: &mut Environment) {
-    let all_named = current.roles.get(Role::ADMIN).is_some_and(|admin| admin.basis == Basis::Known);
-    engine::complete(current, all_named);
+    engine::complete(current, names_every_role(current));
 }

@@ -6,6 +6,7 @@ mod learn;
 mod supersede;
 
 pub use file::{FORMAT, Unreadable};
+pub(crate) use learn::names_every_role;
 
 use crate::engine::{Draft, Refusal};
 use crate::model::{Edit, Environment, Expectation, Text};

@@ -3,6 +3,7 @@
 mod access;
 mod explain;
 mod failure;
+mod import;
 mod source;
 
 use clap::Parser;
@@ -18,12 +19,15 @@ enum Command {
     Access(access::Arguments),
     /// Say why a person can or cannot do one thing
     Explain(explain::Arguments),
+    /// Read exports and a DAG folder into a workspace
+    Import(import::Arguments),
 }
 
 fn run(command: Command, out: &mut impl Write) -> Result<ExitCode, Failure> {
     let code = match command {
         Command::Access(arguments) => access::run(&arguments, out),
         Command::Explain(arguments) => explain::run(&arguments, out),
+        Command::Import(arguments) => import::run(&arguments, out),
     }?;
     out.flush()?;
     Ok(code)

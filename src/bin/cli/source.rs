@@ -2,38 +2,124 @@
 
 use crate::Failure;
 use rolecall::engine::{self, Engine, Who};
+use rolecall::import::{self, Files, Gravity, Import, Options, Problem, Report, Stop};
+use rolecall::model::Release;
 use rolecall::workspace::Workspace;
-use std::{fs, path::PathBuf};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+use walkdir::WalkDir;
+
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// A workspace, an export, or a folder or zip of them; a folder's dags/ is the DAG folder
+    #[arg(required = true, value_name = "SOURCE")]
+    paths: Vec<PathBuf>,
+    /// Use this Airflow version's rules if the environment's is not given, or was not recorded
+    #[arg(long, value_name = "VERSION")]
+    airflow: Option<Release>,
+}
 
 #[derive(clap::Args)]
 pub struct Sources {
-    /// A workspace, an export file, or a folder of them
-    #[arg(required = true, value_name = "SOURCE")]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
     /// Read a workspace's current environment, not its draft
     #[arg(long)]
     current: bool,
 }
 
 impl Sources {
+    /// With `--current`, it has no edits.
+    pub fn workspace(&self) -> Result<Workspace, Failure> {
+        let (workspace, _) = self.inputs.import()?;
+        Ok(if self.current { workspace.revert(|_| true) } else { workspace })
+    }
+
     /// Says on standard error what the answers assume.
     pub fn engine(&self) -> Result<Engine, Failure> {
-        let workspace = load(&self.paths)?;
-        let environment =
-            if self.current { workspace.current() } else { &workspace.draft().environment };
-        engine::assumptions(environment)
-            .iter()
-            .for_each(|assumption| eprintln!("note: {assumption}"));
-        Ok(Engine::new(environment.clone()))
+        let environment = self.workspace()?.draft().environment.clone();
+        engine::assumptions(&environment).iter().for_each(|assumption| eprintln!("note: {assumption}"));
+        Ok(Engine::new(environment))
     }
 }
 
 pub fn load(paths: &[PathBuf]) -> Result<Workspace, Failure> {
-    let [path] = paths else { return Err(Failure::input("give one workspace")) };
-    let failure =
-        |cause: &dyn std::fmt::Display| Failure::input(format!("{}: {cause}", path.display()));
-    let json = fs::read_to_string(path).map_err(|error| failure(&error))?;
-    Workspace::from_json(&json).map_err(|error| failure(&error))
+    Ok(Inputs { paths: paths.to_vec(), airflow: None }.import()?.0)
+}
+
+impl Inputs {
+    /// Says on standard error what was skipped. A damaged export is a failure, and so is a file
+    /// that was named but is nothing that Rolecall reads.
+    pub fn import(&self) -> Result<(Workspace, Report), Failure> {
+        let mut files = Files::default();
+        let mut named = Vec::new();
+        for path in &self.paths {
+            let added = if path.is_dir() { add_folder(&mut files, path) } else { add_named(&mut files, path, &mut named) };
+            added.map_err(|error| Failure::input(format!("{}: {error}", path.display())))?;
+        }
+        let options = Options { base: None, release: self.airflow };
+        let Import { workspace, report } = import::read(files, options, &mut |_, _| {});
+        let is_fatal = |problem: &&Problem| match problem.gravity {
+            Gravity::Damaged => true,
+            Gravity::Foreign => named.contains(&problem.file),
+            Gravity::Skipped | Gravity::Routine => false,
+        };
+        let (fatal, others): (Vec<_>, Vec<_>) = report.problems.iter().partition(is_fatal);
+        if !fatal.is_empty() {
+            return Err(Failure::input(fatal.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nrolecall: ")));
+        }
+        let shown = others.iter().filter(|problem| problem.gravity != Gravity::Routine);
+        shown.for_each(|problem| eprintln!("skipped: {problem}"));
+        report.notes.iter().for_each(|note| eprintln!("note: {note}"));
+        match workspace {
+            Ok(workspace) => Ok((workspace, report)),
+            Err(stop @ Stop::Unrecorded(_)) => Err(Failure::input(format!("{stop} with --airflow"))),
+            Err(stop) => Err(Failure::input(stop)),
+        }
+    }
+}
+
+fn with_slashes(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// A DAG file keeps its folders below `dags`. Any other is known by its name alone.
+fn add_named(files: &mut Files, path: &Path, named: &mut Vec<String>) -> io::Result<()> {
+    let is_python = path.extension().is_some_and(|extension| extension == "py");
+    let dags = path.ancestors().find(|folder| is_python && folder.ends_with("dags"));
+    let above = dags.unwrap_or(path).parent().unwrap_or(Path::new(""));
+    let name = with_slashes(path.strip_prefix(above).unwrap_or(path));
+    if files.admits(&name, fs::metadata(path)?.len()) {
+        files.add(&name, fs::read(path)?);
+    }
+    named.push(name);
+    Ok(())
+}
+
+fn add_folder(files: &mut Files, folder: &Path) -> io::Result<()> {
+    // `.` and `..` have no name of their own.
+    let whole = folder.canonicalize()?;
+    let top = Path::new(folder.file_name().or(whole.file_name()).unwrap_or_default());
+    let name = |path: &Path| with_slashes(&top.join(path.strip_prefix(folder).unwrap_or(path)));
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(|entry| entry.file_name() != ".git") {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => {
+                let name = name(entry.path());
+                if files.admits(&name, entry.metadata()?.len()) {
+                    match fs::read(entry.path()) {
+                        Ok(bytes) => files.add(&name, bytes),
+                        Err(error) => files.unreadable(&name, &error.to_string()),
+                    }
+                }
+            }
+            Ok(_) => {}
+            // A link that loops or leads nowhere holds nothing.
+            Err(error) if error.io_error().is_none_or(|error| error.kind() == io::ErrorKind::NotFound) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(())
 }
 
 /// The person that `--user` names. A stranger is refused, since that is more often a typing mistake.

@@ -1,0 +1,34 @@
+//! Joins the parts into an environment. What no part speaks of stays as the base has it.
+
+mod assumed;
+mod dags;
+mod iam;
+mod people;
+mod roles;
+mod settings;
+
+pub use dags::dags;
+pub use settings::settings;
+
+use super::{Report, dag_folder::Reading, part::Parts};
+use crate::model::Environment;
+
+/// Everything but the settings, which reading the DAG folder needs first.
+pub fn contents(environment: &mut Environment, mut parts: Parts, reading: Option<Reading>, report: &mut Report) {
+    let touches_airflow = reading.is_some() || parts.dags.is_some() || !parts.people.is_empty() || !parts.roles.is_empty();
+    let is_new = !report.continues;
+    iam::join(environment, &parts, report);
+    if let Some(bindings) = parts.role_bindings.take() {
+        environment.role_bindings = bindings;
+    }
+    let has_source = reading.is_some();
+    dags(environment, parts.dags.take(), reading, report);
+    if !has_source {
+        dags::add_listings(environment, &parts.listings);
+    }
+    let is_whole = roles::join(environment, &parts.roles, report);
+    people::join(environment, parts.people, report);
+    if touches_airflow || is_new || !parts.descriptions.is_empty() {
+        roles::finish(environment, &parts.roles, is_whole);
+    }
+}

@@ -1,0 +1,87 @@
+//! The address, the version and the overrides.
+
+use super::assumed;
+use crate::catalog::{Catalog, keys};
+use crate::import::part::{Description, Parts};
+use crate::import::{Report, Stop};
+use crate::model::{Address, Environment, Permission, Release, Role, Version};
+use std::collections::BTreeSet;
+
+/// The base, or an empty environment, with the settings that the parts give.
+pub fn settings(parts: &Parts, base: Option<Environment>, chosen: Option<Release>, report: &mut Report) -> Result<Environment, Stop> {
+    let Some(description) = parts.descriptions.last() else { return Ok(undescribed(parts, base, chosen, report)) };
+    if let Some(other) = parts.descriptions.iter().find(|other| !is_same(&other.address, &description.address)) {
+        return Err(Stop::TwoEnvironments(full_name(&other.address), full_name(&description.address)));
+    }
+    let base = base.filter(|base| is_same(&base.address, &description.address));
+    report.continues = base.is_some();
+    let (airflow, release) = version(description, base.as_ref(), chosen, report)?;
+    let mut environment = base.unwrap_or_else(|| Environment::empty(airflow, release));
+    let was = std::mem::take(&mut environment.address);
+    let newer = |new: &String, old: String| if new.is_empty() { old } else { new.clone() };
+    let Address { project, location, name, bucket } = &description.address;
+    environment.address = Address {
+        project: newer(project, was.project),
+        location: newer(location, was.location),
+        name: newer(name, was.name),
+        bucket: newer(bucket, was.bucket),
+    };
+    (environment.airflow, environment.release) = (airflow, release);
+    environment.composer = description.composer;
+    environment.overrides = description.overrides.clone();
+    environment.role_bindings = description.role_bindings.clone();
+    assumed::set(&mut environment, assumed::SETTINGS, false);
+    Ok(environment)
+}
+
+/// Whether no part that both have differs.
+fn is_same(a: &Address, b: &Address) -> bool {
+    let agree = |a: &str, b: &str| a.is_empty() || b.is_empty() || a == b;
+    agree(&a.project, &b.project) && agree(&a.location, &b.location) && agree(&a.name, &b.name)
+}
+
+fn full_name(address: &Address) -> String {
+    format!("{}/{}/{}", address.project, address.location, address.name)
+}
+
+fn version(description: &Description, base: Option<&Environment>, chosen: Option<Release>, report: &mut Report) -> Result<(Version, Release), Stop> {
+    let airflow = description.airflow.parse::<Version>().ok();
+    if let Some(recorded) = airflow.and_then(|airflow| Some((airflow, airflow.release()?))) {
+        return Ok(recorded);
+    }
+    report.release_is_open = true;
+    let chosen_before = base.filter(|base| Some(base.airflow) == airflow).map(|base| base.release);
+    let release = chosen.or(chosen_before).ok_or_else(|| Stop::Unrecorded(description.airflow.clone()))?;
+    Ok((airflow.unwrap_or(release.version()), release))
+}
+
+fn undescribed(parts: &Parts, base: Option<Environment>, chosen: Option<Release>, report: &mut Report) -> Environment {
+    report.continues = base.is_some();
+    let is_open = base.as_ref().is_none_or(|base| assumed::holds(base, assumed::SETTINGS));
+    report.release_is_open = is_open;
+    let kept = base.as_ref().map(|base| base.release);
+    let release = chosen.or(kept).or_else(|| likeliest(parts)).unwrap_or(Release::DEFAULT);
+    let mut environment = base.unwrap_or_else(|| Environment::empty(release.version(), release));
+    if is_open && kept != Some(release) {
+        (environment.airflow, environment.release) = (release.version(), release);
+        report.note(format!("The rules of Airflow {release} are used."));
+        if release == Release::V1_10 {
+            // Airflow 1 has users to list only with this on.
+            environment.overrides.insert(keys::RBAC.into(), "True".into());
+        }
+    }
+    assumed::set(&mut environment, assumed::SETTINGS, is_open);
+    environment
+}
+
+/// The release whose Admin is most like the exported one. Of equals, the newest.
+fn likeliest(parts: &Parts) -> Option<Release> {
+    if parts.people.iter().any(|people| people.is_from_airflow_1) {
+        return Some(Release::V1_10);
+    }
+    let admin = parts.roles.iter().find_map(|roles| roles.held.get(Role::ADMIN).filter(|held| !held.is_empty()))?;
+    let exported: BTreeSet<&Permission> = admin.iter().filter(|held| held.on_dag().is_none()).collect();
+    Release::ALL.into_iter().rev().min_by_key(|&release| {
+        Catalog::of(release).assignable().collect::<BTreeSet<_>>().symmetric_difference(&exported).count()
+    })
+}
