@@ -61,7 +61,11 @@ impl Files {
 
     /// Records a file that could not be loaded.
     pub fn unreadable(&mut self, path: &str, why: &str) {
-        self.problems.push(Problem::new(path, Gravity::Damaged, format!("it cannot be read: {why}")));
+        self.problems.push(Problem::new(
+            path,
+            Gravity::Damaged,
+            format!("it cannot be read: {why}"),
+        ));
     }
 
     fn keep(&mut self, path: &str, bytes: Vec<u8>, depth: usize) {
@@ -81,15 +85,22 @@ impl Files {
     fn unpack(&mut self, path: &str, bytes: &[u8], depth: usize) -> Result<(), (Gravity, String)> {
         if depth >= limits::ARCHIVE_DEPTH {
             let most = limits::ARCHIVE_DEPTH;
-            return Err((Gravity::Skipped, format!("it is past the limit of {most} archives within each other")));
+            return Err((
+                Gravity::Skipped,
+                format!("it is past the limit of {most} archives within each other"),
+            ));
         }
-        let damaged = |error: ZipError| (Gravity::Damaged, format!("the zip cannot be read: {error}"));
+        let damaged =
+            |error: ZipError| (Gravity::Damaged, format!("the zip cannot be read: {error}"));
         let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         if archive.len() > limits::FILES {
             let most = number(limits::FILES);
             return Err((Gravity::Skipped, format!("it is over the limit of {most} files")));
         }
-        if ["[Content_Types].xml", "content.xml"].iter().any(|name| archive.index_for_name(name).is_some()) {
+        if ["[Content_Types].xml", "content.xml"]
+            .iter()
+            .any(|name| archive.index_for_name(name).is_some())
+        {
             let why = "it is an office document; save a sheet as CSV, or paste its cells";
             return Err((Gravity::Foreign, why.to_owned()));
         }

@@ -87,12 +87,18 @@ impl<'a> Layout<'a> {
             }
         }
         let why = format!("only one DAG folder is read, which is {}", root.unwrap_or("none"));
-        let others = other_roots.into_iter().map(|other| Problem::new(other, Gravity::Skipped, &why));
+        let others =
+            other_roots.into_iter().map(|other| Problem::new(other, Gravity::Skipped, &why));
         report.problems.extend(others);
         if let Some(root) = root {
-            let outside = layout.plugins.iter().filter(|(path, _)| !is_plugin(path) && !path.contains("/plugins/"));
+            let outside = layout
+                .plugins
+                .iter()
+                .filter(|(path, _)| !is_plugin(path) && !path.contains("/plugins/"));
             let why = format!("it is outside the DAG folder, {root}");
-            report.problems.extend(outside.map(|(path, _)| Problem::new(path, Gravity::Foreign, &why)));
+            report
+                .problems
+                .extend(outside.map(|(path, _)| Problem::new(path, Gravity::Foreign, &why)));
             if !is_in_dags(root) {
                 report.note(match root {
                     "" => "No folder is called dags: the Python files and their folders are taken to sit directly in it.".to_owned(),
@@ -124,7 +130,11 @@ impl<'a> Layout<'a> {
         report.understood.push(Understood {
             file: if root.is_empty() { "Python files" } else { root }.to_owned(),
             kind: Kind::DagFolder,
-            summary: format!("{} in {}", count(reading.dags.len(), "DAG"), count(files.len(), "file")),
+            summary: format!(
+                "{} in {}",
+                count(reading.dags.len(), "DAG"),
+                count(files.len(), "file")
+            ),
         });
         Some(reading)
     }

@@ -78,7 +78,10 @@ fn build(
         return Ok(Workspace::new(environment));
     };
     if !report.continues {
-        return Err(Stop::TwoEnvironments(opened.current().address.name.clone(), environment.address.name));
+        return Err(Stop::TwoEnvironments(
+            opened.current().address.name.clone(),
+            environment.address.name,
+        ));
     }
     // With a fresh export of roles or DAGs, the folder is what Airflow has, and not a change to it.
     let is_proposal = parts.roles.is_empty() && parts.dags.is_none();

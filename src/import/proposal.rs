@@ -8,7 +8,11 @@ use crate::workspace::Workspace;
 use rustc_hash::FxHashSet;
 
 /// The folder's differences from `current` win. The draft's other changes stay.
-pub fn apply(workspace: &Workspace, reading: Reading, report: &mut Report) -> Result<Workspace, Stop> {
+pub fn apply(
+    workspace: &Workspace,
+    reading: Reading,
+    report: &mut Report,
+) -> Result<Workspace, Stop> {
     let mut current = Environment::clone(workspace.current());
     let mut proposed = current.clone();
     assemble::dags(&mut proposed, None, Some(reading), report);
@@ -16,7 +20,8 @@ pub fn apply(workspace: &Workspace, reading: Reading, report: &mut Report) -> Re
     let mut edits = engine::edits_between(&current, &proposed);
     edits.retain(Edit::precedes_parse);
     edits.extend(first_read);
-    (current.unnamed_dags, current.cluster_policy) = (proposed.unnamed_dags, proposed.cluster_policy);
+    (current.unnamed_dags, current.cluster_policy) =
+        (proposed.unnamed_dags, proposed.cluster_policy);
 
     let replaced: FxHashSet<_> = edits.iter().map(Edit::target).collect();
     let rest = workspace.revert(|edit| replaced.contains(&edit.target())).refresh(current);
@@ -26,12 +31,22 @@ pub fn apply(workspace: &Workspace, reading: Reading, report: &mut Report) -> Re
 /// Source that is read for the first time is no change where a sync of it would leave the stored
 /// grants as they are, so `current` learns it. Elsewhere it gives an edit.
 fn adopt_unchanged_sources(current: &mut Environment, proposed: &Environment) -> Vec<Edit> {
-    let was_unread = |dag: &&Dag| current.dags.get(&dag.id).is_some_and(|old| old.access_control == AccessControl::NotRead);
-    let first_read: Vec<&Dag> = proposed.dags.iter().filter(|dag| dag.access_control != AccessControl::NotRead).filter(was_unread).collect();
-    let edit = |dag: &Dag| Edit::AccessControl { dag: dag.id.clone(), value: dag.access_control.clone() };
-    let synced = Draft::new(current, &first_read.iter().map(|dag| edit(dag)).collect::<Vec<_>>()).parsed;
+    let was_unread = |dag: &&Dag| {
+        current.dags.get(&dag.id).is_some_and(|old| old.access_control == AccessControl::NotRead)
+    };
+    let first_read: Vec<&Dag> = proposed
+        .dags
+        .iter()
+        .filter(|dag| dag.access_control != AccessControl::NotRead)
+        .filter(was_unread)
+        .collect();
+    let edit =
+        |dag: &Dag| Edit::AccessControl { dag: dag.id.clone(), value: dag.access_control.clone() };
+    let synced =
+        Draft::new(current, &first_read.iter().map(|dag| edit(dag)).collect::<Vec<_>>()).parsed;
     let (same, changed): (Vec<&Dag>, Vec<&Dag>) = first_read.into_iter().partition(|dag| {
-        !dag.access_control.is_read() || current.grants_on(&dag.id).roles == synced.grants_on(&dag.id).roles
+        !dag.access_control.is_read()
+            || current.grants_on(&dag.id).roles == synced.grants_on(&dag.id).roles
     });
     for dag in same {
         if let Some(known) = current.dags.get_mut(&dag.id) {

@@ -22,7 +22,11 @@ impl Run {
 }
 
 pub fn rolecall(directory: &Path, arguments: &[&str]) -> Run {
-    let output = Command::new(env!("CARGO_BIN_EXE_rolecall")).current_dir(directory).args(arguments).output().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_rolecall"))
+        .current_dir(directory)
+        .args(arguments)
+        .output()
+        .unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }

@@ -9,5 +9,7 @@
 )]
 
 mod build;
+mod cases;
+mod command;
 mod consistency;
 mod random;

@@ -19,7 +19,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
     let (workspace, report) = arguments.inputs.import()?;
     let path = &arguments.output;
-    let failure = |cause: &dyn std::fmt::Display| Failure::input(format!("{}: {cause}", path.display()));
+    let failure =
+        |cause: &dyn std::fmt::Display| Failure::input(format!("{}: {cause}", path.display()));
     if let Some(loss) = loss(path, report.has(Kind::Workspace)) {
         return Err(failure(&loss));
     }
@@ -27,18 +28,22 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     for understood in &report.understood {
         writeln!(out, "{}: {}", understood.file, understood.summary)?;
     }
-    engine::assumptions(workspace.current()).iter().for_each(|assumption| eprintln!("note: {assumption}"));
+    engine::assumptions(workspace.current())
+        .iter()
+        .for_each(|assumption| eprintln!("note: {assumption}"));
     writeln!(out, "Wrote {}", path.display())?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// What writing over a file would lose that no import brings back.
 fn loss(path: &Path, has_workspace: bool) -> Option<&'static str> {
-    let existing = path.is_file().then(|| fs::read(path).ok())?.filter(|bytes| !bytes.is_empty())?;
+    let existing =
+        path.is_file().then(|| fs::read(path).ok())?.filter(|bytes| !bytes.is_empty())?;
     let Ok(old) = Workspace::from_json(&String::from_utf8_lossy(&existing)) else {
         return Some("it is not a workspace, so it is left alone; choose another name");
     };
-    let has_work = !(old.edits().is_empty() && old.expectations().is_empty() && old.accepted().is_empty());
+    let has_work =
+        !(old.edits().is_empty() && old.expectations().is_empty() && old.accepted().is_empty());
     (has_work && !has_workspace).then_some(
         "its draft, expectations or accepted findings would be lost; give it as a SOURCE too, or delete it first",
     )

@@ -38,7 +38,9 @@ impl Sources {
     /// Says on standard error what the answers assume.
     pub fn engine(&self) -> Result<Engine, Failure> {
         let environment = self.workspace()?.draft().environment.clone();
-        engine::assumptions(&environment).iter().for_each(|assumption| eprintln!("note: {assumption}"));
+        engine::assumptions(&environment)
+            .iter()
+            .for_each(|assumption| eprintln!("note: {assumption}"));
         Ok(Engine::new(environment))
     }
 }
@@ -54,7 +56,11 @@ impl Inputs {
         let mut files = Files::default();
         let mut named = Vec::new();
         for path in &self.paths {
-            let added = if path.is_dir() { add_folder(&mut files, path) } else { add_named(&mut files, path, &mut named) };
+            let added = if path.is_dir() {
+                add_folder(&mut files, path)
+            } else {
+                add_named(&mut files, path, &mut named)
+            };
             added.map_err(|error| Failure::input(format!("{}: {error}", path.display())))?;
         }
         let options = Options { base: None, release: self.airflow };
@@ -66,14 +72,18 @@ impl Inputs {
         };
         let (fatal, others): (Vec<_>, Vec<_>) = report.problems.iter().partition(is_fatal);
         if !fatal.is_empty() {
-            return Err(Failure::input(fatal.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nrolecall: ")));
+            return Err(Failure::input(
+                fatal.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nrolecall: "),
+            ));
         }
         let shown = others.iter().filter(|problem| problem.gravity != Gravity::Routine);
         shown.for_each(|problem| eprintln!("skipped: {problem}"));
         report.notes.iter().for_each(|note| eprintln!("note: {note}"));
         match workspace {
             Ok(workspace) => Ok((workspace, report)),
-            Err(stop @ Stop::Unrecorded(_)) => Err(Failure::input(format!("{stop} with --airflow"))),
+            Err(stop @ Stop::Unrecorded(_)) => {
+                Err(Failure::input(format!("{stop} with --airflow")))
+            }
             Err(stop) => Err(Failure::input(stop)),
         }
     }
@@ -115,7 +125,9 @@ fn add_folder(files: &mut Files, folder: &Path) -> io::Result<()> {
             }
             Ok(_) => {}
             // A link that loops or leads nowhere holds nothing.
-            Err(error) if error.io_error().is_none_or(|error| error.kind() == io::ErrorKind::NotFound) => {}
+            Err(error)
+                if error.io_error().is_none_or(|error| error.kind() == io::ErrorKind::NotFound) => {
+            }
             Err(error) => return Err(error.into()),
         }
     }

@@ -10,7 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Composer puts this DAG in the bucket itself, so nobody's repository has it.
 const COMPOSERS_OWN: &str = "airflow_monitoring";
 
-pub fn dags(environment: &mut Environment, listed: Option<Vec<Dag>>, reading: Option<Reading>, report: &mut Report) {
+pub fn dags(
+    environment: &mut Environment,
+    listed: Option<Vec<Dag>>,
+    reading: Option<Reading>,
+    report: &mut Report,
+) {
     // Of two entries for one DAG, the first is kept.
     let listed = listed.map(|mut listed| {
         listed.sort_by_key(|dag| dag.file.is_none());
@@ -35,7 +40,12 @@ fn relist(environment: &mut Environment, listed: &Table<Dag>) {
     environment.unnamed_dags.clear();
 }
 
-fn read(environment: &mut Environment, listed: Option<&Table<Dag>>, reading: Reading, report: &mut Report) {
+fn read(
+    environment: &mut Environment,
+    listed: Option<&Table<Dag>>,
+    reading: Reading,
+    report: &mut Report,
+) {
     let mut unnamed = FxHashMap::<&str, Vec<&Unnamed>>::default();
     for place in &reading.unnamed {
         unnamed.entry(&place.note.file).or_default().push(place);
@@ -52,13 +62,17 @@ fn read(environment: &mut Environment, listed: Option<&Table<Dag>>, reading: Rea
         .collect();
     let named_files: FxHashSet<_> = settled.iter().filter_map(|dag| dag.file.as_ref()).collect();
     let list_is_whole = listed.is_some_and(|listed| listed.iter().all(|dag| dag.file.is_some()));
-    let open = reading.unnamed.iter().filter(|place| !list_is_whole && !named_files.contains(&place.note.file));
+    let open = reading
+        .unnamed
+        .iter()
+        .filter(|place| !list_is_whole && !named_files.contains(&place.note.file));
     environment.unnamed_dags = open.map(|place| place.note.clone()).collect();
     environment.cluster_policy = reading.cluster_policy;
     if let Some(listed) = listed {
         compare(listed, &found, &settled, report);
     }
-    let found = found.iter().map(|dag| as_listed(dag, listed.and_then(|listed| listed.get(&dag.id))));
+    let found =
+        found.iter().map(|dag| as_listed(dag, listed.and_then(|listed| listed.get(&dag.id))));
     let dags = found.chain(settled).map(|dag| with_what_was_filled_in(dag, &environment.dags));
     environment.dags = dags.collect();
 }
@@ -67,9 +81,11 @@ fn read(environment: &mut Environment, listed: Option<&Table<Dag>>, reading: Rea
 fn settle(dag: &Dag, places: &[&Unnamed]) -> Dag {
     let Some((first, rest)) = places.split_first() else { return dag.clone() };
     let agree = rest.iter().all(|place| place.access_control.same_value(&first.access_control));
-    let unclear = || AccessControl::Computed {
+    let unclear = || {
+        AccessControl::Computed {
         line: first.note.line,
         reason: "the file defines several DAGs whose ids are computed, and they differ in access_control".into(),
+    }
     };
     let access_control = if agree { first.access_control.clone() } else { unclear() };
     Dag { line: Some(first.note.line), access_control, ..dag.clone() }
@@ -92,7 +108,9 @@ fn as_listed(dag: &Dag, listed: Option<&Dag>) -> Dag {
 fn with_what_was_filled_in(mut dag: Dag, before: &Table<Dag>) -> Dag {
     let is_filled_in = |known: &&Dag| {
         let entries = known.access_control.entries();
-        (&known.file, known.line) == (&dag.file, dag.line) && !entries.is_empty() && entries.iter().all(|entry| entry.line.is_none())
+        (&known.file, known.line) == (&dag.file, dag.line)
+            && !entries.is_empty()
+            && entries.iter().all(|entry| entry.line.is_none())
     };
     if let AccessControl::Computed { .. } = dag.access_control
         && let Some(known) = before.get(&dag.id).filter(is_filled_in)
@@ -109,14 +127,25 @@ fn compare(listed: &Table<Dag>, found: &Table<Dag>, settled: &[Dag], report: &mu
         }
     };
     let unlisted = found.iter().filter(|dag| !listed.contains(&dag.id));
-    say(unlisted.map(|dag| &*dag.id).collect(), "in the source but not in Airflow's list, and taken to be there once parsed");
-    let unread = settled.iter().filter(|dag| dag.access_control == AccessControl::NotRead && *dag.id != *COMPOSERS_OWN);
-    say(unread.map(|dag| &*dag.id).collect(), "in Airflow's list but not in the source, with access_control not read");
+    say(
+        unlisted.map(|dag| &*dag.id).collect(),
+        "in the source but not in Airflow's list, and taken to be there once parsed",
+    );
+    let unread = settled
+        .iter()
+        .filter(|dag| dag.access_control == AccessControl::NotRead && *dag.id != *COMPOSERS_OWN);
+    say(
+        unread.map(|dag| &*dag.id).collect(),
+        "in Airflow's list but not in the source, with access_control not read",
+    );
     let is_elsewhere = |dag: &&Dag| {
         let file = listed.get(&dag.id).and_then(|listed| listed.file.as_ref());
         file.is_some_and(|file| dag.file.as_ref() != Some(file) && !dag.also_in.contains(file))
     };
-    say(found.iter().filter(is_elsewhere).map(|dag| &*dag.id).collect(), "in another file than Airflow's list says, and taken to be where the source is");
+    say(
+        found.iter().filter(is_elsewhere).map(|dag| &*dag.id).collect(),
+        "in another file than Airflow's list says, and taken to be where the source is",
+    );
 }
 
 /// A file that is only named may hold any DAGs, unless a list of DAGs has spoken for it.
@@ -132,6 +161,12 @@ pub fn add_listings(environment: &mut Environment, listings: &[Listing]) {
     let noted = environment.unnamed_dags.iter().map(|note| &note.file);
     let mut known: FxHashSet<&str> = files.chain(noted).map(|file| file.object()).collect();
     let new = listings.iter().flat_map(|listing| &listing.files).filter(|file| known.insert(file));
-    let notes: Vec<_> = new.map(|file| SourceNote { file: file.clone(), line: 1, reason: "only the file's name was given".into() }).collect();
+    let notes: Vec<_> = new
+        .map(|file| SourceNote {
+            file: file.clone(),
+            line: 1,
+            reason: "only the file's name was given".into(),
+        })
+        .collect();
     environment.unnamed_dags.extend(notes);
 }

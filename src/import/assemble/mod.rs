@@ -14,8 +14,16 @@ use super::{Report, dag_folder::Reading, part::Parts};
 use crate::model::Environment;
 
 /// Everything but the settings, which reading the DAG folder needs first.
-pub fn contents(environment: &mut Environment, mut parts: Parts, reading: Option<Reading>, report: &mut Report) {
-    let touches_airflow = reading.is_some() || parts.dags.is_some() || !parts.people.is_empty() || !parts.roles.is_empty();
+pub fn contents(
+    environment: &mut Environment,
+    mut parts: Parts,
+    reading: Option<Reading>,
+    report: &mut Report,
+) {
+    let touches_airflow = reading.is_some()
+        || parts.dags.is_some()
+        || !parts.people.is_empty()
+        || !parts.roles.is_empty();
     let is_new = !report.continues;
     iam::join(environment, &parts, report);
     if let Some(bindings) = parts.role_bindings.take() {

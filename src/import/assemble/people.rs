@@ -18,7 +18,11 @@ pub fn join(environment: &mut Environment, parts: Vec<People>, report: &mut Repo
     let mut users: BTreeMap<Email, User> = BTreeMap::new();
     let mut differing = BTreeSet::new();
     if is_exported {
-        assumed::set(environment, assumed::ACTIVE, exports.iter().all(|people| !people.has_active_flag));
+        assumed::set(
+            environment,
+            assumed::ACTIVE,
+            exports.iter().all(|people| !people.has_active_flag),
+        );
         assumed::set(environment, assumed::SHEET, false);
     } else {
         users.extend(environment.users.iter().map(|user| (user.email.clone(), user.clone())));
@@ -30,18 +34,27 @@ pub fn join(environment: &mut Environment, parts: Vec<People>, report: &mut Repo
         for mut user in people.users {
             let known = users.get(&user.email).or_else(|| environment.users.get(&user.email));
             user.inactive |= !people.has_active_flag && known.is_some_and(|known| known.inactive);
-            differing.extend(users.get(&user.email).filter(|other| other.roles != user.roles).map(|other| other.email.clone()));
+            differing.extend(
+                users
+                    .get(&user.email)
+                    .filter(|other| other.roles != user.roles)
+                    .map(|other| other.email.clone()),
+            );
             users.insert(user.email.clone(), user);
         }
     }
-    let known: FxHashMap<String, Email> = users.keys().map(|email| (email.to_lowercase(), email.clone())).collect();
+    let known: FxHashMap<String, Email> =
+        users.keys().map(|email| (email.to_lowercase(), email.clone())).collect();
     for mut people in sheets {
         respell(&mut people, environment, str::eq_ignore_ascii_case);
         for user in people.users {
             match known.get(&user.email.to_lowercase()).and_then(|email| users.get_mut(email)) {
-                Some(record) if is_exported => differing.extend((record.roles != user.roles).then_some(user.email)),
+                Some(record) if is_exported => {
+                    differing.extend((record.roles != user.roles).then_some(user.email))
+                }
                 Some(record) => {
-                    record.inactive = if people.has_active_flag { user.inactive } else { record.inactive };
+                    record.inactive =
+                        if people.has_active_flag { user.inactive } else { record.inactive };
                     record.roles = user.roles;
                 }
                 None => {
@@ -63,7 +76,8 @@ pub fn join(environment: &mut Environment, parts: Vec<People>, report: &mut Repo
 fn respell(people: &mut People, environment: &Environment, is_like: fn(&str, &str) -> bool) {
     let settings = Settings::of(environment);
     let built_in = Catalog::of(environment.release).roles.iter();
-    let mut known: BTreeSet<&str> = environment.roles.iter().chain(built_in).map(|role| &*role.name).collect();
+    let mut known: BTreeSet<&str> =
+        environment.roles.iter().chain(built_in).map(|role| &*role.name).collect();
     known.insert(settings.composer.no_dags_role);
     for dag in environment.dags.iter() {
         known.extend(dag.file.as_ref().and_then(|file| settings.folder_role(file)));
@@ -72,8 +86,12 @@ fn respell(people: &mut People, environment: &Environment, is_like: fn(&str, &st
     let mut spellings = FxHashMap::<RoleName, RoleName>::default();
     let mut spell = |role: &RoleName| {
         let spelling = spellings.entry(role.clone()).or_insert_with(|| {
-            let mut alike = known.iter().filter(|name| !known.contains(&**role) && is_like(name, role));
-            alike.next().filter(|_| alike.next().is_none()).map_or_else(|| role.clone(), |&name| name.into())
+            let mut alike =
+                known.iter().filter(|name| !known.contains(&**role) && is_like(name, role));
+            alike
+                .next()
+                .filter(|_| alike.next().is_none())
+                .map_or_else(|| role.clone(), |&name| name.into())
         });
         spelling.clone()
     };

@@ -18,10 +18,13 @@ pub fn join(environment: &mut Environment, parts: &[Roles], report: &mut Report)
     let mut exported = BTreeMap::<&RoleName, BTreeSet<Permission>>::new();
     let mut differing = BTreeSet::new();
     // Where two exports have a role, the list of all roles counts, or else the later name.
-    let (whole, partial): (Vec<_>, Vec<_>) = parts.iter().filter(|roles| roles.has_permissions).partition(|roles| roles.is_whole());
+    let (whole, partial): (Vec<_>, Vec<_>) =
+        parts.iter().filter(|roles| roles.has_permissions).partition(|roles| roles.is_whole());
     for roles in partial.into_iter().chain(whole) {
         for (role, held) in &roles.held {
-            let respell = |held: &Permission| if roles.may_lack_spaces { with_spaces(held, environment) } else { held.clone() };
+            let respell = |held: &Permission| {
+                if roles.may_lack_spaces { with_spaces(held, environment) } else { held.clone() }
+            };
             let held: BTreeSet<_> = held.iter().map(respell).collect();
             if exported.get(role).is_some_and(|earlier| *earlier != held) {
                 differing.insert(role);
@@ -35,20 +38,28 @@ pub fn join(environment: &mut Environment, parts: &[Roles], report: &mut Report)
     }
     let named: BTreeSet<&RoleName> = parts.iter().flat_map(|roles| roles.held.keys()).collect();
     let names_all = parts.iter().any(|roles| !roles.has_permissions && roles.is_whole());
-    let is_kept = |role: &RoleName| !is_whole && !exported.contains_key(role) && (!names_all || named.contains(role));
+    let is_kept = |role: &RoleName| {
+        !is_whole && !exported.contains_key(role) && (!names_all || named.contains(role))
+    };
     let kept = environment.roles.iter().filter(|role| is_kept(&role.name)).cloned();
-    let mut grants: FxHashMap<_, _> = environment.grants.iter().filter(|_| !is_whole).map(|grants| {
-        let mut grants = grants.clone();
-        grants.roles.retain(|grant| is_kept(&grant.role));
-        (grants.dag.to_string(), grants)
-    }).collect();
+    let mut grants: FxHashMap<_, _> = environment
+        .grants
+        .iter()
+        .filter(|_| !is_whole)
+        .map(|grants| {
+            let mut grants = grants.clone();
+            grants.roles.retain(|grant| is_kept(&grant.role));
+            (grants.dag.to_string(), grants)
+        })
+        .collect();
     let mut roles: Vec<Role> = kept.collect();
     for (&name, held) in &exported {
         let mut role = Role::empty(name.clone(), Basis::Known);
         for permission in held {
             match permission.on_dag() {
                 Some((dag, right)) => {
-                    let on_dag = grants.entry(dag.to_owned()).or_insert_with(|| DagGrants::none(dag.into()));
+                    let on_dag =
+                        grants.entry(dag.to_owned()).or_insert_with(|| DagGrants::none(dag.into()));
                     on_dag.add(name, right.into(), DagRights::NONE);
                 }
                 None => drop(role.permissions.insert(permission.clone())),
@@ -69,7 +80,9 @@ pub fn join(environment: &mut Environment, parts: &[Roles], report: &mut Report)
 /// Puts back a space that a wrapped cell lost.
 fn with_spaces(permission: &Permission, environment: &Environment) -> Permission {
     let mut known = Catalog::of(environment.release).assignable().map(|known| &*known.resource);
-    let resource = known.find(|known| is_but_for_spaces(known, &permission.resource)).unwrap_or(&permission.resource);
+    let resource = known
+        .find(|known| is_but_for_spaces(known, &permission.resource))
+        .unwrap_or(&permission.resource);
     Permission::new(&permission.action, resource)
 }
 
@@ -81,7 +94,8 @@ pub fn is_but_for_spaces(a: &str, b: &str) -> bool {
 /// Gives every role that is named but was not exported what can be said of it.
 pub fn finish(environment: &mut Environment, parts: &[Roles], is_whole: bool) {
     if !is_whole {
-        let names_all = parts.iter().any(Roles::is_whole) || crate::workspace::names_every_role(environment);
+        let names_all =
+            parts.iter().any(Roles::is_whole) || crate::workspace::names_every_role(environment);
         return engine::complete(environment, names_all);
     }
     // Stored grants are facts: a role that the list leaves out holds nothing, whatever a sync would give it.

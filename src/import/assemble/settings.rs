@@ -8,10 +8,22 @@ use crate::model::{Address, Environment, Permission, Release, Role, Version};
 use std::collections::BTreeSet;
 
 /// The base, or an empty environment, with the settings that the parts give.
-pub fn settings(parts: &Parts, base: Option<Environment>, chosen: Option<Release>, report: &mut Report) -> Result<Environment, Stop> {
-    let Some(description) = parts.descriptions.last() else { return Ok(undescribed(parts, base, chosen, report)) };
-    if let Some(other) = parts.descriptions.iter().find(|other| !is_same(&other.address, &description.address)) {
-        return Err(Stop::TwoEnvironments(full_name(&other.address), full_name(&description.address)));
+pub fn settings(
+    parts: &Parts,
+    base: Option<Environment>,
+    chosen: Option<Release>,
+    report: &mut Report,
+) -> Result<Environment, Stop> {
+    let Some(description) = parts.descriptions.last() else {
+        return Ok(undescribed(parts, base, chosen, report));
+    };
+    if let Some(other) =
+        parts.descriptions.iter().find(|other| !is_same(&other.address, &description.address))
+    {
+        return Err(Stop::TwoEnvironments(
+            full_name(&other.address),
+            full_name(&description.address),
+        ));
     }
     let base = base.filter(|base| is_same(&base.address, &description.address));
     report.continues = base.is_some();
@@ -44,18 +56,29 @@ fn full_name(address: &Address) -> String {
     format!("{}/{}/{}", address.project, address.location, address.name)
 }
 
-fn version(description: &Description, base: Option<&Environment>, chosen: Option<Release>, report: &mut Report) -> Result<(Version, Release), Stop> {
+fn version(
+    description: &Description,
+    base: Option<&Environment>,
+    chosen: Option<Release>,
+    report: &mut Report,
+) -> Result<(Version, Release), Stop> {
     let airflow = description.airflow.parse::<Version>().ok();
     if let Some(recorded) = airflow.and_then(|airflow| Some((airflow, airflow.release()?))) {
         return Ok(recorded);
     }
     report.release_is_open = true;
     let chosen_before = base.filter(|base| Some(base.airflow) == airflow).map(|base| base.release);
-    let release = chosen.or(chosen_before).ok_or_else(|| Stop::Unrecorded(description.airflow.clone()))?;
+    let release =
+        chosen.or(chosen_before).ok_or_else(|| Stop::Unrecorded(description.airflow.clone()))?;
     Ok((airflow.unwrap_or(release.version()), release))
 }
 
-fn undescribed(parts: &Parts, base: Option<Environment>, chosen: Option<Release>, report: &mut Report) -> Environment {
+fn undescribed(
+    parts: &Parts,
+    base: Option<Environment>,
+    chosen: Option<Release>,
+    report: &mut Report,
+) -> Environment {
     report.continues = base.is_some();
     let is_open = base.as_ref().is_none_or(|base| assumed::holds(base, assumed::SETTINGS));
     report.release_is_open = is_open;
@@ -79,9 +102,17 @@ fn likeliest(parts: &Parts) -> Option<Release> {
     if parts.people.iter().any(|people| people.is_from_airflow_1) {
         return Some(Release::V1_10);
     }
-    let admin = parts.roles.iter().find_map(|roles| roles.held.get(Role::ADMIN).filter(|held| !held.is_empty()))?;
-    let exported: BTreeSet<&Permission> = admin.iter().filter(|held| held.on_dag().is_none()).collect();
+    let admin = parts
+        .roles
+        .iter()
+        .find_map(|roles| roles.held.get(Role::ADMIN).filter(|held| !held.is_empty()))?;
+    let exported: BTreeSet<&Permission> =
+        admin.iter().filter(|held| held.on_dag().is_none()).collect();
     Release::ALL.into_iter().rev().min_by_key(|&release| {
-        Catalog::of(release).assignable().collect::<BTreeSet<_>>().symmetric_difference(&exported).count()
+        Catalog::of(release)
+            .assignable()
+            .collect::<BTreeSet<_>>()
+            .symmetric_difference(&exported)
+            .count()
     })
 }

@@ -46,7 +46,11 @@ pub fn listing<'a>(objects: impl Iterator<Item = &'a str>) -> Option<Listing> {
     let mut in_dags = objects.filter_map(|object| object.split_once("/dags/")).peekable();
     let bucket = in_dags.peek()?.0.split('/').next()?.to_owned();
     // A generation's number may follow the name.
-    let paths = in_dags.map(|(_, path)| path.rsplit_once(".py#").map_or(path.to_owned(), |(stem, _)| format!("{stem}.py")));
-    let is_dag_file = |path: &String| (path.ends_with(".py") || path.ends_with(".zip")) && !path.ends_with("__init__.py");
+    let paths = in_dags.map(|(_, path)| {
+        path.rsplit_once(".py#").map_or(path.to_owned(), |(stem, _)| format!("{stem}.py"))
+    });
+    let is_dag_file = |path: &String| {
+        (path.ends_with(".py") || path.ends_with(".zip")) && !path.ends_with("__init__.py")
+    };
     Some(Listing { bucket, files: paths.filter(is_dag_file).map(DagFile::from).collect() })
 }

@@ -37,28 +37,40 @@ pub fn is_one(record: Record<'_>) -> bool {
 
 pub fn read(record: Record<'_>) -> Result<Description, Flaw> {
     let lacks_image = || {
-        Flaw::damaged(None, "the description has no config.softwareConfig.imageVersion; give all of it")
+        Flaw::damaged(
+            None,
+            "the description has no config.softwareConfig.imageVersion; give all of it",
+        )
     };
     let software = software(record).ok_or_else(lacks_image)?;
     let image = software.text(&["imageversion"]).to_ascii_lowercase();
     if image.is_empty() {
         return Err(lacks_image());
     }
-    let versions = image.trim().strip_prefix("composer-").and_then(|rest| rest.split_once("-airflow-"));
+    let versions =
+        image.trim().strip_prefix("composer-").and_then(|rest| rest.split_once("-airflow-"));
     let (composer, airflow) = versions.ok_or_else(|| {
-        Flaw::damaged(None, format!("{image:?} is not an image such as composer-3-airflow-2.11.1-build.1"))
+        Flaw::damaged(
+            None,
+            format!("{image:?} is not an image such as composer-3-airflow-2.11.1-build.1"),
+        )
     })?;
     let number = |text: &str| text.split('-').next().unwrap_or(text).to_owned();
-    let overrides = software.list("airflowconfigoverrides").flat_map(Record::fields).filter_map(|(key, value)| {
-        let key = keys::ALL.into_iter().find(|kept| kept.eq_ignore_ascii_case(key.trim()))?;
-        Some((key.into(), scalar(value.value)?.into()))
-    });
+    let overrides = software.list("airflowconfigoverrides").flat_map(Record::fields).filter_map(
+        |(key, value)| {
+            let key = keys::ALL.into_iter().find(|kept| kept.eq_ignore_ascii_case(key.trim()))?;
+            Some((key.into(), scalar(value.value)?.into()))
+        },
+    );
     Ok(Description {
         address: address(record),
         airflow: number(airflow),
         composer: number(composer).parse().ok(),
         overrides: overrides.collect(),
-        role_bindings: software.get(&["airflowrbacconfig"]).map(iam::role_bindings).unwrap_or_default(),
+        role_bindings: software
+            .get(&["airflowrbacconfig"])
+            .map(iam::role_bindings)
+            .unwrap_or_default(),
     })
 }
 
@@ -66,9 +78,13 @@ fn address(record: Record<'_>) -> Address {
     let name = record.text(&["name"]);
     let after = |label: &str| {
         let mut parts = name.split('/').zip(name.split('/').skip(1)).step_by(2);
-        parts.find(|(before, _)| *before == label).map(|(_, part)| part.to_owned()).unwrap_or_default()
+        parts
+            .find(|(before, _)| *before == label)
+            .map(|(_, part)| part.to_owned())
+            .unwrap_or_default()
     };
-    let prefix = record.at(&["config", "daggcsprefix"]).or_else(|| record.at(&["storageconfig", "bucket"]));
+    let prefix =
+        record.at(&["config", "daggcsprefix"]).or_else(|| record.at(&["storageconfig", "bucket"]));
     let prefix = prefix.and_then(|prefix| prefix.value.as_str()).unwrap_or("");
     Address {
         project: after("projects"),

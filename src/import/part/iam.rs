@@ -2,7 +2,9 @@
 
 use super::{Origin, Part};
 use crate::import::{report::Flaw, text::Record};
-use crate::model::{Binding, Condition, Email, IamPermission, IamRole, MemberId, RoleBinding, Scope};
+use crate::model::{
+    Binding, Condition, Email, IamPermission, IamRole, MemberId, RoleBinding, Scope,
+};
 use std::collections::BTreeSet;
 
 #[derive(Debug)]
@@ -24,11 +26,20 @@ pub struct Group {
 
 impl Group {
     pub fn empty(address: String) -> Self {
-        Self { file: String::new(), address: Some(address), resource: String::new(), members: Vec::new() }
+        Self {
+            file: String::new(),
+            address: Some(address),
+            resource: String::new(),
+            members: Vec::new(),
+        }
     }
 }
 
-pub fn recognise(first: Record<'_>, records: &[Record<'_>], origin: Origin<'_>) -> Result<Option<Part>, Flaw> {
+pub fn recognise(
+    first: Record<'_>,
+    records: &[Record<'_>],
+    origin: Origin<'_>,
+) -> Result<Option<Part>, Flaw> {
     let name = first.text(&["name"]);
     let part = if first.has("policy") && first.has("type") {
         Part::Ancestors(records.iter().map(|&record| ancestor(record)).collect::<Result<_, _>>()?)
@@ -37,11 +48,17 @@ pub fn recognise(first: Record<'_>, records: &[Record<'_>], origin: Origin<'_>) 
     } else if first.has("preferredmemberkey") || first.has("memberkey") {
         Part::Group(group(records, origin))
     } else if first.has("groupkey") {
-        let named = |record: &Record<'_>| Some((record.text(&["name"]).into(), record.get(&["groupkey"])?.text(&["id"]).into()));
+        let named = |record: &Record<'_>| {
+            Some((record.text(&["name"]).into(), record.get(&["groupkey"])?.text(&["id"]).into()))
+        };
         Part::GroupNames(records.iter().filter_map(named).collect())
-    } else if first.has("bindings") || first.has("etag") && first.fields().count() <= 2 && name.is_empty() {
+    } else if first.has("bindings")
+        || first.has("etag") && first.fields().count() <= 2 && name.is_empty()
+    {
         let bindings: Vec<_> = records.iter().flat_map(|record| record.list("bindings")).collect();
-        let is_airflows = |binding: &Record<'_>| binding.has("role") && !binding.text(&["role"]).contains("roles/");
+        let is_airflows = |binding: &Record<'_>| {
+            binding.has("role") && !binding.text(&["role"]).contains("roles/")
+        };
         if !bindings.is_empty() && bindings.iter().all(is_airflows) {
             Part::RoleBindings(role_bindings(first))
         } else {
@@ -59,7 +76,10 @@ fn members(binding: Record<'_>) -> impl Iterator<Item = MemberId> {
 }
 
 pub fn role_bindings(config: Record<'_>) -> Vec<RoleBinding> {
-    let binding = |binding: Record<'_>| RoleBinding { role: (*binding.text(&["role"])).into(), members: members(binding).collect() };
+    let binding = |binding: Record<'_>| RoleBinding {
+        role: (*binding.text(&["role"])).into(),
+        members: members(binding).collect(),
+    };
     config.list("bindings").map(binding).collect()
 }
 
@@ -67,10 +87,12 @@ pub fn role_bindings(config: Record<'_>) -> Vec<RoleBinding> {
 fn scope(policy: Record<'_>, bindings: &[Record<'_>], origin: Origin<'_>) -> Scope {
     let is_storage = |binding: &Record<'_>| binding.text(&["role"]).starts_with("roles/storage.");
     let is_only_on_buckets = |binding: &Record<'_>| {
-        binding.text(&["role"]).starts_with("roles/storage.legacy") || members(*binding).any(|member| member.starts_with("project"))
+        binding.text(&["role"]).starts_with("roles/storage.legacy")
+            || members(*binding).any(|member| member.starts_with("project"))
     };
     let command = origin.above.lines().rfind(|line| line.contains("get-iam-policy")).unwrap_or("");
-    let after = |word: &str| command.split_once(word).and_then(|(_, rest)| rest.split_whitespace().next());
+    let after =
+        |word: &str| command.split_once(word).and_then(|(_, rest)| rest.split_whitespace().next());
     if let Some(folder) = after("folders get-iam-policy ") {
         Scope::Ancestor(format!("folders/{folder}").into())
     } else if let Some(organization) = after("organizations get-iam-policy ") {
@@ -92,16 +114,25 @@ fn policy(scope: Scope, bindings: &[Record<'_>]) -> Result<Policy, Flaw> {
     for (index, &binding) in bindings.iter().enumerate() {
         let role = binding.text(&["role"]);
         if role.is_empty() {
-            return Err(Flaw::damaged(None, format!("binding {} of the policy has no role", index + 1)));
+            return Err(Flaw::damaged(
+                None,
+                format!("binding {} of the policy has no role", index + 1),
+            ));
         }
-        let written = binding.get(&["condition"]).filter(|condition| condition.value.is_object()).map(|condition| Condition {
-            title: condition.text(&["title"]).into(),
-            expression: condition.text(&["expression"]).into(),
-            description: condition.text(&["description"]).into(),
-        });
+        let written = binding
+            .get(&["condition"])
+            .filter(|condition| condition.value.is_object())
+            .map(|condition| Condition {
+                title: condition.text(&["title"]).into(),
+                expression: condition.text(&["expression"]).into(),
+                description: condition.text(&["description"]).into(),
+            });
         // A policy of version 1 hides a condition behind this suffix.
         let (role, condition) = match role.split_once("_withcond_") {
-            Some((role, _)) => (role, Some(Condition { title: "not shown in the policy".into(), ..Condition::default() })),
+            Some((role, _)) => (
+                role,
+                Some(Condition { title: "not shown in the policy".into(), ..Condition::default() }),
+            ),
             None => (&*role, written),
         };
         let (scope, role) = (&policy.scope, IamRole::from(role));
@@ -121,7 +152,8 @@ fn ancestor(record: Record<'_>) -> Result<Policy, Flaw> {
         "project" => Scope::Project,
         kind => Scope::Ancestor(format!("{kind}s/{}", record.text(&["id"])).into()),
     };
-    let bindings: Vec<_> = record.list("policy").flat_map(|policy| policy.list("bindings")).collect();
+    let bindings: Vec<_> =
+        record.list("policy").flat_map(|policy| policy.list("bindings")).collect();
     policy(scope, &bindings)
 }
 
@@ -129,10 +161,16 @@ fn custom_roles(records: &[Record<'_>]) -> Result<Vec<(IamRole, BTreeSet<IamPerm
     let role = |record: &Record<'_>| {
         let name = IamRole::from(&*record.text(&["name"]));
         if name.is_empty() {
-            return Err(Flaw::damaged(None, "the IAM role has no name; give the output of gcloud iam roles describe"));
+            return Err(Flaw::damaged(
+                None,
+                "the IAM role has no name; give the output of gcloud iam roles describe",
+            ));
         }
         if !record.has("includedpermissions") {
-            return Err(Flaw::skipped(None, format!("it does not say what {name} holds; use gcloud iam roles describe")));
+            return Err(Flaw::skipped(
+                None,
+                format!("it does not say what {name} holds; use gcloud iam roles describe"),
+            ));
         }
         let grants = record.text(&["deleted"]) != "True" && record.text(&["stage"]) != "DISABLED";
         let included = record.list("includedpermissions").filter(|_| grants);
@@ -145,7 +183,10 @@ pub fn group_address(origin: Origin<'_>) -> Option<String> {
     let typed = origin.above.rsplit_once("--group-email").and_then(|(_, rest)| {
         rest.split(['=', ' ', '"', '\'', '\n']).find(|word| !word.is_empty())
     });
-    typed.or_else(|| origin.stem()).filter(|address| Email::from(*address).is_address()).map(String::from)
+    typed
+        .or_else(|| origin.stem())
+        .filter(|address| Email::from(*address).is_address())
+        .map(String::from)
 }
 
 fn group(records: &[Record<'_>], origin: Origin<'_>) -> Group {

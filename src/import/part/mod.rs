@@ -78,9 +78,14 @@ impl Parts {
         for &(file, bytes) in files {
             let (text, ..) = encoding_rs::UTF_8.decode(bytes);
             if text.starts_with(REFUSAL) {
-                let refusals = text.lines().filter_map(|line| line.strip_prefix(REFUSAL)?.split_once(": "));
+                let refusals =
+                    text.lines().filter_map(|line| line.strip_prefix(REFUSAL)?.split_once(": "));
                 report.problems.extend(refusals.map(|(part, why)| {
-                    Problem::new(part, Gravity::Skipped, format!("the script could not collect it: {why}"))
+                    Problem::new(
+                        part,
+                        Gravity::Skipped,
+                        format!("the script could not collect it: {why}"),
+                    )
                 }));
                 continue;
             }
@@ -121,33 +126,58 @@ impl Parts {
 impl Part {
     fn summary(&self) -> (Kind, String) {
         match self {
-            Self::Workspace(workspace) => {
-                (Kind::Workspace, format!("a workspace with {}", count(workspace.edits().len(), "change")))
-            }
-            Self::Descriptions(all) => {
-                (Kind::Description, all.iter().map(Description::summary).collect::<Vec<_>>().join("; "))
-            }
+            Self::Workspace(workspace) => (
+                Kind::Workspace,
+                format!("a workspace with {}", count(workspace.edits().len(), "change")),
+            ),
+            Self::Descriptions(all) => (
+                Kind::Description,
+                all.iter().map(Description::summary).collect::<Vec<_>>().join("; "),
+            ),
             Self::People(people) => (Kind::People, count(people.users.len(), "person")),
             Self::Roles(roles) => (Kind::Roles, roles.summary()),
             Self::Dags(dags) if dags.iter().any(|dag| dag.file.is_none()) => {
                 (Kind::DagList, format!("{}, ids only", count(dags.len(), "DAG")))
             }
             Self::Dags(dags) => (Kind::DagList, count(dags.len(), "DAG")),
-            Self::Listing(listing) => {
-                (Kind::BucketListing, format!("{}, names only", count(listing.files.len(), "DAG file")))
-            }
+            Self::Listing(listing) => (
+                Kind::BucketListing,
+                format!("{}, names only", count(listing.files.len(), "DAG file")),
+            ),
             Self::Policy(policy) => {
-                let kind = if policy.scope == Scope::Bucket { Kind::BucketPolicy } else { Kind::ProjectPolicy };
-                (kind, format!("{} on the {}", count(policy.bindings.len(), "grant"), policy.scope.name()))
+                let kind = if policy.scope == Scope::Bucket {
+                    Kind::BucketPolicy
+                } else {
+                    Kind::ProjectPolicy
+                };
+                (
+                    kind,
+                    format!(
+                        "{} on the {}",
+                        count(policy.bindings.len(), "grant"),
+                        policy.scope.name()
+                    ),
+                )
             }
             Self::Ancestors(policies) => {
                 let grants = policies.iter().map(|policy| policy.bindings.len()).sum();
-                (Kind::AncestorPolicies, format!("{} on the project and above it", count(grants, "grant")))
+                (
+                    Kind::AncestorPolicies,
+                    format!("{} on the project and above it", count(grants, "grant")),
+                )
             }
-            Self::CustomRoles(roles) => (Kind::CustomIamRole, count(roles.len(), "custom IAM role")),
-            Self::Group(group) => (Kind::Group, format!("a group of {}", count(group.members.len(), "member"))),
-            Self::GroupNames(names) => (Kind::Group, format!("the address of {}", count(names.len(), "group"))),
-            Self::RoleBindings(bindings) => (Kind::RoleBindings, count(bindings.len(), "role binding")),
+            Self::CustomRoles(roles) => {
+                (Kind::CustomIamRole, count(roles.len(), "custom IAM role"))
+            }
+            Self::Group(group) => {
+                (Kind::Group, format!("a group of {}", count(group.members.len(), "member")))
+            }
+            Self::GroupNames(names) => {
+                (Kind::Group, format!("the address of {}", count(names.len(), "group")))
+            }
+            Self::RoleBindings(bindings) => {
+                (Kind::RoleBindings, count(bindings.len(), "role binding"))
+            }
         }
     }
 }
@@ -188,9 +218,22 @@ fn foreign(why: &str) -> Flaw {
 
 /// A folder may hold templates, scripts and notes in which a line only looks like JSON or YAML.
 fn is_meant_as_export(file: &str, text: &str) -> bool {
-    let marks = ["username", "dag_id", "resource", "bindings", "softwareConfig", "includedPermissions", "preferredMemberKey", "@"];
-    let is_data = [".txt", ".yaml", ".yml", ".csv", ".tsv", ".log", ".out"].iter().any(|end| file.ends_with(end));
-    !file.contains('/') || file.ends_with(".json") || is_data && marks.iter().any(|mark| text.contains(mark))
+    let marks = [
+        "username",
+        "dag_id",
+        "resource",
+        "bindings",
+        "softwareConfig",
+        "includedPermissions",
+        "preferredMemberKey",
+        "@",
+    ];
+    let is_data = [".txt", ".yaml", ".yml", ".csv", ".tsv", ".log", ".out"]
+        .iter()
+        .any(|end| file.ends_with(end));
+    !file.contains('/')
+        || file.ends_with(".json")
+        || is_data && marks.iter().any(|mark| text.contains(mark))
 }
 
 /// Why a file has no data in it.
@@ -206,7 +249,11 @@ fn nothing_in(file: &str, text: &str) -> Flaw {
     } else if text.lines().any(|line| line.trim() == "No data found") {
         foreign("the command that made it listed nothing")
     } else if file.ends_with(".json") || file.ends_with(".zip") {
-        let why = if text.trim().is_empty() { "it is empty" } else { "it is not what its name says, nor any export that Rolecall reads" };
+        let why = if text.trim().is_empty() {
+            "it is empty"
+        } else {
+            "it is not what its name says, nor any export that Rolecall reads"
+        };
         Flaw::damaged(None, why)
     } else if text.trim().is_empty() {
         foreign("it is empty")
@@ -217,16 +264,28 @@ fn nothing_in(file: &str, text: &str) -> Flaw {
 
 fn recognise(block: &Block, origin: Origin<'_>) -> Result<Option<Part>, Flaw> {
     match block {
-        Block::Objects(objects) => Ok(dags::listing(objects.iter().map(String::as_str)).map(Part::Listing)),
-        Block::Permissions(lists) => roles::from_ui(lists, origin).map(|roles| Some(Part::Roles(roles))),
+        Block::Objects(objects) => {
+            Ok(dags::listing(objects.iter().map(String::as_str)).map(Part::Listing))
+        }
+        Block::Permissions(lists) => {
+            roles::from_ui(lists, origin).map(|roles| Some(Part::Roles(roles)))
+        }
         Block::Table(table) => of_records(&table.records(), Some(table), origin),
         Block::Document(value) => {
             let document = Record::new(value);
             // Airflow's REST API and Google's wrap a list in an object.
             let wrappers = ["users", "roles", "dags", "memberships", "environments"];
             let only = document.items().next().filter(|_| document.items().nth(1).is_none());
-            let is_list = |inner: &Record<'_>| inner.value.as_array().is_some_and(|items| items.iter().all(|item| item.is_object()));
-            let wrapped = only.filter(|only| !only.has("email")).and_then(|only| only.get(&wrappers)).filter(is_list);
+            let is_list = |inner: &Record<'_>| {
+                inner
+                    .value
+                    .as_array()
+                    .is_some_and(|items| items.iter().all(|item| item.is_object()))
+            };
+            let wrapped = only
+                .filter(|only| !only.has("email"))
+                .and_then(|only| only.get(&wrappers))
+                .filter(is_list);
             let list = wrapped.filter(|_| !document.has("preferredmemberkey")).unwrap_or(document);
             of_records(&list.items().collect::<Vec<_>>(), None, origin)
         }
@@ -234,12 +293,18 @@ fn recognise(block: &Block, origin: Origin<'_>) -> Result<Option<Part>, Flaw> {
 }
 
 /// The first record says what the list is.
-fn of_records(records: &[Record<'_>], table: Option<&Table>, origin: Origin<'_>) -> Result<Option<Part>, Flaw> {
+fn of_records(
+    records: &[Record<'_>],
+    table: Option<&Table>,
+    origin: Origin<'_>,
+) -> Result<Option<Part>, Flaw> {
     let Some(&first) = records.first() else {
         return Ok(iam::group_address(origin).map(|address| Part::Group(Group::empty(address))));
     };
     let part = if description::is_one(first) {
-        Part::Descriptions(records.iter().map(|&record| description::read(record)).collect::<Result<_, _>>()?)
+        Part::Descriptions(
+            records.iter().map(|&record| description::read(record)).collect::<Result<_, _>>()?,
+        )
     } else if first.has("dagid") {
         Part::Dags(dags::read(records)?)
     } else if let Some(part) = iam::recognise(first, records, origin)? {
@@ -249,8 +314,10 @@ fn of_records(records: &[Record<'_>], table: Option<&Table>, origin: Origin<'_>)
     } else if let Some(roles) = roles::read(records, table, origin)? {
         Part::Roles(roles)
     } else {
-        let urls: Vec<_> = records.iter().map(|record| record.text(&["url", "storageurl"])).collect();
-        return Ok(dags::listing(urls.iter().filter_map(|url| url.strip_prefix("gs://"))).map(Part::Listing));
+        let urls: Vec<_> =
+            records.iter().map(|record| record.text(&["url", "storageurl"])).collect();
+        return Ok(dags::listing(urls.iter().filter_map(|url| url.strip_prefix("gs://")))
+            .map(Part::Listing));
     };
     Ok(Some(part))
 }
@@ -266,7 +333,11 @@ fn flaw_in(record: Record<'_>, index: usize, why: &str) -> Flaw {
 /// A name that decoding has mangled would silently match nothing.
 fn check_encoding(record: Record<'_>, index: usize, name: &str) -> Result<(), Flaw> {
     match name.contains('\u{fffd}') {
-        true => Err(flaw_in(record, index, &format!("has {name:?}, which is not UTF-8; save the file as UTF-8"))),
+        true => Err(flaw_in(
+            record,
+            index,
+            &format!("has {name:?}, which is not UTF-8; save the file as UTF-8"),
+        )),
         false => Ok(()),
     }
 }

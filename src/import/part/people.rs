@@ -27,7 +27,8 @@ const FULL_NAME: &[&str] = &["name", "fullname", "displayname"];
 pub fn is_one(record: Record<'_>, table: Option<&Table>) -> bool {
     let has_roles = record.all(Record::ROLES).next().is_some();
     let has_email = record.get(Record::EMAIL).is_some();
-    has_email && (table.is_some() || record.has("username")) || has_roles && (has_email || record.get(Record::PERSON).is_some())
+    has_email && (table.is_some() || record.has("username"))
+        || has_roles && (has_email || record.get(Record::PERSON).is_some())
 }
 
 pub fn read(records: &[Record<'_>], table: Option<&Table>) -> Result<People, Flaw> {
@@ -35,7 +36,9 @@ pub fn read(records: &[Record<'_>], table: Option<&Table>) -> Result<People, Fla
     let mut people = People {
         is_sheet: !(has(&["username"]) && has(&["email"])),
         has_active_flag: has(ACTIVE),
-        is_from_airflow_1: table.is_some_and(|table| !table.is_sheet && table.headings.starts_with(&["Id".into(), "Username".into()])),
+        is_from_airflow_1: table.is_some_and(|table| {
+            !table.is_sheet && table.headings.starts_with(&["Id".into(), "Username".into()])
+        }),
         may_lack_spaces: table.is_some_and(|table| table.may_lack_spaces),
         ..People::default()
     };
@@ -58,8 +61,11 @@ pub fn read(records: &[Record<'_>], table: Option<&Table>) -> Result<People, Fla
         if !people.is_sheet && ticked.is_empty() && record.all(Record::ROLES).next().is_none() {
             return Err(flaw_in(record, index, "has no roles"));
         }
-        user.roles = record.all(Record::ROLES).flat_map(|roles| roles_in(roles, people.is_sheet)).collect();
-        let is_ticked = |role: &&&str| record.value.get(**role).and_then(scalar).is_some_and(|cell| flag(&cell) == Some(true));
+        user.roles =
+            record.all(Record::ROLES).flat_map(|roles| roles_in(roles, people.is_sheet)).collect();
+        let is_ticked = |role: &&&str| {
+            record.value.get(**role).and_then(scalar).is_some_and(|cell| flag(&cell) == Some(true))
+        };
         user.roles.extend(ticked.iter().filter(is_ticked).map(|&role| role.into()));
         let active = record.text(ACTIVE);
         user.inactive = !active.is_empty() && flag(&active) == Some(false);
@@ -69,7 +75,9 @@ pub fn read(records: &[Record<'_>], table: Option<&Table>) -> Result<People, Fla
         let place = *places.entry(user.email.clone()).or_insert(people.users.len());
         match people.users.get_mut(place) {
             Some(earlier) if earlier.username == user.username => earlier.roles.extend(user.roles),
-            Some(_) => return Err(flaw_in(record, index, &format!("repeats the e-mail {}", user.email))),
+            Some(_) => {
+                return Err(flaw_in(record, index, &format!("repeats the e-mail {}", user.email)));
+            }
             None => people.users.push(user),
         }
     }
@@ -94,7 +102,8 @@ fn from_airflow(record: Record<'_>) -> Option<User> {
 fn from_sheet(record: Record<'_>) -> Option<User> {
     let cells = Record::EMAIL.iter().chain(Record::PERSON).map(|name| record.text(&[name]));
     let mut user = User::pre_registered(cells.into_iter().find_map(|cell| address(&cell))?);
-    let (first, last, full) = (record.text(FIRST_NAME), record.text(LAST_NAME), record.text(FULL_NAME));
+    let (first, last, full) =
+        (record.text(FIRST_NAME), record.text(LAST_NAME), record.text(FULL_NAME));
     if !first.is_empty() {
         (user.first_name, user.last_name) = (first.into(), last.into());
     } else if !full.is_empty() {
@@ -117,18 +126,24 @@ fn address(cell: &str) -> Option<Email> {
 /// A list, or a cell such as `Op,finance`, `['Op', 'finance']`, `[Op, finance]` or `Op; finance`.
 fn roles_in(field: Record<'_>, is_sheet: bool) -> Vec<RoleName> {
     let Value::String(cell) = field.value else {
-        let names = field.items().map(|item| scalar(item.value).unwrap_or_else(|| item.text(&["name"])));
+        let names =
+            field.items().map(|item| scalar(item.value).unwrap_or_else(|| item.text(&["name"])));
         return names.filter(|name| !name.is_empty()).map(|name| (*name).into()).collect();
     };
     let list = cell.trim();
     let list = list.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(list);
     let names: Vec<&str> = match list.strip_prefix('\'').and_then(|list| list.strip_suffix('\'')) {
-        Some(quoted) if !quoted.contains('"') => quoted.split("', '").flat_map(|names| names.split("','")).collect(),
+        Some(quoted) if !quoted.contains('"') => {
+            quoted.split("', '").flat_map(|names| names.split("','")).collect()
+        }
         _ if is_sheet => list.split([',', ';', '|', '\n', '、']).collect(),
         _ => list.split([',', ';']).collect(),
     };
     let names = names.into_iter().map(|name| name.trim().trim_matches(['\'', '"']));
-    let is_blank = |name: &str| name.is_empty() || is_sheet && matches!(&*name.to_lowercase(), "-" | "–" | "—" | "n/a" | "none");
+    let is_blank = |name: &str| {
+        name.is_empty()
+            || is_sheet && matches!(&*name.to_lowercase(), "-" | "–" | "—" | "n/a" | "none")
+    };
     names.filter(|name| !is_blank(name)).map(RoleName::from).collect()
 }
 
@@ -143,15 +158,23 @@ fn flag(cell: &str) -> Option<bool> {
 /// In a sheet with a column for each role, those that hold nothing but ticks.
 fn ticked_columns<'a>(records: &[Record<'a>]) -> Result<Vec<&'a str>, Flaw> {
     let flags = |heading: &'a str| {
-        records.iter().map(move |record| record.value.get(heading).and_then(scalar).and_then(|cell| flag(&cell)))
+        records.iter().map(move |record| {
+            record.value.get(heading).and_then(scalar).and_then(|cell| flag(&cell))
+        })
     };
     let fields = records.first().into_iter().flat_map(|first| {
-        let others: Vec<_> = [ACTIVE, &["id"]].iter().filter_map(|names| first.get(names)).collect();
-        first.fields().filter(move |(_, field)| !others.iter().any(|other| std::ptr::eq(other.value, field.value)))
+        let others: Vec<_> =
+            [ACTIVE, &["id"]].iter().filter_map(|names| first.get(names)).collect();
+        first.fields().filter(move |(_, field)| {
+            !others.iter().any(|other| std::ptr::eq(other.value, field.value))
+        })
     });
     let ticked: Vec<&str> = fields
         .map(|(heading, _)| heading)
-        .filter(|heading| flags(heading).all(|flag| flag.is_some()) && flags(heading).any(|flag| flag == Some(true)))
+        .filter(|heading| {
+            flags(heading).all(|flag| flag.is_some())
+                && flags(heading).any(|flag| flag == Some(true))
+        })
         .collect();
     match ticked.is_empty() {
         true => Err(Flaw::damaged(None, "the list of people has no column called Roles")),

@@ -25,7 +25,10 @@ impl Roles {
     pub fn summary(&self) -> String {
         let roles = count(self.held.len(), "role");
         match self.has_permissions {
-            true => format!("{roles} with {}", count(self.held.values().map(Vec::len).sum(), "permission")),
+            true => format!(
+                "{roles} with {}",
+                count(self.held.values().map(Vec::len).sum(), "permission")
+            ),
             false => format!("{roles}, names only"),
         }
     }
@@ -36,14 +39,20 @@ impl Roles {
     }
 }
 
-pub fn read(records: &[Record<'_>], table: Option<&Table>, origin: Origin<'_>) -> Result<Option<Roles>, Flaw> {
-    let is_bare_name = |record: &Record<'_>| record.value.as_str().is_some_and(|name| !name.contains(['@', '/']));
+pub fn read(
+    records: &[Record<'_>],
+    table: Option<&Table>,
+    origin: Origin<'_>,
+) -> Result<Option<Roles>, Flaw> {
+    let is_bare_name =
+        |record: &Record<'_>| record.value.as_str().is_some_and(|name| !name.contains(['@', '/']));
     let is_name = |record: &Record<'_>| record.has("name") && record.fields().count() == 1;
     let has_permissions = records.first().is_some_and(|first| {
         first.has("name") && (first.has("resource") && first.has("action") || first.has("actions"))
     });
     // Any list of words has the form of an export of names, so a folder's must say that it is one.
-    let is_bare_list = records.iter().all(is_bare_name) && (!origin.file.contains('/') || origin.file.to_ascii_lowercase().contains("role"));
+    let is_bare_list = records.iter().all(is_bare_name)
+        && (!origin.file.contains('/') || origin.file.to_ascii_lowercase().contains("role"));
     if !(has_permissions || is_bare_list || records.iter().all(is_name)) {
         return Ok(None);
     }
@@ -63,19 +72,28 @@ pub fn read(records: &[Record<'_>], table: Option<&Table>, origin: Origin<'_>) -
 fn permissions(record: Record<'_>) -> Result<Vec<Permission>, &'static str> {
     // Airflow's REST API nests each name: `{"action": {"name": …}, "resource": {"name": …}}`.
     let nested = record.list("actions").map(|pair| {
-        let name = |part| pair.get(&[part]).map(|part| part.text(&["name"])).filter(|name| !name.is_empty());
-        let (action, resource) = name("action").zip(name("resource")).ok_or("has an action without a name")?;
+        let name = |part| {
+            pair.get(&[part]).map(|part| part.text(&["name"])).filter(|name| !name.is_empty())
+        };
+        let (action, resource) =
+            name("action").zip(name("resource")).ok_or("has an action without a name")?;
         Ok(Permission::new(&action, &resource))
     });
     let mut permissions = nested.collect::<Result<Vec<_>, &str>>()?;
     let resource = record.text(&["resource"]);
     let lists = record.list("action").filter_map(|actions| actions.value.as_str());
-    let actions: Vec<&str> = lists.flat_map(|list| list.split(',')).map(str::trim).filter(|action| !action.is_empty()).collect();
+    let actions: Vec<&str> = lists
+        .flat_map(|list| list.split(','))
+        .map(str::trim)
+        .filter(|action| !action.is_empty())
+        .collect();
     match (resource.trim(), actions.is_empty()) {
         // How `roles export` writes a role with no permission.
         ("", _) => {}
         (_, true) => return Err("has a resource but no action"),
-        (resource, false) => permissions.extend(actions.iter().map(|action| Permission::new(&action.to_ascii_lowercase(), resource))),
+        (resource, false) => permissions.extend(
+            actions.iter().map(|action| Permission::new(&action.to_ascii_lowercase(), resource)),
+        ),
     }
     Ok(permissions)
 }
@@ -85,7 +103,10 @@ pub fn from_ui(lists: &[UiList], origin: Origin<'_>) -> Result<Roles, Flaw> {
     for list in lists {
         let named_by_file = origin.stem().filter(|_| lists.len() == 1);
         let role = list.role.as_deref().or(named_by_file).ok_or_else(|| {
-            Flaw::damaged(Some(list.line), "these permissions name no role; write its name on a line above them")
+            Flaw::damaged(
+                Some(list.line),
+                "these permissions name no role; write its name on a line above them",
+            )
         })?;
         roles.add(role, list.permissions.iter().cloned());
     }

@@ -22,7 +22,9 @@ pub fn aligned(text: &Text, first: usize) -> Found {
     let end = text.end_of_table(first + 1);
     for at in first + 1..end {
         let fields = fields(text.line(at));
-        if fields.len() < 2 || fields.iter().all(|(_, field)| field.chars().all(|c| c == '-' || c == '=')) {
+        if fields.len() < 2
+            || fields.iter().all(|(_, field)| field.chars().all(|c| c == '-' || c == '='))
+        {
             continue;
         }
         if fields.len() == headings.len() {
@@ -32,7 +34,8 @@ pub fn aligned(text: &Text, first: usize) -> Found {
         // A cell is empty, or has two spaces in it.
         let mut cells = vec![String::new(); headings.len()];
         for (start, field) in fields {
-            let nearest = starts.iter().zip(&mut cells).min_by_key(|(heading, _)| heading.abs_diff(start));
+            let nearest =
+                starts.iter().zip(&mut cells).min_by_key(|(heading, _)| heading.abs_diff(start));
             if let Some((_, cell)) = nearest {
                 cell.extend(["  ", field]);
             }

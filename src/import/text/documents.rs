@@ -34,7 +34,10 @@ pub fn json(text: &Text, first: usize) -> Found {
             } else if error.is_eof() || first + error.line() > text.len() {
                 Flaw::damaged(line, "the JSON ends too soon; it may have been cut off")
             } else {
-                Flaw::damaged(line, format!("the JSON is broken at column {}: {cause}", error.column()))
+                Flaw::damaged(
+                    line,
+                    format!("the JSON is broken at column {}: {cause}", error.column()),
+                )
             })
         }
     }
@@ -46,15 +49,27 @@ fn too_deep(line: Option<usize>) -> Flaw {
 
 /// Keys that gcloud or Airflow print. Without one, lines that look like YAML are somebody else's.
 const KNOWN_KEYS: [&str; 13] = [
-    "name", "email", "username", "dag_id", "bindings", "etag", "config", "softwareConfig",
-    "includedPermissions", "preferredMemberKey", "groupKey", "policy", "memberships",
+    "name",
+    "email",
+    "username",
+    "dag_id",
+    "bindings",
+    "etag",
+    "config",
+    "softwareConfig",
+    "includedPermissions",
+    "preferredMemberKey",
+    "groupKey",
+    "policy",
+    "memberships",
 ];
 
 /// The key of `key: value` or `- key: value`. Banners such as `WARNING: …` start with a capital.
 fn key(line: &str) -> Option<&str> {
     let (key, value) = line.strip_prefix("- ").unwrap_or(line).trim_start().split_once(':')?;
     let key = key.trim_matches(['"', '\'']);
-    let is_word = key.starts_with(|c: char| c.is_ascii_lowercase()) && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_word = key.starts_with(|c: char| c.is_ascii_lowercase())
+        && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     (is_word && (value.is_empty() || value.starts_with([' ', '\t']))).then_some(key)
 }
 
@@ -72,7 +87,8 @@ pub fn yaml(text: &Text, first: usize) -> Found {
     let is_list = unindented(first).starts_with("- ");
     let continues = |at: &usize| {
         let line = unindented(*at).trim_end();
-        let is_inner = line.is_empty() || line.starts_with([' ', '\t', '#']) || line.starts_with("- ");
+        let is_inner =
+            line.is_empty() || line.starts_with([' ', '\t', '#']) || line.starts_with("- ");
         is_inner || line == "---" || line == "-" || !is_list && key(line).is_some()
     };
     let end = (first..text.len()).find(|at| !continues(at)).unwrap_or(text.len());

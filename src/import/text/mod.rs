@@ -82,7 +82,9 @@ impl Text {
         }
         if blocks.is_empty() {
             let whole = ui_list::read(self).map(Block::Permissions);
-            blocks.extend(whole.or_else(|| sheet::headless(self).map(Block::Table)).map(|block| ("", block)));
+            blocks.extend(
+                whole.or_else(|| sheet::headless(self).map(Block::Table)).map(|block| ("", block)),
+            );
         }
         Ok(blocks)
     }
@@ -114,7 +116,8 @@ const READERS: [fn(&Text, usize) -> Found; 7] = [
 fn objects(text: &Text, first: usize) -> Found {
     let address = |at: usize| {
         let (before, path) = text.line(at).split_once("gs://")?;
-        let is_size_and_date = before.chars().all(|c| c.is_ascii_digit() || " \t-:.TZKMGiB".contains(c));
+        let is_size_and_date =
+            before.chars().all(|c| c.is_ascii_digit() || " \t-:.TZKMGiB".contains(c));
         is_size_and_date.then(|| path.trim_end().trim_end_matches(':').to_owned())
     };
     if address(first).is_none() {
@@ -128,26 +131,43 @@ fn objects(text: &Text, first: usize) -> Found {
 fn push_without_colours(clean: &mut String, line: &str) {
     let mut pieces = line.split("\u{1b}[");
     clean.extend(pieces.next());
-    clean.extend(pieces.filter_map(|piece| Some(piece.split_once(|c: char| c.is_ascii_alphabetic())?.1)));
+    clean.extend(
+        pieces.filter_map(|piece| Some(piece.split_once(|c: char| c.is_ascii_alphabetic())?.1)),
+    );
 }
 
 /// `[2027-01-02 17:16:37,843] …` or `2027-01-02T17:51:06.775259Z [warning  ] …`, or a Markdown fence.
 fn is_log(line: &str) -> bool {
     let is_dated = |text: &str| {
-        text.len() > 13 && text.bytes().zip(*b"0000-00-00").all(|(c, form)| c == form || form == b'0' && c.is_ascii_digit())
+        text.len() > 13
+            && text
+                .bytes()
+                .zip(*b"0000-00-00")
+                .all(|(c, form)| c == form || form == b'0' && c.is_ascii_digit())
     };
     let has_level = |line: &str| {
-        let level = line.split(' ').skip(1).take(2).any(|word| word.starts_with('[') || matches!(word, "INFO" | "WARNING"));
+        let level = line
+            .split(' ')
+            .skip(1)
+            .take(2)
+            .any(|word| word.starts_with('[') || matches!(word, "INFO" | "WARNING"));
         level && line.split(' ').next().is_some_and(|time| !time.contains([',', ';', '\t']))
     };
-    line.strip_prefix('[').is_some_and(is_dated) || is_dated(line) && has_level(line) || line.starts_with("```")
+    line.strip_prefix('[').is_some_and(is_dated)
+        || is_dated(line) && has_level(line)
+        || line.starts_with("```")
 }
 
 /// `ana@cloudshell:~ (prod)$ gcloud …`, `$ …`, `PS C:\> …`
 fn is_prompt(line: &str) -> bool {
     let line = line.trim_end();
     let is_shell = line.split_once('$').is_some_and(|(before, after)| {
-        (after.is_empty() || after.starts_with(' ')) && (before.is_empty() || before.contains(['~', '/'])) && !before.contains(['|', '\t'])
+        (after.is_empty() || after.starts_with(' '))
+            && (before.is_empty() || before.contains(['~', '/']))
+            && !before.contains(['|', '\t'])
     });
-    is_shell || line.starts_with("PS ") && line.contains('>') || line.starts_with("gcloud ") || line.contains(" % gcloud ")
+    is_shell
+        || line.starts_with("PS ") && line.contains('>')
+        || line.starts_with("gcloud ")
+        || line.contains(" % gcloud ")
 }

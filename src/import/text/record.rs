@@ -31,10 +31,13 @@ pub fn scalar(value: &Value) -> Option<Cow<'_, str>> {
 }
 
 impl<'a> Record<'a> {
-    pub const EMAIL: &'static [&'static str] = &["email", "emailaddress", "mail", "useremail", "emails", "address", "メールアドレス"];
+    pub const EMAIL: &'static [&'static str] =
+        &["email", "emailaddress", "mail", "useremail", "emails", "address", "メールアドレス"];
     /// What a sheet may call the column of addresses when it has no better one.
-    pub const PERSON: &'static [&'static str] = &["username", "user", "person", "member", "principal", "account", "login"];
-    pub const ROLES: &'static [&'static str] = &["roles", "role", "airflowroles", "airflowrole", "rolename", "rolenames", "ロール"];
+    pub const PERSON: &'static [&'static str] =
+        &["username", "user", "person", "member", "principal", "account", "login"];
+    pub const ROLES: &'static [&'static str] =
+        &["roles", "role", "airflowroles", "airflowrole", "rolename", "rolenames", "ロール"];
 
     pub fn new(value: &'a Value) -> Self {
         Self { value, line: None }

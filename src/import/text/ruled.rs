@@ -23,9 +23,12 @@ pub fn read(text: &Text, first: usize) -> Found {
         return Ok(None);
     }
     // A narrow terminal wraps the headings too.
-    let Some(rule) = (first + 1..first + 5).find(|&at| is_rule(text.line(at))) else { return Ok(None) };
+    let Some(rule) = (first + 1..first + 5).find(|&at| is_rule(text.line(at))) else {
+        return Ok(None);
+    };
     let is_framed = opening.trim_start().starts_with(BARS);
-    let mut headings: Vec<String> = cells(opening, is_framed).into_iter().map(String::from).collect();
+    let mut headings: Vec<String> =
+        cells(opening, is_framed).into_iter().map(String::from).collect();
     for at in first + 1..rule {
         let more = cells(text.line(at), is_framed);
         if more.len() != headings.len() {
@@ -39,7 +42,8 @@ pub fn read(text: &Text, first: usize) -> Found {
     let mut rows = Rows::new(&headings, text.line(rule));
     let end = text.end_of_table(rule + 1);
     // The next table's frame is not a row of this one.
-    for at in (rule + 1..end).filter(|&at| text.line(at).contains(BARS) && !is_rule(text.line(at))) {
+    for at in (rule + 1..end).filter(|&at| text.line(at).contains(BARS) && !is_rule(text.line(at)))
+    {
         rows.add(at, cells(text.line(at), is_framed))?;
     }
     Ok(Some((Block::Table(rows.finish()), end)))
@@ -60,13 +64,16 @@ impl<'a> Rows<'a> {
     fn new(headings: &[String], rule: &str) -> Self {
         let strokes: Vec<&str> = rule.trim().split('+').collect();
         let padding = |at: usize| usize::from(at > 0) + usize::from(at + 1 < strokes.len());
-        let widths = strokes.iter().enumerate().map(|(at, stroke)| stroke.len().saturating_sub(padding(at)));
+        let widths =
+            strokes.iter().enumerate().map(|(at, stroke)| stroke.len().saturating_sub(padding(at)));
         let mut table = Table::new(headings);
         table.is_sheet = !table::is_airflows(headings);
         Self {
             table,
             widths: if strokes.len() == headings.len() { widths.collect() } else { Vec::new() },
-            anchor: headings.iter().position(|heading| is_among(heading, &["id", "paused", "ispaused"])),
+            anchor: headings
+                .iter()
+                .position(|heading| is_among(heading, &["id", "paused", "ispaused"])),
             open: None,
             above: Vec::new(),
         }
@@ -75,7 +82,10 @@ impl<'a> Rows<'a> {
     fn add(&mut self, at: usize, cells: Vec<&'a str>) -> Result<(), Flaw> {
         let expected = self.table.headings.len();
         if cells.len() != expected {
-            let why = format!("the row has {} cells, but the table has {expected} columns; export it again with -o json", cells.len());
+            let why = format!(
+                "the row has {} cells, but the table has {expected} columns; export it again with -o json",
+                cells.len()
+            );
             return Err(Flaw::damaged(Some(at + 1), why));
         }
         if cells.iter().any(|cell| cell.ends_with('…')) {
@@ -99,10 +109,11 @@ impl<'a> Rows<'a> {
         if let Some(anchor) = self.anchor {
             return cells.get(anchor).is_some_and(|cell| cell.is_empty());
         }
-        let had_no_room = self.above.iter().zip(cells).zip(&self.widths).all(|((above, cell), &width)| {
-            let word = cell.split(' ').next().unwrap_or(cell);
-            cell.is_empty() || !above.is_empty() && above.width() + 1 + word.width() > width
-        });
+        let had_no_room =
+            self.above.iter().zip(cells).zip(&self.widths).all(|((above, cell), &width)| {
+                let word = cell.split(' ').next().unwrap_or(cell);
+                cell.is_empty() || !above.is_empty() && above.width() + 1 + word.width() > width
+            });
         had_no_room && (cells.contains(&"") || self.breaks_actions(cells))
     }
 

@@ -26,7 +26,9 @@ fn splits(line: &str) -> impl Iterator<Item = (u8, Vec<String>)> {
 pub fn is_about_people(headings: &[String]) -> bool {
     let has = |names| headings.iter().any(|heading| is_among(unnumbered(heading), names));
     let is_heading = |heading: &String| !heading.contains('@');
-    headings.len() > 1 && headings.iter().all(is_heading) && (has(Record::EMAIL) || has(Record::PERSON) && has(Record::ROLES))
+    headings.len() > 1
+        && headings.iter().all(is_heading)
+        && (has(Record::EMAIL) || has(Record::PERSON) && has(Record::ROLES))
 }
 
 pub fn read(text: &Text, first: usize) -> Found {
@@ -34,11 +36,18 @@ pub fn read(text: &Text, first: usize) -> Found {
     // Building a CSV reader for every line of a long log would be slow.
     let words = line.split(['\t', ';', ',', '|']).take(MOST_COLUMNS);
     let mut words = words.map(|word| unnumbered(word.trim_matches('"')));
-    if !words.any(|word| [Record::EMAIL, Record::ROLES, &["dagid", "resource"]].iter().any(|names| is_among(word, names))) {
+    if !words.any(|word| {
+        [Record::EMAIL, Record::ROLES, &["dagid", "resource"]]
+            .iter()
+            .any(|names| is_among(word, names))
+    }) {
         return Ok(None);
     }
-    let is_header = |(_, cells): &(u8, Vec<String>)| is_about_people(cells) || table::is_airflows(cells);
-    let Some((separator, headings)) = splits(line).filter(is_header).max_by_key(|(_, cells)| cells.len()) else {
+    let is_header =
+        |(_, cells): &(u8, Vec<String>)| is_about_people(cells) || table::is_airflows(cells);
+    let Some((separator, headings)) =
+        splits(line).filter(is_header).max_by_key(|(_, cells)| cells.len())
+    else {
         return Ok(None);
     };
     let end = text.end_of_table(first + 1);
@@ -50,16 +59,28 @@ pub fn read(text: &Text, first: usize) -> Found {
 pub fn headless(text: &Text) -> Option<Table> {
     let first = (0..text.len().min(5)).find(|&at| text.line(at).contains('@'))?;
     let starts_with_address = |(_, cells): &(u8, Vec<String>)| {
-        cells.len() > 1 && cells.iter().enumerate().all(|(at, cell)| Email::from(&**cell).is_address() == (at == 0))
+        cells.len() > 1
+            && cells
+                .iter()
+                .enumerate()
+                .all(|(at, cell)| Email::from(&**cell).is_address() == (at == 0))
     };
     let (separator, _) = splits(text.line(first)).find(starts_with_address)?;
     rows(text, first, text.len(), separator, &["email".to_owned(), "roles".to_owned()]).ok()
 }
 
-fn rows(text: &Text, first: usize, end: usize, separator: u8, headings: &[String]) -> Result<Table, Flaw> {
+fn rows(
+    text: &Text,
+    first: usize,
+    end: usize,
+    separator: u8,
+    headings: &[String],
+) -> Result<Table, Flaw> {
     let named = headings.iter().rposition(|heading| !heading.is_empty()).map_or(0, |last| last + 1);
     let headings = headings.get(..named).unwrap_or(headings);
-    let ends_with_list = headings.last().is_some_and(|last| is_among(unnumbered(last), Record::ROLES) || is_among(last, &["action"]));
+    let ends_with_list = headings.last().is_some_and(|last| {
+        is_among(unnumbered(last), Record::ROLES) || is_among(last, &["action"])
+    });
     let mut table = Table::new(headings);
     table.is_sheet = !table::is_airflows(headings);
     let source = text.span(first, end);
@@ -69,16 +90,25 @@ fn rows(text: &Text, first: usize, end: usize, separator: u8, headings: &[String
         let at = record.position().map_or(first, |position| first + position.line() as usize - 1);
         let at = (at..end).find(|&at| !text.line(at).is_empty()).unwrap_or(at);
         let mut cells: Vec<String> = record.iter().map(|cell| unquoted(cell).to_owned()).collect();
-        if cells.iter().any(|cell| cell.lines().skip(1).any(|line| line.contains('@') && line.as_bytes().contains(&separator))) {
+        if cells.iter().any(|cell| {
+            cell.lines()
+                .skip(1)
+                .any(|line| line.contains('@') && line.as_bytes().contains(&separator))
+        }) {
             return Err(Flaw::damaged(Some(at + 1), "a quotation mark is never closed"));
         }
         let surplus = cells.split_off(cells.len().min(headings.len()));
         match cells.last_mut() {
             // `ana@example.com,Viewer,finance`: a list that nobody quoted.
-            Some(last) if ends_with_list => last.extend(surplus.iter().flat_map(|cell| [",", cell])),
+            Some(last) if ends_with_list => {
+                last.extend(surplus.iter().flat_map(|cell| [",", cell]))
+            }
             _ if surplus.iter().all(String::is_empty) => {}
             _ => {
-                let why = format!("the row has more cells than the header; quote a cell that has {:?} in it", char::from(separator));
+                let why = format!(
+                    "the row has more cells than the header; quote a cell that has {:?} in it",
+                    char::from(separator)
+                );
                 return Err(Flaw::damaged(Some(at + 1), why));
             }
         }

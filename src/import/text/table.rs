@@ -16,11 +16,17 @@ pub struct Table {
 impl Table {
     pub(super) fn new(headings: &[impl AsRef<str>]) -> Self {
         let mut seen = rustc_hash::FxHashSet::default();
-        let unique = headings.iter().enumerate().map(|(at, heading)| match heading.as_ref().trim() {
-            heading if seen.insert(heading) => heading.to_owned(),
-            heading => format!("{heading} {at}"),
-        });
-        Self { headings: unique.collect(), rows: Vec::new(), is_sheet: false, may_lack_spaces: false }
+        let unique =
+            headings.iter().enumerate().map(|(at, heading)| match heading.as_ref().trim() {
+                heading if seen.insert(heading) => heading.to_owned(),
+                heading => format!("{heading} {at}"),
+            });
+        Self {
+            headings: unique.collect(),
+            rows: Vec::new(),
+            is_sheet: false,
+            may_lack_spaces: false,
+        }
     }
 
     /// `line` counts from 0.
@@ -41,11 +47,14 @@ impl Table {
 /// Whether these are the headings of one of Airflow's lists.
 pub(super) fn is_airflows(headings: &[impl AsRef<str>]) -> bool {
     let has = |name| headings.iter().any(|heading| is_among(heading.as_ref(), &[name]));
-    has("dagid") || has("username") && has("email") && has("roles") || has("name") && has("resource") && has("action")
+    has("dagid")
+        || has("username") && has("email") && has("roles")
+        || has("name") && has("resource") && has("action")
 }
 
 /// Whether a line starts another of Airflow's tables.
 pub(super) fn is_header(line: &str) -> bool {
-    let words: Vec<&str> = line.split([' ', '|', '│']).filter(|word| !word.is_empty()).take(12).collect();
+    let words: Vec<&str> =
+        line.split([' ', '|', '│']).filter(|word| !word.is_empty()).take(12).collect();
     is_airflows(&words) || words == ["name"]
 }

@@ -13,14 +13,23 @@ pub struct UiList {
 
 /// The words that Airflow's own pages put around a role's name.
 const LABELS: [&str; 9] = [
-    "Show record", "Edit record", "Delete record", "Permissions", "Name", "Role", "Show Role", "List Roles", "Actions",
+    "Show record",
+    "Edit record",
+    "Delete record",
+    "Permissions",
+    "Name",
+    "Role",
+    "Show Role",
+    "List Roles",
+    "Actions",
 ];
 
 /// `can read on DAG Runs`. Airflow 1 has actions such as `muldelete` and `set failed` too.
 fn permission(item: &str) -> Option<Permission> {
     let item = item.split_whitespace().collect::<Vec<_>>().join(" ");
     let (action, resource) = item.trim_matches(['\'', '"']).split_once(" on ")?;
-    let is_action = action.split(' ').count() <= 5 && action.chars().all(|c| c.is_ascii_alphabetic() || " _".contains(c));
+    let is_action = action.split(' ').count() <= 5
+        && action.chars().all(|c| c.is_ascii_alphabetic() || " _".contains(c));
     is_action.then(|| Permission::new(&action.to_ascii_lowercase().replace(' ', "_"), resource))
 }
 
@@ -34,7 +43,8 @@ fn permissions(list: &str) -> Option<Vec<Permission>> {
         ..2 => vec![item],
         _ => item.lines().collect(),
     });
-    let found: Vec<_> = items.filter(|item| !item.trim().is_empty()).map(permission).collect::<Option<_>>()?;
+    let found: Vec<_> =
+        items.filter(|item| !item.trim().is_empty()).map(permission).collect::<Option<_>>()?;
     (found.is_empty() || found.iter().any(is_usual)).then_some(found)
 }
 
@@ -42,7 +52,9 @@ fn permissions(list: &str) -> Option<Vec<Permission>> {
 fn role(before: &str) -> Option<String> {
     let name = before.rsplit(['\n', '\t']).map(|cell| {
         let cell = LABELS.iter().fold(cell.trim(), |cell, label| {
-            let rest = cell.strip_prefix(label).filter(|rest| rest.is_empty() || rest.starts_with(':') || rest.starts_with("  "));
+            let rest = cell
+                .strip_prefix(label)
+                .filter(|rest| rest.is_empty() || rest.starts_with(':') || rest.starts_with("  "));
             rest.map_or(cell, |rest| rest.trim_start_matches(':').trim())
         });
         cell.trim_end_matches([':', ',', '=', ' ']).trim_matches('"')
@@ -61,7 +73,8 @@ fn bracketed(whole: &str) -> Option<Vec<UiList>> {
     let mut lists = Vec::new();
     for piece in whole.split_inclusive(']') {
         if let Some((before, list)) = piece.rsplit_once('[') {
-            let (line, permissions) = (line + before.matches('\n').count(), permissions(list.strip_suffix(']')?)?);
+            let (line, permissions) =
+                (line + before.matches('\n').count(), permissions(list.strip_suffix(']')?)?);
             lists.push(UiList { role: role(before), permissions, line });
         }
         line += piece.matches('\n').count();
