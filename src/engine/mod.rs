@@ -20,6 +20,7 @@ mod role_bindings;
 mod role_sync;
 mod settings;
 mod sign_in;
+mod subset;
 mod upgrade;
 mod verdict;
 mod view;
@@ -37,6 +38,7 @@ pub use refusal::Refusal;
 pub use role_sync::restored_to;
 pub use settings::{Registration, Settings};
 pub use sign_in::SignIn;
+pub use subset::Subset;
 pub use verdict::{DagAccess, Tally, Verdict};
 pub use view::View;
 

@@ -68,6 +68,14 @@ impl Choice {
     pub fn new(value: &str, detail: &str) -> Self {
         Self { value: value.into(), label: value.into(), detail: detail.into(), ..Self::default() }
     }
+
+    /// From pairs of a value and its label.
+    pub fn labelled(pairs: &[(&str, &str)]) -> Vec<Self> {
+        pairs
+            .iter()
+            .map(|&(value, label)| Self { label: label.into(), ..Self::new(value, "") })
+            .collect()
+    }
 }
 
 /// The best few choices for a query.

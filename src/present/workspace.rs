@@ -30,5 +30,9 @@ pub fn fresh(name: &str, release: Release) -> Workspace {
 
 /// The releases whose rules are known, newest first.
 pub fn releases() -> Vec<Choice> {
-    Release::ALL.iter().rev().map(|release| Choice::new(&release.to_string(), "")).collect()
+    let choice = |release: &Release| Choice {
+        label: format!("Airflow {release}"),
+        ..Choice::new(&release.to_string(), "")
+    };
+    Release::ALL.iter().rev().map(choice).collect()
 }

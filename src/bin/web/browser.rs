@@ -40,6 +40,10 @@ pub async fn read_text(file: &File) -> Option<String> {
     JsFuture::from(file.text()).await.ok()?.as_string()
 }
 
+pub fn shows_dialog() -> bool {
+    matches!(document().query_selector("dialog[open]"), Ok(Some(_)))
+}
+
 pub fn focus(element: &Element) {
     element.unchecked_ref::<HtmlElement>().focus().ok();
 }

@@ -27,9 +27,13 @@ impl Router {
         Memo::new(move |_| self.route.read().param(name).to_owned())
     }
 
+    pub fn route(self) -> Route {
+        self.route.get()
+    }
+
     /// The current address with one parameter changed, for a link.
     pub fn href_with(self, name: &str, value: &str) -> String {
-        self.route.get().with(name, value).href()
+        self.route().with(name, value).href()
     }
 
     /// The current address, without subscribing to it.

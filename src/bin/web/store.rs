@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use rolecall::{
     engine::Engine,
     model::{Edit, Environment, Fact},
+    present::proposal::Proposal,
     workspace::Workspace,
 };
 
@@ -83,6 +84,20 @@ impl Store {
     /// Changes the draft, and says so or says why not. `label` is past tense: "Gave Op to ana".
     pub fn edit(self, label: impl Into<String>, edits: Vec<Edit>) {
         self.report(self.try_edit(label.into(), edits));
+    }
+
+    /// Makes the edits that `propose` works out from the draft, whichever side is shown.
+    pub fn propose(self, propose: impl FnOnce(&Engine) -> Proposal) {
+        self.report(self.try_propose(|draft| Ok(propose(draft))));
+    }
+
+    /// As [`Self::propose`], for a form that shows the refusal itself.
+    pub fn try_propose(
+        self,
+        propose: impl FnOnce(&Engine) -> Result<Proposal, String>,
+    ) -> Result<(), String> {
+        let Proposal { label, edits } = propose(&self.draft.get_untracked())?;
+        self.try_edit(label, edits)
     }
 
     /// As [`Self::edit`], for a form that shows the refusal itself.

@@ -1,5 +1,11 @@
 //! One module per place in the navigation.
 
+mod dags;
+mod grants;
+mod people;
+mod roles;
+mod settings;
+
 use leptos::prelude::*;
 use rolecall::present::route::Place;
 
@@ -7,11 +13,11 @@ pub fn screen(place: Place) -> AnyView {
     match place {
         Place::ViewAs => ().into_any(),
 
-        Place::People => ().into_any(),
+        Place::People => people::People().into_any(),
 
-        Place::Roles => ().into_any(),
+        Place::Roles => roles::Roles().into_any(),
 
-        Place::Dags => ().into_any(),
+        Place::Dags => dags::Dags().into_any(),
 
         Place::Matrix => ().into_any(),
 
@@ -19,7 +25,7 @@ pub fn screen(place: Place) -> AnyView {
 
         Place::Changes => ().into_any(),
 
-        Place::Settings => ().into_any(),
+        Place::Settings => settings::Settings().into_any(),
 
         Place::Import => ().into_any(),
     }

@@ -9,10 +9,12 @@ mod top_bar;
 mod workspace_menu;
 
 use crate::{
+    browser,
     router::Router,
     saving::{Autosave, Start, crash},
     screens,
     store::Store,
+    widgets::Modal,
 };
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
@@ -33,8 +35,9 @@ fn App(start: Start) -> impl IntoView {
     provide_context(store);
     provide_context(router);
     provide_context(Autosave::new(store, start));
-    let searching = RwSignal::new(false);
-    window_event_listener(ev::keydown, move |event| shortcut(&event, store, searching));
+    let modal = Modal::new();
+    provide_context(modal);
+    window_event_listener(ev::keydown, move |event| shortcut(&event, store, modal));
     // A file dropped beside its target would otherwise replace the page.
     window_event_listener(ev::dragover, |event| event.prevent_default());
     window_event_listener(ev::drop, |event| event.prevent_default());
@@ -43,31 +46,29 @@ fn App(start: Start) -> impl IntoView {
     });
     view! {
         <div class="app">
-            <top_bar::TopBar searching />
+            <top_bar::TopBar />
             <navigation::Navigation />
             <main>
                 <banners::Banners />
                 <div class="screen">{move || screens::screen(router.place.get())}</div>
                 <toast::Toasts />
             </main>
-            <Show when=move || searching.get()>
-                <search::Search on_close=move || searching.set(false) />
-            </Show>
+            {modal.view()}
         </div>
     }
 }
 
-fn shortcut(event: &web_sys::KeyboardEvent, store: Store, searching: RwSignal<bool>) {
+fn shortcut(event: &web_sys::KeyboardEvent, store: Store, modal: Modal) {
     // Browsers send key events without a key when they fill in a form.
     if !event.is_instance_of::<web_sys::KeyboardEvent>() || !(event.ctrl_key() || event.meta_key())
     {
         return;
     }
     // A text field has an undo of its own, and an open dialog holds unfinished work.
-    let busy = "input:is([type=text], [type=search]):not(:placeholder-shown):focus, textarea:focus, dialog[open]";
-    let busy = matches!(document().query_selector(busy), Ok(Some(_)));
+    let busy = "input:is([type=text], [type=search]):not(:placeholder-shown):focus, textarea:focus";
+    let busy = browser::shows_dialog() || matches!(document().query_selector(busy), Ok(Some(_)));
     match (event.key().to_ascii_lowercase().as_str(), event.shift_key()) {
-        ("k", false) => searching.set(true),
+        ("k", false) if !browser::shows_dialog() => modal.open(search::dialog),
         ("s", false) => crate::saving::files::save(store),
         ("z", false) if !busy => store.undo(),
         ("z", true) | ("y", false) if !busy => store.redo(),

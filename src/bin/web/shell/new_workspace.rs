@@ -10,8 +10,7 @@ use rolecall::{
 };
 
 /// Starts modelling an environment from nothing.
-#[component]
-pub fn NewWorkspace(on_close: Callback<()>) -> impl IntoView {
+pub fn dialog(on_close: Callback<()>) -> AnyView {
     let (store, router) = (use_store(), use_router());
     let name = RwSignal::new(String::new());
     let release = RwSignal::new(Release::DEFAULT.to_string());
@@ -28,4 +27,5 @@ pub fn NewWorkspace(on_close: Callback<()>) -> impl IntoView {
             <Select label="Airflow version" choices=workspace::releases() value=release on_change=move |to| release.set(to) />
         </FormDialog>
     }
+    .into_any()
 }

@@ -7,8 +7,7 @@ use leptos::prelude::*;
 use rolecall::present::{choices, route::Route};
 
 /// One search over people, roles, DAGs and screens.
-#[component]
-pub fn Search(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
+pub fn dialog(on_close: Callback<()>) -> AnyView {
     let (store, router) = (use_store(), use_router());
     let on_pick = move |href: String| {
         on_close.run(());
@@ -19,4 +18,5 @@ pub fn Search(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
             <Picker label="A person, numeric id, role or DAG" choices=move || choices::everything(&store.shown.get()) on_pick inline=true />
         </Dialog>
     }
+    .into_any()
 }

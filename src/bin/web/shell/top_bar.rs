@@ -1,15 +1,15 @@
-use super::workspace_menu::WorkspaceMenu;
+use super::{search, workspace_menu::WorkspaceMenu};
 use crate::{
     saving::files,
     screens,
     store::{Side, use_store},
-    widgets::{Badge, Button, Icon, IconButton, Kind, LinkButton, Segmented},
+    widgets::{Badge, Button, Icon, IconButton, Kind, LinkButton, Segmented, opens},
 };
 use leptos::prelude::*;
 use rolecall::present::{route::Place, workspace::environment_name};
 
 #[component]
-pub fn TopBar(searching: RwSignal<bool>) -> impl IntoView {
+pub fn TopBar() -> impl IntoView {
     let store = use_store();
     let name = move || environment_name(&store.workspace()).to_owned();
     let version = move || format!("Airflow {}", store.shown.get().environment().airflow);
@@ -48,7 +48,7 @@ pub fn TopBar(searching: RwSignal<bool>) -> impl IntoView {
                 />
             </div>
             <div class="grow">{screens::running_count()}</div>
-            <button type="button" class="button search" aria-label="Search" on:click=move |_| searching.set(true)>
+            <button type="button" class="button search" aria-label="Search" on:click=opens(search::dialog)>
                 {Icon::Search.view()}
                 <span class="grow">"Search"</span>
                 <kbd>"Ctrl K"</kbd>

@@ -41,8 +41,7 @@ pub fn SidePanel(
     browser::restore_focus_on_cleanup();
     panel.on_load(|panel| browser::focus(&panel));
     let on_key = move |event: web_sys::KeyboardEvent| {
-        let in_dialog = matches!(document().query_selector("dialog[open]"), Ok(Some(_)));
-        if event.key() == "Escape" && !event.default_prevented() && !in_dialog {
+        if event.key() == "Escape" && !event.default_prevented() && !browser::shows_dialog() {
             on_close.run(());
         }
     };

@@ -19,6 +19,11 @@ impl Column {
     pub fn new(heading: impl IntoAny, width: &'static str) -> Self {
         Self { heading: heading.into_any(), width }
     }
+
+    /// One whose heading is for screen readers alone, as over buttons.
+    pub fn unseen(heading: &'static str, width: &'static str) -> Self {
+        Self::new(view! { <span class="visually-hidden">{heading}</span> }, width)
+    }
 }
 
 /// `row` gives a row's cells, and runs again when a signal that it read changes.

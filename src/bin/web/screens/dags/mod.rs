@@ -1,0 +1,81 @@
+//! The DAG folder: what is where, who can do what to it, and moving it.
+
+mod access_control;
+mod dialogs;
+mod panel;
+mod tree;
+mod who_can;
+
+use crate::{
+    router::use_router,
+    store::{Store, use_store},
+    widgets::{Button, Icon, Kind, Notice, Page, Picker, SearchField, Selection, opens},
+};
+use leptos::prelude::*;
+use rolecall::{
+    model::DagId,
+    present::{dags, label::Tone, words::count},
+};
+
+#[component]
+pub fn Dags() -> impl IntoView {
+    let (store, router) = (use_store(), use_router());
+    let (dag, folder) = (router.param("dag"), router.param("folder"));
+    let selection = Selection::new(|engine, id| engine.environment().dags.contains(id));
+    let add = move || {
+        let dialog = move |on_close| dialogs::add(&folder.get(), on_close);
+        view! { <Button kind=Kind::Primary icon=Icon::Plus on:click=opens(dialog)>"Add a DAG"</Button> }
+    };
+    let panel = move || match (dag.get(), folder.get()) {
+        (dag, _) if !dag.is_empty() => panel::of_dag(dag.into()),
+        (_, folder) if !folder.is_empty() => panel::of_folder(dags::below_dags(&folder).to_owned()),
+        _ => ().into_any(),
+    };
+    let bulk = move || {
+        let remove = move |_| store.propose(|_| dags::remove(&selection.names()));
+        view! {
+            {move_picker("Move them to a folder", Callback::new(move |()| selection.names()))}
+            <Button icon=Icon::Trash on:click=remove>"Remove"</Button>
+        }
+    };
+    view! {
+        <Page title="DAGs" lead=move || dags::summary(&store.shown.get()) actions=add panel>
+            {unnamed_notice}
+            <div class="toolbar">
+                <SearchField label="Search DAGs and files" value=router.param("q") on_input=move |text: String| router.replace("q", &text) />
+                <small>"Drag a DAG onto a folder to move it."</small>
+            </div>
+            <tree::Tree selection />
+            {selection.bar(bulk)}
+        </Page>
+    }
+}
+
+/// Moves DAGs to the folder that is picked or typed.
+fn move_picker(label: &'static str, dags: Callback<(), Vec<DagId>>) -> AnyView {
+    let store = use_store();
+    let choices = move || dags::destinations(&store.draft.get());
+    let on_pick = move |folder: String| move_dags(store, &dags.run(()), &folder);
+    view! { <Picker label choices on_pick free=true /> }.into_any()
+}
+
+fn move_dags(store: Store, ids: &[DagId], folder: &str) {
+    store.report(store.try_propose(|draft| dags::move_to(draft.environment(), ids, folder)));
+}
+
+fn unnamed_notice() -> Option<AnyView> {
+    let places = use_store().shown.get().environment().unnamed_dags.len();
+    let text = format!(
+        "The DAG folder has {} whose DAG ids could not be worked out.",
+        count(places, "place")
+    );
+    (places > 0).then(|| {
+        view! {
+            <Notice tone=Tone::Warn>
+                <span class="grow">{text}</span>
+                <Button on:click=opens(dialogs::name)>"Name them…"</Button>
+            </Notice>
+        }
+        .into_any()
+    })
+}

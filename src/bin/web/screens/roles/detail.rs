@@ -1,0 +1,144 @@
+//! One role: its permissions, its DAGs and its members.
+
+use super::{create_dialog, grid};
+use crate::{
+    router::use_router,
+    screens::grants,
+    shared::Shared,
+    store::use_store,
+    widgets::{
+        Button, Column, DataTable, EmptyState, Icon, IconButton, Kind, LinkButton, Modal, Picker,
+        Tabs, badge, opens,
+    },
+};
+use leptos::prelude::*;
+use rolecall::{
+    model::{Email, RoleName},
+    present::{
+        self,
+        choices::{self, dag_route, person_route},
+        people::{Filter, Row, edits},
+        query::Query,
+        roles,
+        route::Place,
+    },
+};
+
+pub fn of(role: Memo<String>) -> AnyView {
+    let (store, part) = (use_store(), use_router().param("part"));
+    let exists = Memo::new(move |_| store.shown.get().environment().roles.contains(&role.read()));
+    let part = move || match part.get().as_str() {
+        "dags" => dags(role),
+        "members" => members(role),
+        _ => grid::of(role),
+    };
+    let content = move || {
+        match exists.get() {
+        true => view! {
+            {move || heading(role.get())}
+            <Tabs label="Parts of the role" param="part" options=vec![("", "Permissions"), ("dags", "DAG grants"), ("members", "Members")] />
+            {part}
+        }
+        .into_any(),
+        false => view! { <EmptyState icon=Icon::Shield title="There is no such role">"Pick one from the list, or create it."</EmptyState> }.into_any(),
+    }
+    };
+    view! { <section class="stack" aria-label="Role">{content}</section> }.into_any()
+}
+
+fn heading(name: String) -> AnyView {
+    let (store, router) = (use_store(), use_router());
+    let engine = store.shown.get();
+    let labels = engine.environment().roles.get(&name).map(|role| roles::labels(&engine, role));
+    let compare = Place::Roles.with("tab", "compare").with("roles", &name).href();
+    let (cloned, deleted) = (name.clone(), name.clone());
+    let delete = move |_| {
+        let result = store.try_propose(|_| Ok(roles::delete(&deleted)));
+        store.report(result.map(|()| router.replace("role", "")));
+    };
+    let is_built_in = roles::is_built_in(&engine, &name);
+    view! {
+        <header class="toolbar">
+            <div class="wrap grow"><h2>{name}</h2> {labels.into_iter().flatten().map(badge).collect_view()}</div>
+            <LinkButton href=compare icon=Icon::Columns>"Compare"</LinkButton>
+            <Button icon=Icon::Copy on:click=opens(move |on_close| create_dialog(&cloned, on_close))>"Clone"</Button>
+            {(!is_built_in).then(|| view! { <Button kind=Kind::Danger icon=Icon::Trash on:click=delete>"Delete"</Button> })}
+        </header>
+    }
+    .into_any()
+}
+
+fn dags(role: Memo<String>) -> AnyView {
+    let (store, modal) = (use_store(), expect_context::<Modal>());
+    let held = Memo::new(move |_| {
+        Shared::new(present::grants::dags_of(&store.shown.get(), &role.read(), &Query::default()))
+    });
+    let columns = vec![
+        Column::new("DAG", "minmax(0, 3fr)"),
+        Column::new("Rights", "minmax(0, 2fr)"),
+        Column::new("From", "minmax(110px, 2fr)"),
+        Column::unseen("Change", "30px"),
+    ];
+    let row = move |at: usize| {
+        let held = held.get();
+        let Some(dag) = held.get(at) else { return Vec::new() };
+        let link = view! { <a class="truncate" href=dag_route(dag).href()>{dag.to_string()}</a> };
+        [link.into_any()]
+            .into_iter()
+            .chain(grants::cells(&store.shown.get(), &role.get().into(), dag))
+            .collect()
+    };
+    let on_pick = move |dag: String| {
+        let role = RoleName::from(role.get());
+        modal.open(move |on_close| grants::dialog(role.clone(), dag.as_str().into(), on_close));
+    };
+    let empty = || {
+        view! {
+            <EmptyState icon=Icon::Dag title="No grants on single DAGs">
+                "They come from a folder, from access_control, or by hand. A permission on the resource that stands for all DAGs covers every one."
+            </EmptyState>
+        }
+    };
+    view! {
+        <div class="toolbar"><Picker label="Grant a DAG by hand" choices=move || choices::dags(&store.draft.get()) on_pick /></div>
+        <DataTable label="DAG grants" columns len=move || held.get().len() row empty />
+    }
+    .into_any()
+}
+
+fn members(role: Memo<String>) -> AnyView {
+    let store = use_store();
+    let members = Memo::new(move |_| {
+        Shared::new(Filter { role: role.get(), ..Filter::default() }.people(&store.shown.get()))
+    });
+    let set = move |email: Email, held| {
+        store.propose(|draft| edits::set_role(draft, &[email], &role.get(), held))
+    };
+    let columns = vec![
+        Column::new("Person", "minmax(0, 1fr)"),
+        Column::new("Sign-in", "108px"),
+        Column::unseen("Remove", "30px"),
+    ];
+    let row = move |at: usize| {
+        let Some(email) = members.get().get(at).cloned() else { return Vec::new() };
+        let Row { name, sign_in, .. } = Row::new(&store.shown.get(), &store.current.get(), &email);
+        let label = format!("Remove {email}");
+        vec![
+            view! {
+                <a class="truncate" href=person_route(&email).href()>{email.to_string()}</a>
+                <span class="truncate muted aside">{name}</span>
+            }
+            .into_any(),
+            badge(sign_in),
+            view! { <IconButton icon=Icon::Close label on:click=move |_| set(email.clone(), false) /> }.into_any(),
+        ]
+    };
+    let empty = || view! { <EmptyState icon=Icon::People title="No members">"Add one above, or several at once in People."</EmptyState> };
+    view! {
+        <div class="toolbar">
+            <Picker label="Add a member" choices=move || choices::people(&store.draft.get()) on_pick=move |email: String| set(email.into(), true) />
+        </div>
+        <DataTable label="Members" columns len=move || members.get().len() row empty />
+    }
+    .into_any()
+}

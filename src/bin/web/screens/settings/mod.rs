@@ -1,0 +1,33 @@
+//! The environment itself: its names, its version, its overrides and IAM.
+
+mod definitions;
+mod environment;
+mod iam;
+mod overrides;
+
+use crate::{
+    router::use_router,
+    widgets::{Page, Tabs},
+};
+use leptos::prelude::*;
+
+#[component]
+pub fn Settings() -> impl IntoView {
+    let tab = use_router().param("tab");
+    let cards = move || match tab.get().as_str() {
+        "iam" => vec![iam::bindings(), definitions::groups(), definitions::custom_roles()],
+        _ => vec![
+            overrides::card(),
+            environment::role_bindings.into_any(),
+            environment::names(),
+            environment::version(),
+            environment::assumptions.into_any(),
+        ],
+    };
+    view! {
+        <Page title="Settings" lead="What decides access besides roles and folders.">
+            <Tabs label="Kinds of settings" param="tab" options=vec![("", "Environment"), ("iam", "IAM")] />
+            <div class="settings stack">{cards}</div>
+        </Page>
+    }
+}
