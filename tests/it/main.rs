@@ -10,6 +10,8 @@
 
 mod build;
 mod cases;
+mod catalog;
 mod command;
+mod composer;
 mod consistency;
 mod random;
