@@ -65,6 +65,9 @@ impl Cell {
 
 impl Diff {
     pub fn between(before: &Engine, after: &Engine) -> Self {
+        if std::ptr::eq(before, after) {
+            return Self::default();
+        }
         let cells = cells(before, after);
         let mut comparer = Comparer::new(before, after, &cells);
         let groups = pairs(before, after)

@@ -18,6 +18,7 @@ mod question;
 mod refusal;
 mod role_bindings;
 mod role_sync;
+mod scenario;
 mod settings;
 mod sign_in;
 mod subset;
@@ -36,6 +37,7 @@ pub use people::{Cohort, Person};
 pub use question::{Door, Question, Who};
 pub use refusal::Refusal;
 pub use role_sync::restored_to;
+pub use scenario::Scenario;
 pub use settings::{Registration, Settings};
 pub use sign_in::SignIn;
 pub use subset::Subset;
@@ -60,7 +62,10 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(environment: Environment) -> Self {
-        let settings = Settings::of(&environment);
+        Self::with_settings(Settings::of(&environment), environment)
+    }
+
+    fn with_settings(settings: Settings, environment: Environment) -> Self {
         let mut engine = Self {
             index: index::Index::new(&environment, settings.catalog),
             iam: iam::IamIndex::new(&environment.iam),
@@ -94,6 +99,11 @@ impl Engine {
 
     pub fn check(&self, who: &Who, question: &Question) -> Verdict {
         self.view(who).answer(question)
+    }
+
+    /// DAGs of one class give any one person the same answers.
+    pub fn class_of(&self, position: usize) -> Option<u32> {
+        self.index.class_of.get(position).copied()
     }
 
     pub fn declared(&self, dag: &Dag) -> Declared {

@@ -71,6 +71,11 @@ impl Settings {
         }
     }
 
+    /// As if every first sign-in came through this door.
+    pub(super) fn entering_by(self, door: Door) -> Self {
+        Self { ui: self.registration(door).clone(), ..self }
+    }
+
     /// The doors that have a registration role of their own.
     pub fn doors(&self) -> &'static [Door] {
         if self.rest.is_some() { &[Door::Ui, Door::Rest] } else { &[Door::Ui] }

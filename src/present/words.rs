@@ -48,9 +48,3 @@ pub fn config_key(key: &str) -> String {
     key.split_once('-')
         .map_or_else(|| key.to_owned(), |(section, name)| format!("[{section}]{name}"))
 }
-
-/// Whether the text has the query in it, in any case.
-pub fn matches(text: &str, query: &str) -> bool {
-    let query = query.trim();
-    query.is_empty() || text.to_lowercase().contains(&query.to_lowercase())
-}

@@ -1,15 +1,17 @@
 //! Who gains and who loses what, in sentences, grouped by cause.
 
 mod cause;
+mod headcount;
 mod render;
 mod sentence;
 mod side_effects;
 
 pub use cause::Cause;
+pub use headcount::Headcount;
 pub use side_effects::{SideEffect, side_effects};
 
 use crate::catalog::Feature;
-use crate::engine::{DagAccess, DagSet, Diff, Engine, Group, Verdict, Who};
+use crate::engine::{DagAccess, DagSet, Diff, Engine, Question, Verdict, Who};
 use crate::model::{DagAbility, DagId, Environment};
 use cause::Causes;
 use rustc_hash::FxHashMap;
@@ -48,38 +50,6 @@ pub struct Line {
 pub enum What {
     OnDags(Vec<DagAbility>),
     Features(Vec<Feature>),
-}
-
-/// How many people gain something and how many lose something. Newcomers count as one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Headcount {
-    pub gaining: usize,
-    pub losing: usize,
-}
-
-impl Headcount {
-    pub fn of(diff: &Diff) -> Self {
-        let count = |is_gain: bool| {
-            let moves = |group: &&Group| {
-                group.features.iter().any(|change| (change.after > change.before) == is_gain)
-                    || group.dags.iter().any(|change| {
-                        if is_gain {
-                            change.after.exceeds(change.before)
-                        } else {
-                            change.before.exceeds(change.after)
-                        }
-                    })
-            };
-            let (newcomers, people): (Vec<_>, Vec<_>) = diff
-                .groups
-                .iter()
-                .filter(moves)
-                .flat_map(|group| &group.people)
-                .partition(|who| who.email().is_none());
-            people.len() + newcomers.len().min(1)
-        };
-        Self { gaining: count(true), losing: count(false) }
-    }
 }
 
 impl Review {
@@ -161,6 +131,17 @@ impl Review {
         let mut dags: Vec<_> = sets.flat_map(|set| self.diff.dags(set)).collect();
         dags.sort_unstable();
         dags
+    }
+
+    /// What a line is about for one person: its first ability on each DAG, or each feature.
+    pub fn questions(&self, line: &Line, who: &Who) -> Vec<Question> {
+        match &line.what {
+            What::Features(features) => features.iter().cloned().map(Question::Feature).collect(),
+            What::OnDags(abilities) => {
+                let ask = |dag: &DagId| Some(Question::Dag(*abilities.first()?, dag.clone()));
+                self.dags(line, who).into_iter().filter_map(ask).collect()
+            }
+        }
     }
 
     fn count(&self, sets: &[DagSet]) -> usize {

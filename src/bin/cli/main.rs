@@ -1,9 +1,11 @@
 //! The command line: a thin shell over the library, for CI and scripts.
 
 mod access;
+mod diff;
 mod explain;
 mod failure;
 mod import;
+mod pair;
 mod source;
 
 use clap::Parser;
@@ -21,6 +23,8 @@ enum Command {
     Explain(explain::Arguments),
     /// Read exports and a DAG folder into a workspace
     Import(import::Arguments),
+    /// Say who gains and who loses what
+    Diff(diff::Arguments),
 }
 
 fn run(command: Command, out: &mut impl Write) -> Result<ExitCode, Failure> {
@@ -28,6 +32,7 @@ fn run(command: Command, out: &mut impl Write) -> Result<ExitCode, Failure> {
         Command::Access(arguments) => access::run(&arguments, out),
         Command::Explain(arguments) => explain::run(&arguments, out),
         Command::Import(arguments) => import::run(&arguments, out),
+        Command::Diff(arguments) => diff::run(&arguments, out),
     }?;
     out.flush()?;
     Ok(code)

@@ -3,7 +3,7 @@
 use crate::shared::Shared;
 use leptos::prelude::*;
 use rolecall::{
-    engine::Engine,
+    engine::{Diff, Engine},
     model::{Edit, Environment, Fact},
     present::proposal::Proposal,
     workspace::Workspace,
@@ -44,6 +44,8 @@ pub struct Store {
     pub draft: Memo<Shared<Engine>>,
     /// The side that the top bar's switch is on.
     pub shown: Memo<Shared<Engine>>,
+    /// From `current` to `draft`.
+    pub diff: Memo<Shared<Diff>>,
 }
 
 pub fn use_store() -> Store {
@@ -68,8 +70,9 @@ impl Store {
             Side::Current => current.get(),
             Side::Draft => draft.get(),
         });
+        let diff = Memo::new(move |_| Shared::new(Diff::between(&current.get(), &draft.get())));
         let (past, future, toast) = Default::default();
-        Self { workspace, past, future, side, toast, current, draft, shown }
+        Self { workspace, past, future, side, toast, current, draft, shown, diff }
     }
 
     pub fn workspace(self) -> Shared<Workspace> {

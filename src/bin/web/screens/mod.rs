@@ -1,17 +1,22 @@
 //! One module per place in the navigation.
 
+mod changes;
 mod dags;
 mod grants;
+mod matrix;
 mod people;
+pub mod review;
 mod roles;
 mod settings;
+mod view_as;
+mod why;
 
 use leptos::prelude::*;
 use rolecall::present::route::Place;
 
 pub fn screen(place: Place) -> AnyView {
     match place {
-        Place::ViewAs => ().into_any(),
+        Place::ViewAs => view_as::ViewAs().into_any(),
 
         Place::People => people::People().into_any(),
 
@@ -19,11 +24,11 @@ pub fn screen(place: Place) -> AnyView {
 
         Place::Dags => dags::Dags().into_any(),
 
-        Place::Matrix => ().into_any(),
+        Place::Matrix => matrix::MatrixScreen().into_any(),
 
         Place::Findings => ().into_any(),
 
-        Place::Changes => ().into_any(),
+        Place::Changes => changes::Changes().into_any(),
 
         Place::Settings => settings::Settings().into_any(),
 
@@ -36,7 +41,7 @@ pub fn count(place: Place) -> AnyView {
     match place {
         Place::Findings => ().into_any(),
 
-        Place::Changes => ().into_any(),
+        Place::Changes => changes::EditCount().into_any(),
 
         _ => ().into_any(),
     }
@@ -44,5 +49,5 @@ pub fn count(place: Place) -> AnyView {
 
 /// What the draft changes, in a few words for the top bar.
 pub fn running_count() -> AnyView {
-    ().into_any()
+    changes::RunningCount().into_any()
 }

@@ -1,0 +1,42 @@
+//! The two environments that `diff` and `plan` compare.
+
+use crate::{Failure, source};
+use rolecall::model::{Edit, Environment};
+use rolecall::{engine::edits_between, workspace::Workspace};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Pair {
+    /// A workspace, whose draft is compared with its current environment. A DAG folder may follow it
+    #[arg(value_name = "WORKSPACE", required_unless_present = "from", conflicts_with = "from")]
+    workspace: Vec<PathBuf>,
+    /// The environment before: a workspace, export files, or a folder of them
+    #[arg(long, value_name = "SOURCE", num_args = 1.., requires = "to")]
+    from: Vec<PathBuf>,
+    /// The environment after
+    #[arg(long, value_name = "SOURCE", num_args = 1.., requires = "from")]
+    to: Vec<PathBuf>,
+}
+
+pub struct Sides {
+    pub before: Environment,
+    pub after: Environment,
+    /// What leads from one to the other, as far as edits can.
+    pub edits: Vec<Edit>,
+}
+
+impl Pair {
+    pub fn sides(&self) -> Result<Sides, Failure> {
+        let draft = |workspace: &Workspace| workspace.draft().environment.clone();
+        if self.from.is_empty() {
+            let workspace = source::load(&self.workspace)?;
+            return Ok(Sides {
+                before: Environment::clone(workspace.current()),
+                after: draft(&workspace),
+                edits: workspace.edits().to_vec(),
+            });
+        }
+        let (before, after) = (draft(&source::load(&self.from)?), draft(&source::load(&self.to)?));
+        Ok(Sides { edits: edits_between(&before, &after), before, after })
+    }
+}

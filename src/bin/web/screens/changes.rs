@@ -1,0 +1,139 @@
+//! Changes: who gains and loses what, the edits that cause it, then the export.
+
+use super::review::ReviewList;
+use crate::{
+    shared::Shared,
+    store::use_store,
+    widgets::{Badge, Button, Card, EmptyState, Icon, IconButton, Kind, Page, WindowedList},
+};
+use leptos::prelude::*;
+use rolecall::{
+    engine::Diff,
+    present::{
+        edits::describe,
+        label::Tone,
+        route::Place,
+        words::{count, number},
+    },
+    review::{Headcount, Review, SideEffect, side_effects},
+};
+
+fn edit_count() -> Memo<usize> {
+    let store = use_store();
+    Memo::new(move |_| store.workspace().edits().len())
+}
+
+#[component]
+pub fn Changes() -> impl IntoView {
+    let edits = edit_count();
+    let nothing = || {
+        view! {
+            <EmptyState icon=Icon::Diff title="The draft changes nothing yet">
+                <p>
+                    "Edit " <a href=Place::People.route().href()>"people"</a> ", "
+                    <a href=Place::Roles.route().href()>"roles"</a> " or "
+                    <a href=Place::Dags.route().href()>"DAGs"</a> ", or fix a "
+                    <a href=Place::Findings.route().href()>"finding"</a>
+                    ". This screen then says whose access changes, and gives the commands that make it real."
+                </p>
+            </EmptyState>
+        }
+    };
+    view! {
+        <Page title="Changes" lead="What the draft does to people's access, and how to make it real.">
+            <Show when=move || edits.get() != 0 fallback=nothing>
+                <div class="changes">
+                    <Outcome />
+                    <Edits />
+                </div>
+            </Show>
+        </Page>
+    }
+}
+
+#[component]
+fn Outcome() -> impl IntoView {
+    let store = use_store();
+    move || {
+        let (before, after) = (store.current.get(), store.draft.get());
+        let review = Shared::new(Review::of(Diff::clone(&store.diff.get()), &before, &after));
+        let effects = side_effects(&before, &after, store.peek().edits());
+        view! {
+            <Card title=review.summary()>
+                <ReviewList review linked=true />
+                {effects.into_iter().map(side_effect).collect_view()}
+            </Card>
+        }
+    }
+}
+
+fn side_effect(effect: SideEffect) -> impl IntoView {
+    let SideEffect { summary, details } = effect;
+    let len = details.len();
+    let detail = move |at: usize| {
+        let text = details.get(at).cloned().unwrap_or_default();
+        let title = text.clone();
+        view! { <span class="truncate" title=title>{text}</span> }.into_any()
+    };
+    view! {
+        <div class="cause">
+            <p><Badge tone=Tone::Warn>"Side effect"</Badge></p>
+            <details>
+                <summary>{summary}</summary>
+                <WindowedList label="Details" len row=detail row_height=30 />
+            </details>
+        </div>
+    }
+}
+
+#[component]
+fn Edits() -> impl IntoView {
+    let store = use_store();
+    let row = move |at: usize| {
+        let row = store.workspace().edits().get(at).cloned().map(|edit| {
+            let text = describe(&edit, store.draft.get().catalog());
+            let (title, label) = (text.clone(), format!("Revert: {text}"));
+            let done = format!("Reverted: {text}");
+            let revert =
+                move |_| store.commit(done.clone(), store.peek().revert(|each| *each == edit));
+            view! {
+                <span class="grow edit" title=title>{text}</span>
+                <IconButton icon=Icon::Undo label on:click=revert />
+            }
+        });
+        row.into_any()
+    };
+    let discard =
+        move |_| store.commit("Discarded the draft".into(), store.peek().revert(|_| true));
+    view! {
+        <Card
+            title="Edits in the draft"
+            actions=move || view! { <Button kind=Kind::Danger on:click=discard>"Discard all"</Button> }
+        >
+            <WindowedList label="Edits" len=edit_count() row row_height=48 />
+        </Card>
+    }
+}
+
+/// For the navigation.
+#[component]
+pub fn EditCount() -> impl IntoView {
+    let edits = edit_count();
+    move || {
+        let edits = edits.get();
+        (edits > 0).then(|| view! { <Badge tone=Tone::Accent>{number(edits)}</Badge> })
+    }
+}
+
+/// For the top bar.
+#[component]
+pub fn RunningCount() -> impl IntoView {
+    let (store, edits) = (use_store(), edit_count());
+    let words =
+        move || format!("{} · {}", count(edits.get(), "edit"), Headcount::of(&store.diff.get()));
+    view! {
+        <Show when=move || edits.get() != 0>
+            <a class="running-count truncate" href=Place::Changes.route().href()>{words}</a>
+        </Show>
+    }
+}

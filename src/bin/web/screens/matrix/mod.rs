@@ -1,0 +1,89 @@
+//! Matrix: people by folders or DAGs, as a heat map.
+
+mod glyph;
+mod grid;
+
+use super::why::WhyPanel;
+use crate::{
+    router::use_router,
+    shared::Shared,
+    store::use_store,
+    widgets::{Checkbox, EmptyState, Icon, Page, SearchField, Segmented, Select},
+};
+use leptos::prelude::*;
+use rolecall::{
+    model::DagAbility,
+    present::{
+        matrix::{Matrix, Options, Sides},
+        query::{Choice, Query},
+        route::Place,
+        view_as,
+    },
+};
+
+#[component]
+pub fn MatrixScreen() -> impl IntoView {
+    let (store, router) = (use_store(), use_router());
+    let [ability, by, people, dags, only, person] =
+        ["ability", "by", "people", "dags", "only", "person"].map(|name| router.param(name));
+    let ability = Memo::new(move |_| ability.get().parse().unwrap_or(DagAbility::View));
+    let matrix = Memo::new(move |_| {
+        let options = Options {
+            ability: ability.get(),
+            by_folder: by.read().is_empty(),
+            people: Query::new(&people.get()),
+            dags: Query::new(&dags.get()),
+        };
+        let diff = (!only.read().is_empty()).then(|| store.diff.get());
+        let sides = Sides { before: &store.current.get(), after: &store.shown.get() };
+        Shared::new(Matrix::new(sides, &options, diff.as_deref()))
+    });
+    let is_empty =
+        Memo::new(move |_| matrix.get().rows.is_empty() || matrix.get().columns.is_empty());
+    let who = Memo::new(move |_| view_as::subject(&store.shown.get(), &person.get()));
+    let choice =
+        |each: DagAbility| Choice { label: each.label().into(), ..Choice::new(each.id(), "") };
+    let nothing = move || {
+        view! {
+            <EmptyState icon=Icon::Grid title="Nothing to show">
+                <p>
+                    <a href=Place::Matrix.route().href()>"Clear the filters"</a> ", or "
+                    <a href=Place::Import.route().href()>"import people and DAGs"</a> "."
+                </p>
+            </EmptyState>
+        }
+    };
+    view! {
+        <Page
+            title="Matrix"
+            lead="Who can do one thing, everywhere. Pick a cell to see why, or a folder to open it."
+            panel=move || view! { <WhyPanel engine=store.shown who /> }
+        >
+            <div class="toolbar matrix-tools">
+                <Select
+                    label="Ability"
+                    compact=true
+                    choices=DagAbility::ALL.map(choice).into()
+                    value=Signal::derive(move || ability.get().to_string())
+                    on_change=move |id: String| router.set("ability", &id)
+                />
+                <Segmented
+                    label="Columns"
+                    options=vec![("", "Folders"), ("dags", "DAGs")]
+                    value=by
+                    on_change=move |value| router.set("by", value)
+                />
+                <SearchField label="Filter people or roles" value=people on_input=move |text: String| router.replace("people", &text) />
+                <SearchField label="Filter folders or DAGs" value=dags on_input=move |text: String| router.replace("dags", &text) />
+                <Checkbox
+                    label="Only changes"
+                    checked=move || !only.read().is_empty()
+                    on_change=move |on| router.set("only", if on { "changes" } else { "" })
+                />
+            </div>
+            <Show when=move || !is_empty.get() fallback=nothing>
+                <grid::Grid matrix />
+            </Show>
+        </Page>
+    }
+}

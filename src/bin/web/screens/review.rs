@@ -1,0 +1,121 @@
+//! Who gains and who loses what: sentences that open down to the person and the DAG.
+
+use crate::{
+    shared::Shared,
+    widgets::{Badge, Button, Icon, Kind, WindowedList},
+};
+use leptos::prelude::*;
+use rolecall::{
+    engine::Who,
+    present::{
+        label::Tone,
+        view_as::why_route,
+        words::{count, number},
+    },
+    review::{Line, Review, Section},
+};
+
+/// How many causes are shown at first, and how many each press of the button adds.
+const PAGE: usize = 8;
+
+#[component]
+pub fn ReviewList(
+    review: Shared<Review>,
+    /// Links each answer to its reasons, which is right only if the review ends at the draft.
+    #[prop(optional)]
+    linked: bool,
+) -> impl IntoView {
+    let review = StoredValue::new(review);
+    let kind = move |is_gain: bool| {
+        let shown = RwSignal::new(PAGE);
+        let of_kind = move |section: &&Section| section.is_gain == is_gain;
+        let total = review.read_value().sections.iter().filter(of_kind).count();
+        let section = move |at: usize| {
+            let section = review.read_value().sections.iter().filter(of_kind).nth(at)?.clone();
+            Some(cause(review.get_value(), section, linked))
+        };
+        view! {
+            <For each=move || 0..total.min(shown.get()) key=|at| *at children=section />
+            <Show when=move || shown.get().lt(&total)>
+                <Button kind=Kind::Quiet icon=Icon::ChevronDown on:click=move |_| *shown.write() += 4 * PAGE>
+                    {move || format!("{} more", number(total.saturating_sub(shown.get())))}
+                    {if is_gain { " with gains" } else { " with losses" }}
+                </Button>
+            </Show>
+        }
+    };
+    view! { <div class="review">{kind(true)} {kind(false)}</div> }
+}
+
+fn cause(review: Shared<Review>, section: Section, linked: bool) -> impl IntoView {
+    let (tone, word) =
+        if section.is_gain { (Tone::Accent, "+ Gain") } else { (Tone::Bad, "− Loss") };
+    let lines = section.lines.into_iter().map(|line| sentence(review.clone(), line, linked));
+    view! {
+        <div class="cause">
+            <p class="row">
+                <Badge tone>{word}</Badge>
+                <span class="muted">{section.cause.to_string()}</span>
+            </p>
+            {lines.collect_view()}
+        </div>
+    }
+}
+
+fn sentence(review: Shared<Review>, line: Line, linked: bool) -> impl IntoView {
+    let (text, labels) = (review.sentence(&line), line.labels().join(", "));
+    let opened = RwSignal::new(false);
+    let line = Shared::new(line);
+    view! {
+        <details on:toggle=move |_| opened.set(true)>
+            <summary>{text}</summary>
+            <small>{labels}</small>
+            {move || opened.get().then(|| details(review.clone(), line.clone(), linked))}
+        </details>
+    }
+}
+
+/// The people of a line, beside what it means for the one who is picked.
+fn details(review: Shared<Review>, line: Shared<Line>, linked: bool) -> impl IntoView {
+    let people: Vec<(Who, usize)> =
+        review.people(&line).into_iter().map(|(who, dags)| (who.clone(), dags)).collect();
+    let (len, people) = (people.len(), StoredValue::new(people));
+    let picked = RwSignal::new(0);
+    let who = move |at: usize| people.read_value().get(at).cloned();
+    let answers = Memo::new(move |_| {
+        let (who, _) = who(picked.get())?;
+        Some(Shared::new((review.questions(&line, &who), who)))
+    });
+    let person = move |at| {
+        let row = who(at).map(|(who, dags)| {
+            view! {
+                <button type="button" class="row-link truncate grow" on:click=move |_| picked.set(at)>
+                    {who.to_string()}
+                </button>
+                <small>{(dags > 0).then(|| count(dags, "DAG"))}</small>
+            }
+        });
+        row.into_any()
+    };
+    let answer = move |at: usize| {
+        let link = answers.get().and_then(|answers| {
+            let (questions, who) = &*answers;
+            let question = questions.get(at)?;
+            let label = question.dag().map_or_else(|| question.verb(), ToString::to_string);
+            let href = linked.then(|| why_route(who, question).href());
+            Some(view! { <a class="truncate" class:link=linked href=href>{label}</a> })
+        });
+        link.into_any()
+    };
+    view! {
+        <div class="line-details">
+            <WindowedList label="People" len row=person row_height=30 current=move || Some(picked.get()) />
+            <WindowedList
+                label="What changes for them"
+                len=move || answers.get().map_or(0, |answers| answers.0.len())
+                row=answer
+                row_height=30
+            />
+        </div>
+    }
+}

@@ -1,0 +1,124 @@
+//! The DAG list, with each action on or off.
+
+use super::{Subject, menu_bar::MenuBar};
+use crate::{
+    router::use_router,
+    shared::Shared,
+    store::use_store,
+    widgets::{Column, DataTable, EmptyState, Icon, SearchField, Segmented},
+};
+use leptos::prelude::*;
+use rolecall::{
+    engine::{Engine, Question},
+    present::{
+        query::Query,
+        route::Place,
+        view_as::{Showing, Surface},
+    },
+};
+
+#[component]
+pub fn DagList(subject: Subject, surface: Surface) -> impl IntoView {
+    let (router, current) = (use_router(), use_store().current);
+    let Subject { who, engine, .. } = subject;
+    let (search, show) = (router.param("q"), router.param("show"));
+    let positions = Memo::new(move |_| {
+        let showing = match show.get().as_str() {
+            "hidden" => Showing::Hidden,
+            "all" => Showing::All,
+            _ => Showing::Theirs,
+        };
+        Shared::new(surface.dags(&engine.get(), &who.get(), showing, &Query::new(&search.get())))
+    });
+    let row = move |at: usize| {
+        let position = positions.get().get(at).copied();
+        position.and_then(|at| cells(subject, surface, at, &current.get())).unwrap_or_default()
+    };
+    let marks = surface.headings().into_iter().map(|name| Column::new(name, "minmax(42px, 64px)"));
+    let columns = [Column::new("DAG", "minmax(130px, 1fr)")].into_iter().chain(marks).collect();
+    view! {
+        <div class="schematic">
+            {(surface == Surface::Airflow).then(|| view! { <MenuBar subject /> })}
+            <div class="toolbar">
+                <strong class="grow" role="status">{move || surface.summary(&engine.get(), &who.get())}</strong>
+                <SearchField label="Filter DAGs" value=search on_input=move |text: String| router.replace("q", &text) />
+                <Segmented
+                    label="Which DAGs"
+                    options=vec![("", "Theirs"), ("hidden", "Hidden"), ("all", "All")]
+                    value=show
+                    on_change=move |value| router.set("show", value)
+                />
+            </div>
+            <DataTable
+                label="DAGs"
+                columns
+                len=move || positions.get().len()
+                row
+                empty=move || view! { <NoDags subject /> }
+            />
+        </div>
+    }
+}
+
+/// Answers that differ from `current` are ringed.
+fn cells(subject: Subject, surface: Surface, at: u32, current: &Engine) -> Option<Vec<AnyView>> {
+    let (engine, who) = (subject.engine.get(), subject.who.get());
+    let dag = engine.environment().dags.at(at as usize)?;
+    let (before, after) = (current.view(&who), engine.view(&who));
+    let mark = |question: Question| {
+        let (was, is) = (before.answer(&question), after.answer(&question));
+        let change = if was == is { String::new() } else { format!(", was {}", was.word()) };
+        let label = format!("{}: {}{change}", question.verb(), is.word());
+        view! {
+            <a
+                class="mark"
+                class:changed=was != is
+                data-verdict=is.word()
+                href=subject.href(&question)
+                title=label
+                aria-current=subject.current(&question)
+            />
+        }
+        .into_any()
+    };
+    let name = view! {
+        <span class="truncate" title=dag.file.as_ref().map(|file| format!("dags/{file}"))>
+            <strong>{dag.id.to_string()}</strong>
+            <small>{dag.folder().map(str::to_owned)}</small>
+        </span>
+    };
+    Some(
+        [name.into_any()].into_iter().chain(surface.questions(dag).into_iter().map(mark)).collect(),
+    )
+}
+
+#[component]
+fn NoDags(subject: Subject) -> impl IntoView {
+    let router = use_router();
+    move || {
+        let screen = subject.screen.get();
+        if subject.engine.get().environment().dags.is_empty() {
+            return view! {
+                <EmptyState icon=Icon::Dag title="This environment has no DAGs yet">
+                    <p>
+                        <a href=Place::Import.route().href()>"Import a DAG list or folder"</a> ", or "
+                        <a href=Place::Dags.route().href()>"add a DAG"</a> "."
+                    </p>
+                </EmptyState>
+            }
+            .into_any();
+        }
+        let title = match (screen.param("q"), screen.param("show")) {
+            ("", "hidden") => "No DAG is hidden from them",
+            ("", _) => "They see no DAG here",
+            _ => "No DAG matches",
+        };
+        let all = move || router.go(router.here().with("q", "").with("show", "all"));
+        view! {
+            <EmptyState icon=Icon::Eye title>
+                <button type="button" class="link" on:click=move |_| all()>"Show all DAGs, and pick a mark to see why"</button>
+            </EmptyState>
+        }
+        .into_any()
+    }
+}

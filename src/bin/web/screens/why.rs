@@ -1,0 +1,91 @@
+//! The Why panel: the gates that one answer passes, as a chain.
+
+use crate::{
+    router::use_router,
+    shared::Shared,
+    widgets::{SidePanel, VerdictMark},
+};
+use leptos::prelude::*;
+use rolecall::{
+    engine::{Engine, Question, Who},
+    model::DagId,
+    present::{
+        choices::{dag_route, role_route},
+        why::{Check, Gate, Reason, Why},
+    },
+};
+
+/// Open while the address has a question, in its parameters `can` and `dag`.
+#[component]
+pub fn WhyPanel(
+    engine: Memo<Shared<Engine>>,
+    who: Memo<Who>,
+    /// Whether the engine plays a scenario, which no edit of the draft could fix.
+    #[prop(optional, into)]
+    imagined: Signal<bool>,
+) -> impl IntoView {
+    let router = use_router();
+    let (can, dag) = (router.param("can"), router.param("dag"));
+    let question = Memo::new(move |_| {
+        let dag = Some(dag.get()).filter(|dag| !dag.is_empty()).map(DagId::from);
+        engine.get().question(&can.get(), dag.as_ref())
+    });
+    let close = move || router.go(router.here().with("can", "").with("dag", ""));
+    let reasons = move || Some(chain(Why::new(&engine.get(), &who.get(), &question.get()?)));
+    let next = move || {
+        let question = question.get().filter(|_| !imagined.get())?;
+        Some(next_steps(who.get(), question))
+    };
+    view! {
+        <Show when=move || question.read().is_some()>
+            <SidePanel title="Why" on_close=close>
+                {reasons}
+                {next}
+            </SidePanel>
+        </Show>
+    }
+}
+
+fn next_steps(_who: Who, question: Question) -> impl IntoView {
+    let dag = question.dag().map(|dag| {
+        view! { <p><a href=dag_route(dag).href()>"Open " {dag.to_string()} " in DAGs"</a></p> }
+    });
+    view! { {dag} }
+}
+
+fn chain(why: Why) -> impl IntoView {
+    view! {
+        <div class="why-answer" data-verdict=why.verdict.word()>
+            <VerdictMark verdict=why.verdict spelled=true />
+            <p>{why.headline}</p>
+        </div>
+        <ol class="gates">{why.gates.into_iter().map(gate).collect_view()}</ol>
+        <small>{why.footnote}</small>
+    }
+}
+
+fn gate(gate: Gate) -> impl IntoView {
+    view! {
+        <li>
+            <VerdictMark verdict=gate.verdict() />
+            <div class="section">
+                <h3>{gate.title}</h3>
+                {gate.checks.into_iter().map(check).collect_view()}
+            </div>
+        </li>
+    }
+}
+
+fn check(check: Check) -> impl IntoView {
+    let reason = |Reason { role, text }| {
+        let role =
+            role.map(|role| view! { <a href=role_route(&role).href()>{role.to_string()}</a> " " });
+        view! { <p class="muted">{role} {text}</p> }
+    };
+    view! {
+        <div class="check" data-verdict=check.verdict.word()>
+            <p>{check.title} <span class="visually-hidden">": " {check.verdict.word()}</span></p>
+            {check.reasons.into_iter().map(reason).collect_view()}
+        </div>
+    }
+}
