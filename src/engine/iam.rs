@@ -87,7 +87,7 @@ impl IamIndex {
 }
 
 /// What a binding gives to those whom it reaches.
-fn conferred(binding: &Binding, iam: &Iam) -> Verdicts {
+pub(super) fn conferred(binding: &Binding, iam: &Iam) -> Verdicts {
     let predefined = predefined_iam_role(&binding.role);
     let custom = iam.custom_roles.get(&binding.role);
     let mut held = Verdicts::default();

@@ -23,13 +23,13 @@ def main() -> None:
     parser.add_argument(
         "versions",
         nargs="*",
-        type=Release,
+        type=Release.named,
         default=list(map(Release, PACKAGES_OF)),
         metavar="VERSION",
-        help="such as 2.11.2 (default: all that Rolecall knows)",
+        help="such as 2.11 or 3.4.1 (default: all that Rolecall knows)",
     )
     parser.add_argument("--only", choices=["catalog", "environments"], help="default: both")
-    parser.add_argument("--count", type=int, default=12, help="environments for each version")
+    parser.add_argument("--count", type=int, default=18, help="environments for each version")
     parser.add_argument("--seed", type=int, default=1, help="of the first environment")
     parser.add_argument("--out", type=Path, default=RECORDINGS, help="folder for the environments")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)

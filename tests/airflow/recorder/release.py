@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import subprocess
+from argparse import ArgumentTypeError
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +30,15 @@ class Release:
     """One Airflow release, such as 2.11.2, and its spelling of permissions."""
 
     version: str
+
+    @classmethod
+    def named(cls, text: str) -> Release:
+        """A full version, or a minor one that stands for its recorded release."""
+        known = {cls(version).minor: version for version in PACKAGES_OF}
+        version = known.get(text, text)
+        if not re.fullmatch(r"\d+\.\d+\.\d+", version):
+            raise ArgumentTypeError(f"give a version such as 2.11.2, or one of {', '.join(known)}")
+        return cls(version)
 
     def since(self, major: int, minor: int = 0, patch: int = 0) -> bool:
         return tuple(map(int, self.version.split("."))) >= (major, minor, patch)
