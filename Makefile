@@ -37,10 +37,10 @@ lint:
 	.ci/install target uv ruff mypy shellcheck packages
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
-	cargo clippy --locked $(WASM) --lib --bin web -- -D warnings
+	cargo clippy --locked $(WASM) --lib --bin web --bin worker -- -D warnings
 	cd tests/airflow && ruff check && ruff format --check && mypy
 	shellcheck .ci/run .ci/install $$(git ls-files '*.sh')
-	$(E2E)/oxlint --deny-warnings .ci/*.mjs tests
+	$(E2E)/oxlint --deny-warnings .ci/*.mjs src/bin/worker tests
 
 web-tools:
 	.ci/install target trunk wasm-bindgen

@@ -41,18 +41,20 @@ pub fn is_in_dags(path: &str) -> bool {
     dags_root(path).is_some()
 }
 
-/// Whether the name alone leaves room for something to import.
-pub fn may_matter(path: &str) -> bool {
+/// False for what version control, editors and package managers leave in a folder.
+pub fn may_hold_anything(path: &str) -> bool {
     let is_litter = |part: &str| {
         matches!(part, ".git" | "__pycache__" | "__MACOSX" | ".DS_Store") || part.starts_with("._")
     };
     let is_tooling = |part: &str| matches!(part, ".venv" | "venv" | "node_modules" | ".terraform");
-    let mut below = path.split('/').skip(1);
-    match dags_root(path) {
-        _ if path.split('/').any(is_litter) => false,
-        Some(root) => (is_source(path) || is_zip(path)) && !root.split('/').skip(1).any(is_tooling),
-        None => !below.any(is_tooling),
-    }
+    // Airflow looks into a folder of any name.
+    let above_dags = dags_root(path).unwrap_or(path);
+    !path.split('/').any(is_litter) && !above_dags.split('/').skip(1).any(is_tooling)
+}
+
+/// Whether the name alone leaves room for something to import.
+pub fn may_matter(path: &str) -> bool {
+    may_hold_anything(path) && (!is_in_dags(path) || is_source(path) || is_zip(path))
 }
 
 fn is_plugin(path: &str) -> bool {

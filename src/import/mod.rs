@@ -21,15 +21,21 @@ mod layout;
 mod part;
 mod proposal;
 mod report;
+pub mod script;
 mod text;
 
+pub use assemble::{ONLY_LISTED, settings_are_assumed};
 pub use files::{Files, limits};
+pub use layout::may_hold_anything;
 pub use report::{Gravity, Kind, Problem, Report, Stop, Understood};
 
 use crate::model::{Environment, Release};
 use crate::workspace::Workspace;
 use layout::Layout;
 use part::Parts;
+
+/// Stands in each message between the page and its worker, since a browser may have cached either.
+pub const PROTOCOL: &str = concat!("rolecall ", env!("CARGO_PKG_VERSION"));
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {

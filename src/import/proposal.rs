@@ -20,6 +20,21 @@ pub fn apply(
     let mut edits = engine::edits_between(&current, &proposed);
     edits.retain(Edit::precedes_parse);
     edits.extend(first_read);
+    for (old, new) in workspace.current().dags.differences(&proposed.dags) {
+        let Some((old, new)) = old.zip(new) else { continue };
+        if old.also_in != new.also_in {
+            edits.extend([
+                Edit::RemoveDag { dag: new.id.clone() },
+                Edit::AddDag { dag: new.clone() },
+            ]);
+        } else if let Some(known) = current.dags.get_mut(&new.id) {
+            // Code that only moved within its file is no change, but messages should point at it.
+            known.line = new.line;
+            if known.access_control.same_value(&new.access_control) {
+                known.access_control = new.access_control.clone();
+            }
+        }
+    }
     (current.unnamed_dags, current.cluster_policy) =
         (proposed.unnamed_dags, proposed.cluster_policy);
 

@@ -64,7 +64,7 @@ pub enum Gravity {
 }
 
 /// Why an import gave no workspace.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Stop {
     #[error("nothing was found that describes an environment")]
     Nothing,
@@ -83,6 +83,14 @@ fn recorded() -> String {
 }
 
 impl Report {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    pub fn from_json(json: &str) -> Option<Self> {
+        serde_json::from_str(json).ok()
+    }
+
     pub fn has(&self, kind: Kind) -> bool {
         self.understood.iter().any(|understood| understood.kind == kind)
     }

@@ -5,6 +5,7 @@ pub mod dags;
 pub mod edits;
 pub mod grants;
 pub mod iam;
+pub mod import;
 pub mod label;
 pub mod matrix;
 pub mod pasted;

@@ -51,7 +51,8 @@ fn learn(current: &mut Environment, fact: Fact) -> Result<(), Refusal> {
         }
         Fact::Dag(dag) => {
             dag.id.validate()?;
-            if current.dags.contains(&dag.id) {
+            // Airflow 1 lists ids alone, so a DAG may be known while its file is not.
+            if current.dags.get(&dag.id).is_some_and(|known| known.file.is_some()) {
                 return Err(Refusal::DagExists(dag.id));
             }
             current.unnamed_dags.retain(|note| {

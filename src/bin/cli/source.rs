@@ -29,6 +29,10 @@ pub struct Sources {
 }
 
 impl Sources {
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.inputs.paths
+    }
+
     /// With `--current`, it has no edits.
     pub fn workspace(&self) -> Result<Workspace, Failure> {
         let (workspace, _) = self.inputs.import()?;
@@ -112,7 +116,9 @@ fn add_folder(files: &mut Files, folder: &Path) -> io::Result<()> {
     let top = Path::new(folder.file_name().or(whole.file_name()).unwrap_or_default());
     let name = |path: &Path| with_slashes(&top.join(path.strip_prefix(folder).unwrap_or(path)));
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(|entry| entry.file_name() != ".git") {
+    for entry in
+        walk.into_iter().filter_entry(|entry| import::may_hold_anything(&name(entry.path())))
+    {
         match entry {
             Ok(entry) if entry.file_type().is_file() => {
                 let name = name(entry.path());

@@ -10,6 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Composer puts this DAG in the bucket itself, so nobody's repository has it.
 const COMPOSERS_OWN: &str = "airflow_monitoring";
 
+/// Why the DAGs in a file of a bucket's listing are not known.
+pub const ONLY_LISTED: &str = "only the file's name was given";
+
 pub fn dags(
     environment: &mut Environment,
     listed: Option<Vec<Dag>>,
@@ -162,11 +165,7 @@ pub fn add_listings(environment: &mut Environment, listings: &[Listing]) {
     let mut known: FxHashSet<&str> = files.chain(noted).map(|file| file.object()).collect();
     let new = listings.iter().flat_map(|listing| &listing.files).filter(|file| known.insert(file));
     let notes: Vec<_> = new
-        .map(|file| SourceNote {
-            file: file.clone(),
-            line: 1,
-            reason: "only the file's name was given".into(),
-        })
+        .map(|file| SourceNote { file: file.clone(), line: 1, reason: ONLY_LISTED.into() })
         .collect();
     environment.unnamed_dags.extend(notes);
 }

@@ -7,8 +7,8 @@ mod people;
 mod roles;
 mod settings;
 
-pub use dags::dags;
-pub use settings::settings;
+pub use dags::{ONLY_LISTED, dags};
+pub use settings::{settings, settings_are_assumed};
 
 use super::{Report, dag_folder::Reading, part::Parts};
 use crate::model::Environment;

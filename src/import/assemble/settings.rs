@@ -46,6 +46,11 @@ pub fn settings(
     Ok(environment)
 }
 
+/// Whether it was imported without its description.
+pub fn settings_are_assumed(environment: &Environment) -> bool {
+    assumed::holds(environment, assumed::SETTINGS)
+}
+
 /// Whether no part that both have differs.
 fn is_same(a: &Address, b: &Address) -> bool {
     let agree = |a: &str, b: &str| a.is_empty() || b.is_empty() || a == b;
@@ -80,7 +85,7 @@ fn undescribed(
     report: &mut Report,
 ) -> Environment {
     report.continues = base.is_some();
-    let is_open = base.as_ref().is_none_or(|base| assumed::holds(base, assumed::SETTINGS));
+    let is_open = base.as_ref().is_none_or(settings_are_assumed);
     report.release_is_open = is_open;
     let kept = base.as_ref().map(|base| base.release);
     let release = chosen.or(kept).or_else(|| likeliest(parts)).unwrap_or(Release::DEFAULT);

@@ -3,6 +3,7 @@
 mod changes;
 mod dags;
 mod grants;
+mod import;
 mod matrix;
 mod people;
 pub mod review;
@@ -32,7 +33,7 @@ pub fn screen(place: Place) -> AnyView {
 
         Place::Settings => settings::Settings().into_any(),
 
-        Place::Import => ().into_any(),
+        Place::Import => import::screen(),
     }
 }
 

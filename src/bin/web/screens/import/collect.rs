@@ -1,0 +1,76 @@
+//! How to get the files: one script, or piece by piece.
+
+use crate::{
+    store::use_store,
+    widgets::{Card, CodeBlock, CopyButton, Kind, TextField},
+};
+use leptos::prelude::*;
+use rolecall::{
+    import::script::{NEEDS, script},
+    model::Address,
+    present::workspace::is_example,
+};
+
+pub fn view() -> AnyView {
+    let workspace = use_store().peek();
+    let known = if is_example(&workspace) {
+        Address::default()
+    } else {
+        workspace.current().address.clone()
+    };
+    let [project, location, name] = [known.project, known.location, known.name].map(RwSignal::new);
+    let text = Signal::derive(move || {
+        script(&Address {
+            project: project.get(),
+            location: location.get(),
+            name: name.get(),
+            bucket: String::new(),
+        })
+    });
+    let need = |[part, permissions, role]: [&'static str; 3]| {
+        view! { <dt>{part}</dt> <dd>{permissions} <small class="mono">{role}</small></dd> }
+            .into_any()
+    };
+    view! {
+        <Card title="Collect it all in Cloud Shell" lead="Name the environment, paste the script into Cloud Shell, and drop the zip that it downloads. It only reads.">
+            <div class="import-address">
+                <TextField label="Project" value=project placeholder="acme-data" />
+                <TextField label="Location" value=location placeholder="us-central1" />
+                <TextField label="Environment" value=name placeholder="prod" />
+            </div>
+            <div class="row"><CopyButton text label="Copy the script" kind=Kind::Plain /></div>
+            <CodeBlock title="The script" text file="rolecall-collect.sh" />
+            <details class="import-needs">
+                <summary>"Permissions that it needs"</summary>
+                <p class="muted">"A part that is refused is skipped and reported. The rest still imports."</p>
+                <dl>{NEEDS.map(need).into_iter().collect::<Vec<_>>()}</dl>
+            </details>
+        </Card>
+    }
+    .into_any()
+}
+
+const FORMATS: [[&str; 2]; 7] = [
+    ["Version and settings", "gcloud composer environments describe, as YAML or JSON"],
+    [
+        "People",
+        "users list or users export; a spreadsheet of people and roles, as CSV or pasted cells",
+    ],
+    ["Roles", "roles list -p or roles export; a role’s permissions copied from Airflow’s UI"],
+    ["DAGs", "The dags folder, a zip or a checkout of it; dags list; gcloud storage ls -r"],
+    ["IAM", "The policies of the project, its ancestors and the bucket; custom roles"],
+    ["Groups", "gcloud identity groups memberships list"],
+    ["A workspace", "A file that Rolecall saved"],
+];
+
+pub fn formats() -> AnyView {
+    let format =
+        |[part, forms]: [&'static str; 2]| view! { <dt>{part}</dt> <dd>{forms}</dd> }.into_any();
+    view! {
+        <Card title="Or bring what you have" lead="Any of these will do for a start. Rolecall says what it assumes in place of the rest.">
+            <dl class="import-formats">{FORMATS.map(format).into_iter().collect::<Vec<_>>()}</dl>
+            <small>"Airflow’s lists may be JSON, YAML or tables. Prompts and log lines do no harm."</small>
+        </Card>
+    }
+    .into_any()
+}

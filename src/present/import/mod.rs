@@ -1,0 +1,9 @@
+//! What the Import screen says: what is known, what is missing, and what accepting would change.
+
+mod checklist;
+mod gaps;
+mod preview;
+
+pub use checklist::{Item, checklist};
+pub use gaps::{Gap, gaps, name_after_files};
+pub use preview::{Preview, problems};
