@@ -31,11 +31,16 @@
 //! # Ok::<(), rolecall::engine::Refusal>(())
 //! ```
 
+pub mod audit;
 pub mod catalog;
 pub mod engine;
+pub mod expectations;
 pub mod export;
+pub mod findings;
+pub mod fixes;
 pub mod import;
 pub mod model;
 pub mod present;
+pub mod recipes;
 pub mod review;
 pub mod workspace;

@@ -22,6 +22,8 @@ mod scenario;
 mod settings;
 mod sign_in;
 mod subset;
+mod suppose;
+mod survey;
 mod upgrade;
 mod verdict;
 mod view;
@@ -41,6 +43,8 @@ pub use scenario::Scenario;
 pub use settings::{Registration, Settings};
 pub use sign_in::SignIn;
 pub use subset::Subset;
+pub use suppose::Opening;
+pub use survey::{Crowd, Survey};
 pub use verdict::{DagAccess, Tally, Verdict};
 pub use view::View;
 

@@ -8,10 +8,15 @@
     clippy::unwrap_used
 )]
 
+mod audit;
 mod build;
 mod cases;
 mod catalog;
 mod command;
 mod composer;
 mod consistency;
+mod expectations;
+mod findings;
+mod fixes;
 mod random;
+mod recipes;

@@ -1,6 +1,7 @@
 //! The command line: a thin shell over the library, for CI and scripts.
 
 mod access;
+mod check;
 mod diff;
 mod explain;
 mod failure;
@@ -21,6 +22,8 @@ enum Command {
     Access(access::Arguments),
     /// Say why a person can or cannot do one thing
     Explain(explain::Arguments),
+    /// Report findings and expectations, and exit 1 on an error or a broken expectation
+    Check(check::Arguments),
     /// Read exports and a DAG folder into a workspace
     Import(import::Arguments),
     /// Say who gains and who loses what
@@ -31,6 +34,7 @@ fn run(command: Command, out: &mut impl Write) -> Result<ExitCode, Failure> {
     let code = match command {
         Command::Access(arguments) => access::run(&arguments, out),
         Command::Explain(arguments) => explain::run(&arguments, out),
+        Command::Check(arguments) => check::run(&arguments, out),
         Command::Import(arguments) => import::run(&arguments, out),
         Command::Diff(arguments) => diff::run(&arguments, out),
     }?;

@@ -1,0 +1,144 @@
+//! Each kind of finding: when it is reported, when not, and that its fix removes it.
+
+mod dags;
+mod manual;
+mod people;
+
+use crate::build::*;
+use crate::random;
+use rolecall::catalog::keys;
+use rolecall::engine::{Engine, Settings, Survey};
+use rolecall::findings::{self, Finding, Listing, Report, Severity};
+use rolecall::model::*;
+use rolecall::present::query::Query;
+use rolecall::workspace::Workspace;
+
+pub const EXAMPLE: &str = include_str!("../../../src/bin/web/assets/example.json");
+
+pub fn engine(workspace: &Workspace) -> Engine {
+    Engine::new(workspace.draft().environment.clone())
+}
+
+pub fn all(workspace: &Workspace) -> Vec<Finding> {
+    findings::find(&Survey::new(&engine(workspace)), workspace.current())
+}
+
+/// The ids of the errors and warnings.
+pub fn ids(workspace: &Workspace) -> Vec<String> {
+    let grave = all(workspace).into_iter().filter(|finding| finding.severity != Severity::Note);
+    grave.map(|finding| finding.id.to_string()).collect()
+}
+
+pub fn finding(workspace: &Workspace, id: &str) -> Finding {
+    let found = all(workspace).into_iter().find(|finding| *finding.id == *id);
+    found.unwrap_or_else(|| panic!("no {id} among {:?}", ids(workspace)))
+}
+
+/// The workspace after the finding's fix, which must remove it.
+pub fn fixed(workspace: &Workspace, id: &str) -> Workspace {
+    let after = workspace.edit(finding(workspace, id).fix.expect("a fix").edits).unwrap();
+    assert!(all(&after).iter().all(|finding| *finding.id != *id), "{id} is still there");
+    after
+}
+
+/// Two teams, set up as Google's guide says, and then these edits carried out.
+pub fn teams(version: &str, edits: impl IntoIterator<Item = Edit>) -> Workspace {
+    let settings = Settings::of(&environment(version, []));
+    let base = settings.composer.no_dags_role;
+    let mut setup = settings.register_as(base);
+    setup.extend((!settings.rbac).then(|| Settings::switch(keys::RBAC, true)));
+    setup.extend([
+        per_folder(true),
+        dag("finance/payroll.py", AccessControl::Absent),
+        dag("marketing/campaigns.py", AccessControl::Absent),
+        user("root", &["Admin"]),
+        user("ana", &[base, "finance"]),
+        user("ben", &[base, "marketing"]),
+    ]);
+    Workspace::new(after(&environment(version, setup), edits))
+}
+
+/// No per-folder roles: an admin, newcomers who get nothing, and then these edits carried out.
+pub fn plain(version: &str, edits: impl IntoIterator<Item = Edit>) -> Workspace {
+    let settings = Settings::of(&environment(version, []));
+    let mut setup = settings.register_as("Public");
+    setup.extend((!settings.rbac).then(|| Settings::switch(keys::RBAC, true)));
+    setup.push(user("root", &["Admin"]));
+    Workspace::new(after(&environment(version, setup), edits))
+}
+
+/// Changes what no edit can.
+pub fn altered(workspace: &Workspace, change: impl FnOnce(&mut Environment)) -> Workspace {
+    let mut environment = workspace.draft().environment.clone();
+    change(&mut environment);
+    Workspace::new(environment)
+}
+
+#[test]
+fn a_well_set_up_environment_has_no_error_or_warning_on_any_version() {
+    for release in Release::ALL {
+        assert_eq!(ids(&teams(&release.version().to_string(), [])), [""; 0], "{release}");
+    }
+}
+
+#[test]
+fn the_example_has_these_mistakes_and_no_others() {
+    let expected = [
+        "newcomers-see-all:new-api:Op",
+        "locked-out:victor@example.com",
+        "no-base-role:hugo@example.com",
+        "unknown-role:revenue_recognition:auditor",
+        "global-role:femi@example.com:Viewer",
+        "top-level-dag:legacy_ftp_upload",
+        "top-level-dag:salary_benchmark",
+        "grant-will-be-wiped:lead_scoring",
+        "orphan-grant:customer_export",
+        "iam-detour:bucket:roles/storage.objectAdmin:user:jonas@example.com",
+    ];
+    assert_eq!(ids(&Workspace::from_json(EXAMPLE).unwrap()), expected);
+}
+
+#[test]
+fn the_examples_fixes_leave_no_error_and_make_its_expectations_hold() {
+    let example = Workspace::from_json(EXAMPLE).unwrap();
+    assert_eq!(Report::new(&example, &engine(&example)).failures(), 6);
+    let after = example.edit(Listing::fix(&all(&example)).unwrap().edits).unwrap();
+    assert_eq!(Report::new(&after, &engine(&after)).failures(), 0);
+}
+
+#[test]
+fn every_fix_can_be_made_and_removes_its_finding() {
+    let mut tried = std::collections::BTreeSet::new();
+    for seed in 0..150 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let environment = random::environment(rng);
+        let workspace = random::workspace(rng, environment, 4);
+        let found = all(&workspace);
+        let unique: std::collections::BTreeSet<_> = found.iter().map(|each| &each.id).collect();
+        assert_eq!(unique.len(), found.len(), "seed {seed}: an id is used twice");
+        for finding in &found {
+            let Some(fix) = &finding.fix else { continue };
+            let context = format!("seed {seed}: {}: {}", finding.id, fix.label);
+            let after = workspace.edit(fix.edits.clone());
+            let after = after.unwrap_or_else(|refusal| panic!("{context}: {refusal}"));
+            assert!(all(&after).iter().all(|each| each.id != finding.id), "{context}");
+            tried.insert(finding.kind.id);
+        }
+    }
+    assert!(tried.len() >= 12, "{tried:?}");
+}
+
+#[test]
+fn an_accepted_finding_keeps_its_reason_and_no_longer_fails_the_check() {
+    let workspace = teams("2.11.1", [user("cy", &["finance"])]);
+    let id = finding(&workspace, "no-base-role:cy@example.com").id;
+    let accepted = workspace.accept(std::slice::from_ref(&id), " On leave ");
+    let accepted = Workspace::from_json(&accepted.to_json()).unwrap();
+    assert_eq!(&*accepted.accepted()[&id], "On leave");
+    assert_eq!(Report::new(&workspace, &engine(&workspace)).failures(), 1);
+    assert_eq!(Report::new(&accepted, &engine(&accepted)).failures(), 0);
+
+    let listed =
+        |shown| Listing::new(&all(&accepted), accepted.accepted(), shown, &Query::new("cy@"));
+    assert_eq!((listed(true).position(&id), listed(false).position(&id)), (Some(1), None));
+}
