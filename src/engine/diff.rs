@@ -27,6 +27,18 @@ pub struct Group {
     pub features: Arc<[FeatureChange]>,
 }
 
+impl Group {
+    /// Whether they gain anything, or with `false` lose anything.
+    pub fn has(&self, gain: bool) -> bool {
+        let on_dags = |change: &DagChange| match gain {
+            true => change.after.exceeds(change.before),
+            false => change.before.exceeds(change.after),
+        };
+        self.features.iter().any(|change| (change.after > change.before) == gain)
+            || self.dags.iter().any(on_dags)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DagChange {
     pub dags: DagSet,

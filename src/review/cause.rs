@@ -1,7 +1,7 @@
 //! What brought a change of access about, worked out from the two environments.
 
 use crate::engine::{DagSet, Diff, Engine, SignIn, Who};
-use crate::model::{Dag, DagFile, DagId, RoleName, Text};
+use crate::model::{Dag, DagFile, DagId, Grant, RoleName, Text};
 use crate::present::words::{capitalized, list, some_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt;
@@ -15,11 +15,11 @@ pub struct Cause {
 
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let clauses: Vec<&str> =
-            self.person.iter().chain(&self.dags).map(|clause| &**clause).collect();
-        match clauses.join("; ") {
-            clauses if clauses.is_empty() => f.write_str("Grants on other DAGs changed"),
-            clauses => f.write_str(&clauses),
+        match (&self.dags, &self.person) {
+            (Some(dags), Some(person)) => write!(f, "{dags}, and {person}"),
+            (Some(dags), None) => f.write_str(dags),
+            (None, Some(person)) => f.write_str(&capitalized(person)),
+            (None, None) => f.write_str("Grants on other DAGs changed"),
         }
     }
 }
@@ -27,7 +27,7 @@ impl fmt::Display for Cause {
 /// What changed for one group of people, whatever the DAG.
 pub(super) struct PersonCause<'e> {
     clause: Option<Text>,
-    /// Their roles on either side.
+    /// Their roles on the side that has more.
     roles: Vec<&'e RoleName>,
 }
 
@@ -43,77 +43,79 @@ struct CellCause {
     roles: Option<FxHashSet<RoleName>>,
 }
 
+/// Finds the causes of gains, or of losses: taking a role away explains no gain.
 pub(super) struct Causes<'e> {
     before: &'e Engine,
     after: &'e Engine,
+    of_gains: bool,
     /// A change so wide that it explains everything.
     sweeping: Option<Text>,
     changed_roles: FxHashSet<&'e RoleName>,
     cells: FxHashMap<u32, CellCause>,
 }
 
+/// The side that has less of what changed, then the side that has more.
+fn less_and_more<T>([before, after]: [T; 2], of_gains: bool) -> [T; 2] {
+    if of_gains { [before, after] } else { [after, before] }
+}
+
 impl<'e> Causes<'e> {
-    pub fn new(before: &'e Engine, after: &'e Engine) -> Self {
+    pub fn new(before: &'e Engine, after: &'e Engine, of_gains: bool) -> Self {
         let (old, new) = (before.environment(), after.environment());
         let sweeping = if (old.airflow, old.release) != (new.airflow, new.release) {
             Some(format!("Airflow {} replaces {}", new.airflow, old.airflow))
         } else {
             (before.settings().rbac != after.settings().rbac)
-                .then(|| format!("Access control is switched {}", on_or_off(after.settings().rbac)))
+                .then(|| format!("access control is switched {}", on_or_off(after.settings().rbac)))
         };
-        let changed_roles = old
-            .roles
-            .differences(&new.roles)
-            .filter_map(|(old, new)| old.and(new))
-            .map(|role| &role.name)
-            .collect();
+        let [less, more] = less_and_more([&old.roles, &new.roles], of_gains);
+        let changed_roles = less.differences(more).filter_map(|(less, more)| {
+            let (less, more) = less.zip(more)?;
+            let has_more =
+                less.basis != more.basis || !more.permissions.is_subset(&less.permissions);
+            has_more.then_some(&more.name)
+        });
         Self {
             before,
             after,
+            of_gains,
             sweeping: sweeping.map(Text::from),
-            changed_roles,
+            changed_roles: changed_roles.collect(),
             cells: FxHashMap::default(),
         }
     }
 
     pub fn of_person(&self, who: &Who) -> PersonCause<'e> {
-        let [old, new] = [self.before, self.after].map(|engine| {
-            engine.roles_of(who).into_iter().map(|(role, _)| role).collect::<Vec<_>>()
-        });
-        let only = |these: &[&'e RoleName], those: &[&RoleName]| {
-            these.iter().copied().filter(|role| !those.contains(role)).collect::<Vec<_>>()
+        let sides = less_and_more([self.before, self.after], self.of_gains);
+        let [less, more]: [Vec<&RoleName>; 2] =
+            sides.map(|engine| engine.roles_of(who).into_iter().map(|(role, _)| role).collect());
+        let (kept, extra): (Vec<_>, Vec<_>) = more.iter().partition(|role| less.contains(role));
+        let edited: Vec<&RoleName> =
+            kept.into_iter().filter(|role| self.changed_roles.contains(role)).collect();
+        let [less_iam, more_iam] = sides.map(|engine| engine.iam_verdicts(who));
+        let has_more_iam = more_iam.iter().zip(less_iam).any(|(more, less)| *more > less);
+        let membership = || {
+            let verb = if self.of_gains { "are given" } else { "lose" };
+            (!extra.is_empty()).then(|| format!("they {verb} {}", some_of(extra.iter(), 3)))
         };
-        let (given, taken) = (only(&new, &old), only(&old, &new));
-        let edited: Vec<_> = old
-            .iter()
-            .filter(|role| new.contains(role) && self.changed_roles.contains(*role))
-            .collect();
-        let iam_changed = self.before.iam_verdicts(who) != self.after.iam_verdicts(who);
-        let account = account_clause(self.before.sign_in(who), self.after.sign_in(who));
-        let membership = account.is_none();
         let clauses = [
-            iam_changed.then(|| "their IAM access changed".to_owned()),
-            account,
-            (membership && !given.is_empty())
-                .then(|| format!("they are given {}", some_of(given.iter(), 3))),
-            (membership && !taken.is_empty())
-                .then(|| format!("they lose {}", some_of(taken.iter(), 3))),
+            has_more_iam.then(|| "their IAM access changed".to_owned()),
+            account_clause(self.before.sign_in(who), self.after.sign_in(who)).or_else(membership),
             (!edited.is_empty())
                 .then(|| format!("the permissions of {} changed", some_of(edited.iter(), 3))),
         ];
-        let clause =
-            Some(list(clauses.into_iter().flatten(), "and")).filter(|clause| !clause.is_empty());
+        let clause = list(clauses.into_iter().flatten(), "and");
         PersonCause {
-            clause: self.sweeping.clone().or(clause.map(|clause| capitalized(&clause).into())),
-            roles: [old, given].concat(),
+            clause: self.sweeping.clone().or((!clause.is_empty()).then(|| clause.into())),
+            roles: more,
         }
     }
 
     pub fn of_dags(&mut self, person: &PersonCause<'_>, dags: &DagSet, diff: &Diff) -> Cause {
         let (&DagSet::Cell(number), None) = (dags, &self.sweeping) else { return person.cause() };
         let Some(dag) = diff.cell(number).first() else { return person.cause() };
-        let cell =
-            self.cells.entry(number).or_insert_with(|| cell_cause(dag, self.before, self.after));
+        let find = || cell_cause(dag, self.before, self.after, self.of_gains);
+        let cell = self.cells.entry(number).or_insert_with(find);
         let matters = cell
             .roles
             .as_ref()
@@ -147,7 +149,7 @@ fn account_clause(old: SignIn<'_>, new: SignIn<'_>) -> Option<String> {
     })
 }
 
-fn cell_cause(id: &DagId, before: &Engine, after: &Engine) -> CellCause {
+fn cell_cause(id: &DagId, before: &Engine, after: &Engine, of_gains: bool) -> CellCause {
     let (old, new) = match [before, after].map(|engine| engine.environment().dags.get(id)) {
         [Some(old), Some(new)] => (old, new),
         [None, _] => return CellCause { clause: "DAGs are added".into(), roles: None },
@@ -167,17 +169,14 @@ fn cell_cause(id: &DagId, before: &Engine, after: &Engine) -> CellCause {
     } else {
         "Grants on DAGs changed".to_owned()
     };
-    let [had, has] = [before, after].map(|engine| engine.environment().grants_on(id));
-    let roles = had
-        .roles
-        .iter()
-        .chain(&has.roles)
-        .map(|grant| &grant.role)
-        .filter(|role| had.of(role) != has.of(role));
-    CellCause {
-        clause: clause.into(),
-        roles: (had.doubt == has.doubt).then(|| roles.cloned().collect()),
-    }
+    let [less, more] =
+        less_and_more([before, after], of_gains).map(|engine| engine.environment().grants_on(id));
+    let has_more = |grant: &&Grant| {
+        let (rights, maybe) = less.of(&grant.role);
+        !((grant.rights - rights) | (grant.maybe - rights - maybe)).is_empty()
+    };
+    let roles = more.roles.iter().filter(has_more).map(|grant| grant.role.clone());
+    CellCause { clause: clause.into(), roles: (more.doubt <= less.doubt).then(|| roles.collect()) }
 }
 
 fn on_or_off(on: bool) -> &'static str {

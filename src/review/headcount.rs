@@ -1,6 +1,6 @@
 //! The review in two numbers.
 
-use crate::engine::{DagChange, Diff, Group};
+use crate::engine::Diff;
 use crate::present::words::number;
 use std::fmt;
 
@@ -14,15 +14,8 @@ pub struct Headcount {
 impl Headcount {
     pub fn of(diff: &Diff) -> Self {
         let count = |is_gain: bool| {
-            let on_dags = |change: &DagChange| match is_gain {
-                true => change.after.exceeds(change.before),
-                false => change.before.exceeds(change.after),
-            };
-            let moves = |group: &&Group| {
-                group.features.iter().any(|change| (change.after > change.before) == is_gain)
-                    || group.dags.iter().any(on_dags)
-            };
-            let everyone = diff.groups.iter().filter(moves).flat_map(|group| &group.people);
+            let groups = diff.groups.iter().filter(|group| group.has(is_gain));
+            let everyone = groups.flat_map(|group| &group.people);
             let (people, newcomers): (Vec<_>, Vec<_>) =
                 everyone.partition(|who| who.email().is_some());
             people.len() + newcomers.len().min(1)

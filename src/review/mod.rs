@@ -3,6 +3,7 @@
 mod cause;
 mod headcount;
 mod render;
+mod sections;
 mod sentence;
 mod side_effects;
 
@@ -11,11 +12,10 @@ pub use headcount::Headcount;
 pub use side_effects::{SideEffect, side_effects};
 
 use crate::catalog::Feature;
-use crate::engine::{DagAccess, DagSet, Diff, Engine, Question, Verdict, Who};
+use crate::engine::{DagSet, Diff, Engine, Question, Verdict, Who};
 use crate::model::{DagAbility, DagId, Environment};
 use cause::Causes;
-use rustc_hash::FxHashMap;
-use std::cmp::Reverse;
+use sections::Sections;
 
 #[derive(Clone, Debug)]
 pub struct Review {
@@ -59,32 +59,11 @@ impl Review {
 
     /// For a caller that already has the diff of these two.
     pub fn of(diff: Diff, before: &Engine, after: &Engine) -> Self {
-        let mut causes = Causes::new(before, after);
-        let mut sections = Sections::default();
-        let mut known_shifts = FxHashMap::default();
-        for (number, group) in diff.groups.iter().enumerate() {
-            let Some(someone) = group.people.first() else { continue };
-            let person = causes.of_person(someone);
-            let part = |dags| Part { group: number, people: group.people.len(), dags };
-            for change in &group.dags {
-                let cause = causes.of_dags(&person, &change.dags, &diff);
-                let shifts = known_shifts
-                    .entry((change.before, change.after))
-                    .or_insert_with(|| dag_shifts(change.before, change.after));
-                shifts
-                    .iter()
-                    .for_each(|shift| sections.add(&cause, shift, part(Some(&change.dags))));
-            }
-            let features = group
-                .features
-                .iter()
-                .map(|change| (change.before, change.after, change.feature.clone()));
-            for shift in shifts(features, What::Features) {
-                sections.add(&person.cause(), &shift, part(None));
-            }
-        }
+        let sections = [true, false].into_iter().flat_map(|is_gain| {
+            Sections::of(&diff, Causes::new(before, after, is_gain), is_gain).in_order()
+        });
         Self {
-            sections: sections.in_order(),
+            sections: sections.collect(),
             diff,
             environments: [before, after].map(|engine| engine.environment().clone()),
         }
@@ -146,95 +125,5 @@ impl Review {
 
     fn count(&self, sets: &[DagSet]) -> usize {
         sets.iter().map(|set| self.diff.count(set)).sum()
-    }
-}
-
-/// Things that went from one verdict to another.
-struct Shift {
-    before: Verdict,
-    after: Verdict,
-    what: What,
-}
-
-fn shifts<T>(
-    changes: impl Iterator<Item = (Verdict, Verdict, T)>,
-    what: fn(Vec<T>) -> What,
-) -> Vec<Shift> {
-    let mut found = Vec::<(Verdict, Verdict, Vec<T>)>::new();
-    for (before, after, thing) in changes.filter(|(before, after, _)| before != after) {
-        match found.iter_mut().find(|shift| (shift.0, shift.1) == (before, after)) {
-            Some((_, _, things)) => things.push(thing),
-            None => found.push((before, after, vec![thing])),
-        }
-    }
-    found
-        .into_iter()
-        .map(|(before, after, things)| Shift { before, after, what: what(things) })
-        .collect()
-}
-
-fn dag_shifts(before: DagAccess, after: DagAccess) -> Vec<Shift> {
-    shifts(
-        DagAbility::ALL.into_iter().map(|ability| (before.of(ability), after.of(ability), ability)),
-        What::OnDags,
-    )
-}
-
-struct Part<'a> {
-    group: usize,
-    people: usize,
-    dags: Option<&'a DagSet>,
-}
-
-#[derive(Default)]
-struct Sections {
-    numbers: FxHashMap<(bool, Cause), usize>,
-    sections: Vec<Section>,
-}
-
-impl Sections {
-    /// The parts of one group must come one after another.
-    fn add(&mut self, cause: &Cause, shift: &Shift, part: Part<'_>) {
-        let Shift { before, after, ref what } = *shift;
-        let is_gain = after > before;
-        let number = *self.numbers.entry((is_gain, cause.clone())).or_insert_with(|| {
-            self.sections.push(Section { is_gain, cause: cause.clone(), lines: Vec::new() });
-            self.sections.len() - 1
-        });
-        let Some(lines) = self.sections.get_mut(number).map(|section| &mut section.lines) else {
-            return;
-        };
-        let found = lines
-            .iter()
-            .position(|line| (line.before, line.after, &line.what) == (before, after, what));
-        let line = match found.and_then(|at| lines.get_mut(at)) {
-            Some(line) => line,
-            None => lines.push_mut(Line {
-                before,
-                after,
-                what: what.clone(),
-                parts: Vec::new(),
-                reach: 0,
-            }),
-        };
-        match line.parts.last_mut().filter(|(group, _)| *group == part.group) {
-            Some((_, sets)) => sets.extend(part.dags.cloned()),
-            None => {
-                line.parts.push((part.group, part.dags.into_iter().cloned().collect()));
-                line.reach += part.people;
-            }
-        }
-    }
-
-    fn in_order(mut self) -> Vec<Section> {
-        for section in &mut self.sections {
-            section
-                .lines
-                .sort_by_key(|line| (matches!(line.what, What::Features(_)), Reverse(line.reach)));
-        }
-        self.sections.sort_by_cached_key(|section| {
-            Reverse((section.is_gain, section.lines.iter().map(|line| line.reach).max()))
-        });
-        self.sections
     }
 }

@@ -18,7 +18,9 @@ impl Review {
             (Verdict::Allow, _) => "may no longer be able to",
         };
         let deed = match &line.what {
-            What::OnDags(abilities) => format!("{} {}", verbs(abilities), self.object(line)),
+            What::OnDags(abilities) => {
+                format!("{} {}", verbs(abilities, line.after > line.before), self.object(line))
+            }
             What::Features(features) => deeds(features),
         };
         format!("{} {modal} {deed}", self.subject(line))
@@ -89,10 +91,11 @@ impl Line {
     }
 }
 
-fn verbs(abilities: &[DagAbility]) -> String {
+fn verbs(abilities: &[DagAbility], is_gain: bool) -> String {
     use DagAbility::*;
+    let (all, conjunction) = if is_gain { ("everything", "and") } else { ("anything", "or") };
     if abilities.len() == DagAbility::ALL.len() {
-        return "do everything with".to_owned();
+        return format!("do {all} with");
     }
     let weighty: Vec<_> =
         abilities.iter().filter(|ability| matches!(ability, View | Trigger | Delete)).collect();
@@ -101,7 +104,7 @@ fn verbs(abilities: &[DagAbility]) -> String {
     } else {
         weighty
     };
-    list(named.into_iter().map(|ability| ability.verb()), "and")
+    list(named.into_iter().map(|ability| ability.verb()), conjunction)
 }
 
 fn deeds(features: &[Feature]) -> String {

@@ -85,6 +85,26 @@ fn listings_agree_with_single_checks() {
 /// Each changed answer, by person and question, with its verdicts before and after.
 type Changes = BTreeMap<(Who, String), (Verdict, Verdict)>;
 
+pub fn changes_by_checks(before: &Engine, after: &Engine) -> Changes {
+    let asked: HashSet<_> = [before, after]
+        .into_iter()
+        .flat_map(questions)
+        .filter(|question| !matches!(question, Question::Console(..)))
+        .collect();
+    let mut expected = Changes::new();
+    for who in [before, after].into_iter().flat_map(everyone).collect::<BTreeSet<_>>() {
+        let (old, new) = (before.view(&who), after.view(&who));
+        for question in asked.iter().filter(|question| old.answer(question) != new.answer(question))
+        {
+            expected.insert(
+                (who.clone(), question.verb()),
+                (old.answer(question), new.answer(question)),
+            );
+        }
+    }
+    expected
+}
+
 fn changes_by_diff(before: &Engine, after: &Engine) -> Changes {
     let diff = Diff::between(before, after);
     let mut changes = Changes::new();
@@ -125,23 +145,7 @@ fn the_diff_agrees_with_single_checks() {
         let workspace = random::workspace(rng, current.clone(), 6);
         let (before, after) =
             (Engine::new(current), Engine::new(workspace.draft().environment.clone()));
-        let asked: HashSet<_> = [&before, &after]
-            .into_iter()
-            .flat_map(questions)
-            .filter(|question| !matches!(question, Question::Console(..)))
-            .collect();
-        let mut expected = Changes::new();
-        for who in [&before, &after].into_iter().flat_map(everyone).collect::<BTreeSet<_>>() {
-            let (old, new) = (before.view(&who), after.view(&who));
-            for question in
-                asked.iter().filter(|question| old.answer(question) != new.answer(question))
-            {
-                expected.insert(
-                    (who.clone(), question.verb()),
-                    (old.answer(question), new.answer(question)),
-                );
-            }
-        }
+        let expected = changes_by_checks(&before, &after);
         assert_eq!(changes_by_diff(&before, &after), expected, "seed {seed}");
     }
 }

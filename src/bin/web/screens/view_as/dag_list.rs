@@ -35,7 +35,7 @@ pub fn DagList(subject: Subject, surface: Surface) -> impl IntoView {
         position.and_then(|at| cells(subject, surface, at, &current.get())).unwrap_or_default()
     };
     let marks = surface.headings().into_iter().map(|name| Column::new(name, "minmax(42px, 64px)"));
-    let columns = [Column::new("DAG", "minmax(130px, 1fr)")].into_iter().chain(marks).collect();
+    let columns = [Column::new("DAG", "minmax(170px, 1fr)")].into_iter().chain(marks).collect();
     view! {
         <div class="schematic">
             {(surface == Surface::Airflow).then(|| view! { <MenuBar subject /> })}
@@ -82,10 +82,10 @@ fn cells(subject: Subject, surface: Surface, at: u32, current: &Engine) -> Optio
         .into_any()
     };
     let name = view! {
-        <span class="truncate" title=dag.file.as_ref().map(|file| format!("dags/{file}"))>
-            <strong>{dag.id.to_string()}</strong>
-            <small>{dag.folder().map(str::to_owned)}</small>
-        </span>
+        <div class="dag-name" title=dag.id.to_string()>
+            <strong class="truncate">{dag.id.to_string()}</strong>
+            <small class="truncate">{dag.folder().map(str::to_owned)}</small>
+        </div>
     };
     Some(
         [name.into_any()].into_iter().chain(surface.questions(dag).into_iter().map(mark)).collect(),

@@ -1,0 +1,114 @@
+//! Sorts a diff's gains, or its losses, by cause and into lines.
+
+use super::cause::{Cause, Causes};
+use super::{Line, Section, What};
+use crate::engine::{DagAccess, DagSet, Diff, Verdict};
+use crate::model::DagAbility;
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+
+/// Things that went from one verdict to another.
+struct Shift {
+    before: Verdict,
+    after: Verdict,
+    what: What,
+}
+
+/// One group of the diff on some of its DAGs, or on features.
+struct Part<'a> {
+    group: usize,
+    people: usize,
+    dags: Option<&'a DagSet>,
+}
+
+pub(super) struct Sections {
+    is_gain: bool,
+    numbers: FxHashMap<Cause, usize>,
+    sections: Vec<Section>,
+}
+
+impl Sections {
+    pub fn of(diff: &Diff, mut causes: Causes<'_>, is_gain: bool) -> Self {
+        let mut all = Self { is_gain, numbers: FxHashMap::default(), sections: Vec::new() };
+        let mut known_shifts = FxHashMap::default();
+        for (number, group) in diff.groups.iter().enumerate() {
+            let Some(someone) = group.people.first().filter(|_| group.has(is_gain)) else {
+                continue;
+            };
+            let person = causes.of_person(someone);
+            let part = |dags| Part { group: number, people: group.people.len(), dags };
+            for change in &group.dags {
+                let shifts = known_shifts
+                    .entry((change.before, change.after))
+                    .or_insert_with(|| all.dag_shifts(change.before, change.after));
+                for shift in shifts {
+                    let cause = causes.of_dags(&person, &change.dags, diff);
+                    all.add(cause, shift, part(Some(&change.dags)));
+                }
+            }
+            let features =
+                group.features.iter().map(|one| (one.before, one.after, one.feature.clone()));
+            for shift in all.shifts(features, What::Features) {
+                all.add(person.cause(), &shift, part(None));
+            }
+        }
+        all
+    }
+
+    fn shifts<T>(
+        &self,
+        changes: impl Iterator<Item = (Verdict, Verdict, T)>,
+        what: fn(Vec<T>) -> What,
+    ) -> Vec<Shift> {
+        let mut found = Vec::<(Verdict, Verdict, Vec<T>)>::new();
+        for (before, after, thing) in changes {
+            match found.iter_mut().find(|shift| (shift.0, shift.1) == (before, after)) {
+                _ if before == after || (after > before) != self.is_gain => {}
+                Some((_, _, things)) => things.push(thing),
+                None => found.push((before, after, vec![thing])),
+            }
+        }
+        let shift = |(before, after, things)| Shift { before, after, what: what(things) };
+        found.into_iter().map(shift).collect()
+    }
+
+    fn dag_shifts(&self, before: DagAccess, after: DagAccess) -> Vec<Shift> {
+        let changes = DagAbility::ALL.map(|each| (before.of(each), after.of(each), each));
+        self.shifts(changes.into_iter(), What::OnDags)
+    }
+
+    /// The parts of one group must come one after another.
+    fn add(&mut self, cause: Cause, shift: &Shift, part: Part<'_>) {
+        let Shift { before, after, ref what } = *shift;
+        let number = *self.numbers.entry(cause).or_insert_with_key(|cause| {
+            let (is_gain, cause) = (self.is_gain, cause.clone());
+            self.sections.push(Section { is_gain, cause, lines: Vec::new() });
+            self.sections.len() - 1
+        });
+        let Some(Section { lines, .. }) = self.sections.get_mut(number) else { return };
+        let is_same = |line: &Line| (line.before, line.after, &line.what) == (before, after, what);
+        let new = || Line { before, after, what: what.clone(), parts: Vec::new(), reach: 0 };
+        let line = match lines.iter().position(is_same).and_then(|at| lines.get_mut(at)) {
+            Some(line) => line,
+            None => lines.push_mut(new()),
+        };
+        match line.parts.last_mut().filter(|(group, _)| *group == part.group) {
+            Some((_, sets)) => sets.extend(part.dags.cloned()),
+            None => {
+                line.parts.push((part.group, part.dags.into_iter().cloned().collect()));
+                line.reach += part.people;
+            }
+        }
+    }
+
+    /// Those that reach the most people first, and in each the DAGs before the rest.
+    pub fn in_order(mut self) -> Vec<Section> {
+        let is_features = |line: &Line| matches!(line.what, What::Features(_));
+        for section in &mut self.sections {
+            section.lines.sort_by_key(|line| (is_features(line), Reverse(line.reach)));
+        }
+        self.sections
+            .sort_by_key(|section| Reverse(section.lines.iter().map(|line| line.reach).max()));
+        self.sections
+    }
+}

@@ -1,0 +1,77 @@
+//! The matrix agrees with single checks, on seeded random drafts.
+
+use crate::consistency::everyone;
+use crate::random;
+use fastrand::Rng;
+use rolecall::engine::{Diff, Engine, Question};
+use rolecall::model::{Dag, DagAbility};
+use rolecall::present::matrix::{Cell, Column, Matrix, Options, Sides};
+use rolecall::present::query::Query;
+use std::collections::BTreeSet;
+
+fn is_in(dag: &Dag, column: &Column) -> bool {
+    let label = if column.is_folder { dag.folder().unwrap_or(Matrix::TOP_LEVEL) } else { &dag.id };
+    label == column.label
+}
+
+fn for_random_drafts(check: impl Fn(Sides, &Options, u64)) {
+    for seed in 0..120 {
+        let rng = &mut Rng::with_seed(seed);
+        let current = random::environment(rng);
+        let draft = random::workspace(rng, current.clone(), 6).draft().environment.clone();
+        let options = Options {
+            ability: rng.choice(DagAbility::ALL).unwrap(),
+            by_folder: rng.bool(),
+            people: Query::default(),
+            dags: Query::default(),
+        };
+        check(Sides { before: &Engine::new(current), after: &Engine::new(draft) }, &options, seed);
+    }
+}
+
+fn all_cells(matrix: &Matrix, sides: Sides) -> Vec<(usize, usize, Cell)> {
+    matrix.cells(sides, 0..matrix.rows.len(), 0..matrix.columns.len())
+}
+
+#[test]
+fn every_cell_agrees_with_single_checks() {
+    for_random_drafts(|sides, options, seed| {
+        let matrix = Matrix::new(sides, options, None);
+        let dags = &sides.after.environment().dags;
+        assert_eq!(
+            BTreeSet::from_iter(matrix.rows.clone()),
+            BTreeSet::from_iter(everyone(sides.after))
+        );
+        let mut counted = 0;
+        for (row, column, cell) in all_cells(&matrix, sides) {
+            let mut expected = Cell::default();
+            for dag in dags.iter().filter(|dag| is_in(dag, &matrix.columns[column])) {
+                let question = Question::Dag(options.ability, dag.id.clone());
+                let [old, new] = [sides.before, sides.after]
+                    .map(|side| side.check(&matrix.rows[row], &question));
+                expected.tally.add(new, 1);
+                expected.gained += usize::from(new > old);
+                expected.lost += usize::from(new < old);
+            }
+            assert_eq!(cell, expected, "seed {seed}");
+            counted += cell.tally.total();
+
+            let (who, asked) = matrix.question(sides, row, column).unwrap();
+            let has_changed = sides.before.check(who, &asked) != sides.after.check(who, &asked);
+            assert_eq!(has_changed, cell.gained + cell.lost > 0, "seed {seed}");
+        }
+        assert_eq!(counted, matrix.rows.len() * dags.len(), "seed {seed}");
+    });
+}
+
+#[test]
+fn only_changes_leaves_no_change_out() {
+    for_random_drafts(|sides, options, seed| {
+        let changes = |only: Option<&Diff>| -> usize {
+            let cells = all_cells(&Matrix::new(sides, options, only), sides);
+            cells.iter().map(|(_, _, cell)| cell.gained + cell.lost).sum()
+        };
+        let diff = Diff::between(sides.before, sides.after);
+        assert_eq!(changes(Some(&diff)), changes(None), "seed {seed}");
+    });
+}
