@@ -7,7 +7,7 @@ PORT ?= 8080
 WASM := --target wasm32-unknown-unknown --features web
 E2E := tests/e2e/node_modules/.bin
 
-.PHONY: serve build dist test test-rust test-browser lint web-tools
+.PHONY: bench bench-tools serve build dist test test-rust test-browser lint web-tools
 
 ## Serves the page, and rebuilds it when a file changes.
 serve: web-tools
@@ -32,6 +32,18 @@ test-rust:
 test-browser: build
 	.ci/install packages browser
 	$(E2E)/playwright test --config tests/e2e
+
+## Times the engine beside its peers, the page, an import and the command line. CI does not run it.
+bench: bench-tools
+	for part in peers page import commands; do node tests/bench/$$part.mjs || exit; done
+
+bench-tools: build
+	.ci/install packages browser
+	npm ci --no-audit --no-fund --prefix tests/bench
+	cargo build --locked --release
+	cargo build --locked $(WASM) --profile wasm-release --example bench
+	wasm-bindgen --target web --out-dir target/bench/engine target/wasm32-unknown-unknown/wasm-release/examples/bench.wasm
+	wasm-opt -Os --enable-bulk-memory --enable-nontrapping-float-to-int -o target/bench/engine/bench_bg.wasm target/bench/engine/bench_bg.wasm
 
 lint:
 	.ci/install target uv ruff mypy shellcheck packages

@@ -1,0 +1,111 @@
+// Times the release page in Chromium: screens, edits, scrolling, memory and the first download.
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { SHAPES, estate, writeWorkspace } from "./estate.mjs";
+import { median, printTable, withPage } from "./harness.mjs";
+
+const RUNS = 5;
+const SCREENS = ["View as", "People", "Roles", "DAGs", "Matrix", "Findings", "Changes", "Settings"];
+
+/** From a click to the first paint at which the watched text has changed and nothing is still busy. */
+function timedClick(target, watched) {
+  return target.evaluate(async (element, selector) => {
+    const text = () => document.querySelector(selector)?.textContent;
+    const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    await new Promise((idle) => setTimeout(idle, 700));
+    await painted();
+    const [before, start] = [text(), performance.now()];
+    element.click();
+    do await painted();
+    while (text() === before || document.querySelector(".page [aria-busy=true]"));
+    return performance.now() - start;
+  }, watched);
+}
+
+const link = (page, name) => page.getByRole("navigation", { name: "Screens" }).getByRole("link", { name });
+
+/** Makes an edit and undoes it, several times. It is done when the top bar has the new count. */
+async function edit(page, screen, control) {
+  await page.evaluate((hash) => (location.hash = hash), screen);
+  const times = [];
+  while (times.length < RUNS) {
+    times.push(await timedClick(control, ".top-bar"));
+    await page.getByRole("banner").getByRole("button", { name: "Undo" }).click();
+  }
+  return median(times);
+}
+
+/** Each screen's first opening. */
+async function screens(page) {
+  await page.evaluate(() => (location.hash = "/import"));
+  const times = [];
+  for (const name of SCREENS) times.push([name, await timedClick(link(page, name), ".page h1")]);
+  return Object.fromEntries(times);
+}
+
+/** Frames a second while scrolling 40 px a frame, down and across. */
+async function scrolling(page, screen, selector) {
+  await page.evaluate((hash) => (location.hash = hash), screen);
+  return page.locator(selector).first().evaluate(async (scroller) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    await new Promise((idle) => setTimeout(idle, 700));
+    const start = await frame();
+    let end = start;
+    for (let count = 0; count < 120; count += 1) {
+      scroller.scrollBy(40, 40);
+      end = await frame();
+    }
+    return Math.round(120_000 / (end - start));
+  });
+}
+
+/** The page's process, as Linux counts the memory that it shares with no other. */
+async function megabytes(browser) {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const own = ({ id }) => /^Anonymous:\s+(\d+)/m.exec(readFileSync(`/proc/${id}/smaps_rollup`, "utf8"))[1] * 1.024e-3;
+  return process.platform === "linux" ? Math.max(...processInfo.filter(({ type }) => type === "renderer").map(own)) : "";
+}
+
+async function measure(page, browser, shape, size) {
+  const environment = estate(shape, size);
+  const { email, roles } = environment.users.find((user) => user.roles[0] === "UserNoDags");
+  const workspace = writeWorkspace(`${shape}-${size}`, environment);
+  await page.goto(`?open=${workspace}`);
+  await page.locator(".page h1").waitFor();
+  const opened = await page.evaluate(() => performance.now());
+  const person = [`/people?person=${email}`, page.getByRole("button", { name: `Remove ${roles[1]}` })];
+  const dag = ["/dags?dag=dag_000001", page.getByRole("button", { name: "Remove the DAG" })];
+  const everyone = ["/roles?role=UserNoDags", page.getByRole("checkbox", { name: "can_create on DAG Runs" })];
+  const figures = {
+    "Load the page and the workspace": opened,
+    "Edit: take a role from a person": await edit(page, ...person),
+    "Edit: remove a DAG": await edit(page, ...dag),
+    "Edit: a permission of everyone's role": await edit(page, ...everyone),
+  };
+  await everyone[1].click();
+  for (const [name, ms] of Object.entries(await screens(page))) figures[`Open ${name}`] = ms;
+  return {
+    ...figures,
+    "Scroll the matrix (frames a second)": await scrolling(page, "/matrix?by=dags", ".matrix"),
+    "Scroll People (frames a second)": await scrolling(page, "/people", ".windowed-scroller"),
+    "Scroll View as (frames a second)": await scrolling(page, "/view-as?show=all", ".windowed-scroller"),
+    "Memory afterwards (MB)": await megabytes(browser),
+  };
+}
+
+async function firstVisit(page) {
+  const bodies = [];
+  page.on("response", (response) => bodies.push(response.body()));
+  await page.goto("./", { waitUntil: "networkidle" });
+  const bytes = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0);
+  console.log(`First visit: ${Math.round(bytes / 1000)} kB gzipped, in ${bodies.length} files\n`);
+}
+
+await withPage(firstVisit);
+const cases = [["teams", 500], ["teams", 1000], ...Object.keys(SHAPES).map((shape) => [shape, 10_000])];
+const columns = [];
+for (const [shape, size] of cases.filter(([name, many]) => `${name}-${many}`.includes(process.argv[2] ?? ""))) {
+  const heading = SHAPES[shape].label + (size < 10_000 ? `, ${size.toLocaleString("en")}` : "");
+  columns.push([heading, await withPage((page, browser) => measure(page, browser, shape, size))]);
+}
+printTable("Milliseconds", columns);
