@@ -10,6 +10,7 @@ pub use wording::sentence;
 use crate::engine::{Engine, Holding, Origin, Question, Survey, Verdict, Who};
 use crate::findings::Location;
 use crate::model::{AccessControl, Claim, DagScope, Expectation, SourceNote};
+use crate::present::label::{Label, Tone};
 use crate::present::{why::headline, words::count};
 use trial::Trial;
 
@@ -51,6 +52,14 @@ impl Outcome {
             Verdict::Allow => "holds",
             Verdict::Unknown => "unknown",
             Verdict::Deny => "broken",
+        }
+    }
+
+    pub fn label(&self) -> Label {
+        match self.verdict() {
+            Verdict::Allow => Label::new(Tone::Good, "Holds", "Every answer is the expected one."),
+            Verdict::Unknown => Label::new(Tone::Warn, "Unknown", "It cannot be shown to hold."),
+            Verdict::Deny => Label::new(Tone::Bad, "Broken", "It is not true."),
         }
     }
 

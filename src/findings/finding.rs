@@ -1,9 +1,11 @@
 use super::scene::Scene;
-use crate::engine::{Survey, Verdict, Who};
+use crate::engine::{Cohort, Engine, Person, Who};
 use crate::fixes::Fix;
 use crate::model::{Dag, DagFile, DagId, Edit, RoleName, Text};
 use crate::present::label::{Label, Tone};
-use std::fmt::Display;
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+use std::fmt::{self, Display};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -98,16 +100,38 @@ impl Location {
     }
 }
 
+impl Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "dags/{}", self.file)?;
+        self.line.map_or(Ok(()), |line| write!(f, ", line {line}"))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Affected {
+    pub people: BTreeSet<Who>,
+    pub dags: BTreeSet<DagId>,
+    pub every_dag: bool,
+}
+
 impl Finding {
-    /// Everyone affected, in order.
-    pub fn affected(&self, survey: &Survey<'_>) -> Vec<Who> {
-        let crowds = self.roles.iter().flat_map(|role| survey.holders(role));
-        let members = crowds.filter(|crowd| crowd.view.gate() != Verdict::Deny);
-        let members = members.flat_map(|crowd| &crowd.people);
-        let mut people: Vec<_> = members.chain(&self.people).cloned().collect();
-        people.sort();
-        people.dedup();
-        people
+    /// Who and what any of these findings affects.
+    pub fn affected(findings: &[Self], engine: &Engine) -> Affected {
+        let roles: FxHashSet<_> = findings.iter().flat_map(|finding| &finding.roles).collect();
+        let holds_one = |cohort: &&Cohort| {
+            let someone = engine.members(cohort).next().map(Person::who);
+            someone.is_some_and(|who| {
+                engine.roles_of(&who).iter().any(|(role, _)| roles.contains(role))
+            })
+        };
+        let cohorts = engine.cohorts().iter().filter(|_| !roles.is_empty()).filter(holds_one);
+        let members = cohorts.flat_map(|cohort| engine.members(cohort)).map(Person::who);
+        let named = findings.iter().flat_map(|finding| &finding.people).cloned();
+        Affected {
+            people: members.chain(named).collect(),
+            dags: findings.iter().flat_map(|finding| &finding.dags).cloned().collect(),
+            every_dag: findings.iter().any(|finding| finding.every_dag),
+        }
     }
 
     pub(super) fn lowered_if(self, condition: bool, severity: Severity) -> Self {

@@ -8,7 +8,7 @@ mod listing;
 mod report;
 mod scene;
 
-pub use finding::{Finding, Kind, Location, Severity};
+pub use finding::{Affected, Finding, Kind, Location, Severity};
 pub use kinds::KINDS;
 pub use listing::{Listing, Row};
 pub use report::{Paths, Report};

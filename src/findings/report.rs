@@ -61,7 +61,8 @@ impl Report {
         severity.open(&self.findings, &self.accepted)
     }
 
-    fn failed(&self) -> impl Iterator<Item = &(Expectation, Outcome)> {
+    /// The expectations that do not hold.
+    pub fn failed(&self) -> impl Iterator<Item = &(Expectation, Outcome)> {
         self.expectations.iter().filter(|(_, outcome)| *outcome != Outcome::Holds)
     }
 

@@ -6,10 +6,12 @@ use crate::engine::{
     DagAccess, DagSet, Decision, Diff, Engine, Holding, Question, Rest, Verdict, Who,
 };
 use crate::model::DagAbility;
+use crate::present::words::count;
 use crate::review::Review;
 use crate::workspace::Workspace;
 
 const MOST_OFFERS: usize = 4;
+const GIST_LINES: usize = 3;
 /// Connections or users weigh more than one ability on one DAG, and a menu entry no more.
 const FEATURE_WEIGHT: usize = 100;
 /// A permission on all DAGs also opens those that are yet to come.
@@ -24,6 +26,19 @@ pub struct Offer {
     pub preview: Preview,
     /// How much it opens and how much it closes, over all people.
     pub reach: (usize, usize),
+}
+
+impl Offer {
+    /// What it changes, in a few sentences.
+    pub fn gist(&self) -> Vec<String> {
+        let review = &self.preview.review;
+        let mut lines = review.sections.iter().flat_map(|section| &section.lines);
+        let mut gist: Vec<_> =
+            lines.by_ref().take(GIST_LINES).map(|line| review.sentence(line)).collect();
+        let more = lines.count() + self.preview.side_effects.len();
+        gist.extend((more > 0).then(|| format!("And {}", count(more, "more change"))));
+        gist
+    }
 }
 
 /// One item for each candidate, worked out when it is asked for, so that a page can paint between.

@@ -109,7 +109,8 @@ fn roles_that_manage_users_or_roles_amount_to_admin() {
     ] {
         let workspace = teams(version, [grant("finance", permission)]);
         let found = finding(&workspace, "admin-in-effect:finance");
-        assert_eq!(found.affected(&Survey::new(&engine(&workspace))), [who("ana")]);
+        let affected = Finding::affected(std::slice::from_ref(&found), &engine(&workspace));
+        assert_eq!(affected.people, [who("ana")].into());
         assert_eq!(ids(&fixed(&workspace, &found.id)), [""; 0]);
     }
     assert_eq!(ids(&teams("2.11.1", [grant("finance", "can_read on Users")])), [""; 0]);

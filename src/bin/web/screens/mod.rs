@@ -2,6 +2,7 @@
 
 mod changes;
 mod dags;
+mod findings;
 mod grants;
 mod import;
 mod matrix;
@@ -27,7 +28,7 @@ pub fn screen(place: Place) -> AnyView {
 
         Place::Matrix => matrix::MatrixScreen().into_any(),
 
-        Place::Findings => ().into_any(),
+        Place::Findings => findings::Findings().into_any(),
 
         Place::Changes => changes::Changes().into_any(),
 
@@ -40,7 +41,7 @@ pub fn screen(place: Place) -> AnyView {
 /// The number beside a place's name in the navigation.
 pub fn count(place: Place) -> AnyView {
     match place {
-        Place::Findings => ().into_any(),
+        Place::Findings => findings::FindingCount().into_any(),
 
         Place::Changes => changes::EditCount().into_any(),
 

@@ -1,5 +1,6 @@
 //! The Why panel: the gates that one answer passes, as a chain.
 
+use super::findings::{Fixes, PinButton};
 use crate::{
     router::use_router,
     shared::Shared,
@@ -46,11 +47,15 @@ pub fn WhyPanel(
     }
 }
 
-fn next_steps(_who: Who, question: Question) -> impl IntoView {
+fn next_steps(who: Who, question: Question) -> impl IntoView {
     let dag = question.dag().map(|dag| {
         view! { <p><a href=dag_route(dag).href()>"Open " {dag.to_string()} " in DAGs"</a></p> }
     });
-    view! { {dag} }
+    view! {
+        <Fixes who=who.clone() question=question.clone() />
+        <PinButton who question />
+        {dag}
+    }
 }
 
 fn chain(why: Why) -> impl IntoView {

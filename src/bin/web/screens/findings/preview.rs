@@ -1,0 +1,45 @@
+//! What some edits would do, before they are made.
+
+use crate::{
+    screens::review::ReviewList,
+    shared::Shared,
+    store::use_store,
+    widgets::{Notice, WindowedList},
+};
+use leptos::prelude::*;
+use rolecall::{
+    fixes::Preview,
+    model::Edit,
+    present::{
+        edits::describe,
+        label::Tone,
+        words::{count, some_of},
+    },
+};
+
+pub fn preview(Preview { review, side_effects }: Preview, edits: Vec<Edit>) -> AnyView {
+    let catalog = use_store().draft.get_untracked().catalog();
+    let len = edits.len();
+    let row = move |at: usize| {
+        let text = edits.get(at).map(|edit| describe(edit, catalog)).unwrap_or_default();
+        let title = text.clone();
+        view! { <span class="truncate" title=title>{text}</span> }.into_any()
+    };
+    let effects = side_effects
+        .into_iter()
+        .map(|effect| note(format!("{}: {}.", effect.summary, some_of(effect.details.iter(), 3))));
+    view! {
+        <p>{review.summary()}</p>
+        <ReviewList review=Shared::new(review) />
+        {effects.collect_view()}
+        <details class="cause">
+            <summary>{count(len, "edit")}</summary>
+            <WindowedList label="Edits" len row row_height=30 />
+        </details>
+    }
+    .into_any()
+}
+
+pub fn note(text: String) -> AnyView {
+    view! { <Notice tone=Tone::Neutral>{text}</Notice> }.into_any()
+}
