@@ -3,6 +3,7 @@
 
 mod file;
 mod learn;
+mod parts;
 mod supersede;
 
 pub use file::{FORMAT, Unreadable};

@@ -10,7 +10,7 @@ use crate::present::{
     proposal::Proposal,
 };
 
-/// What the tree says about it, where that is more than the roles that it names.
+/// What the tree says about it, unless the DAG has none.
 pub fn label(engine: &Engine, dag: &Dag) -> Option<Label> {
     match &dag.access_control {
         AccessControl::NotRead => {
@@ -25,7 +25,8 @@ pub fn label(engine: &Engine, dag: &Dag) -> Option<Label> {
         _ if !faults(engine, dag).is_empty() => {
             Some(Label::new(Tone::Bad, "Import error", "Airflow rejects it"))
         }
-        _ => None,
+        AccessControl::Map(_) => Some(Label::new(Tone::Neutral, "Set", "It names roles")),
+        AccessControl::Absent => None,
     }
 }
 

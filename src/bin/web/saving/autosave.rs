@@ -2,13 +2,13 @@
 
 use super::{
     Start,
-    database::{self, Stored},
+    database::{self, Replace, Stamp},
     start::{parse, slot},
 };
 use crate::{shared::Shared, store::Store};
 use leptos::{ev, prelude::*, task::spawn_local};
 use rolecall::workspace::Workspace;
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::BroadcastChannel;
 
@@ -37,8 +37,8 @@ pub struct Autosave {
     store: Store,
     pub status: RwSignal<Status>,
     pub link: StoredValue<Option<String>>,
-    /// The workspace that needs no saving, and what the slot held when this tab last looked.
-    settled: StoredValue<(Shared<Workspace>, Stored), LocalStorage>,
+    /// The workspace that needs no saving, and the slot's stamp when it held that.
+    settled: StoredValue<(Shared<Workspace>, Stamp)>,
     /// Held while a step runs, so that steps take turns.
     turn: StoredValue<Shared<futures_util::lock::Mutex<()>>>,
     tabs: StoredValue<Option<BroadcastChannel>, LocalStorage>,
@@ -59,7 +59,7 @@ impl Autosave {
             store,
             status: RwSignal::new(start.status),
             link: StoredValue::new(start.link),
-            settled: StoredValue::new_local((store.peek(), start.stored)),
+            settled: StoredValue::new((store.peek(), start.stamp)),
             turn: StoredValue::default(),
             tabs: StoredValue::new_local(tabs.clone()),
         };
@@ -132,19 +132,18 @@ impl Autosave {
 
     async fn push(self, prefer: Prefer) -> Result<Status, idb::Error> {
         let (workspace, link) = (self.store.peek(), self.link.get_value());
-        let (text, (_, known)) = (JsValue::from(workspace.to_json()), self.settled.get_value());
-        let mut obstacle = Status::Conflict;
-        let may_replace = |stored: &JsValue| {
-            let expected = prefer == Prefer::Ours || known.as_ref() == Some(stored);
-            if !expected && let Err(unreadable) = parse(stored) {
-                obstacle = unreadable;
-            }
-            expected
+        let (settled, stamp) = self.settled.get_value();
+        let has_current = Arc::ptr_eq(settled.current(), workspace.current());
+        let replace = if prefer == Prefer::Ours {
+            Replace::Anything
+        } else {
+            Replace::Only { stamp, has_current }
         };
-        if !database::write(slot(link.as_deref()), &text, may_replace).await? {
-            return Ok(obstacle);
+        let stamp = database::write(slot(link.as_deref()), &workspace, replace).await?;
+        if stamp.is_none() {
+            return self.pull(prefer).await;
         }
-        self.settle(workspace, Some(text));
+        self.settle(workspace, stamp);
         self.tell_other_tabs();
         Ok(Status::Saved)
     }
@@ -154,22 +153,22 @@ impl Autosave {
         let Some(stored) = database::read(slot(link.as_deref())).await? else {
             return Ok(Status::Untouched);
         };
-        if self.settled.read_value().1.as_ref() == Some(&stored) {
+        if prefer != Prefer::Stored && self.settled.read_value().1 == stored.stamp {
             return Ok(Status::Saved);
         }
-        Ok(match parse(&stored) {
+        Ok(match parse(stored.text) {
             Err(unreadable) => unreadable,
             Ok(_) if prefer == Prefer::Neither && self.has_changes() => Status::Conflict,
             Ok(workspace) => {
                 self.store.commit("Took another tab's changes".into(), workspace);
-                self.settle(self.store.peek(), Some(stored));
+                self.settle(self.store.peek(), stored.stamp);
                 Status::Saved
             }
         })
     }
 
-    fn settle(self, workspace: Shared<Workspace>, stored: Stored) {
-        self.settled.set_value((workspace, stored));
+    fn settle(self, workspace: Shared<Workspace>, stamp: Stamp) {
+        self.settled.set_value((workspace, stamp));
     }
 
     fn tell_other_tabs(self) {

@@ -1,13 +1,27 @@
-//! The browser's IndexedDB, as slots that each hold one workspace's text.
+//! The browser's IndexedDB, as slots that each hold one workspace.
 
-use idb::{Database, DatabaseEvent, Error, Factory, ObjectStoreParams, TransactionMode};
+use idb::{
+    Database, DatabaseEvent, Error, Factory, ObjectStore, ObjectStoreParams, TransactionMode,
+};
+use rolecall::workspace::Workspace;
 use wasm_bindgen::JsValue;
 
 const DATABASE: &str = "rolecall";
 const TABLE: &str = "workspaces";
 
-/// What a slot holds. Anything may be there, so it is not assumed to be text.
-pub type Stored = Option<JsValue>;
+/// A slot's records. An edit rewrites `STAMP` and `REST`, which are small.
+const STAMP: &str = "stamp";
+const REST: &str = "rest";
+const CURRENT: &str = "current";
+
+/// Changes with each write, so that a tab can tell whether another has written.
+pub type Stamp = Option<String>;
+
+pub struct Stored {
+    pub stamp: Stamp,
+    /// Anything may be in a slot, so this need not be a workspace.
+    pub text: String,
+}
 
 async fn open() -> Result<Database, Error> {
     let mut request = Factory::new()?.open(DATABASE, None)?;
@@ -34,28 +48,63 @@ async fn finish(transaction: idb::Transaction) -> Result<(), Error> {
     committed.then_some(()).ok_or(Error::TransactionCommitError(JsValue::NULL))
 }
 
-pub async fn read(slot: &str) -> Result<Stored, Error> {
-    let transaction = transaction(TransactionMode::ReadOnly).await?;
-    transaction.object_store(TABLE)?.get(JsValue::from(slot))?.await
+fn key(record: &str, slot: &str) -> JsValue {
+    format!("{record}:{slot}").into()
 }
 
-/// Stores `text` if `may_replace` accepts what is there, in one transaction. Says whether it did.
-pub async fn write(
-    slot: &str,
-    text: &JsValue,
-    may_replace: impl FnOnce(&JsValue) -> bool,
-) -> Result<bool, Error> {
+async fn get(table: &ObjectStore, record: &str, slot: &str) -> Result<Option<String>, Error> {
+    let value = table.get(key(record, slot))?.await?;
+    let as_json = |value: &JsValue| js_sys::JSON::stringify(value).ok()?.as_string();
+    Ok(value.map(|value| value.as_string().or_else(|| as_json(&value)).unwrap_or_default()))
+}
+
+pub async fn read(slot: &str) -> Result<Option<Stored>, Error> {
+    let table = transaction(TransactionMode::ReadOnly).await?.object_store(TABLE)?;
+    let stamp = get(&table, STAMP, slot).await?;
+    Ok(match (get(&table, CURRENT, slot).await?, get(&table, REST, slot).await?) {
+        (None, None) => None,
+        (current, rest) => {
+            let text =
+                Workspace::join_json(&current.unwrap_or_default(), &rest.unwrap_or_default());
+            Some(Stored { stamp, text })
+        }
+    })
+}
+
+/// What a write may replace.
+pub enum Replace {
+    Anything,
+    /// What this tab last saw, which already holds the workspace's `current` or does not.
+    Only {
+        stamp: Stamp,
+        has_current: bool,
+    },
+}
+
+/// Stores the workspace in one transaction and gives its stamp, unless something else is there.
+pub async fn write(slot: &str, workspace: &Workspace, replace: Replace) -> Result<Stamp, Error> {
     let transaction = transaction(TransactionMode::ReadWrite).await?;
-    let (table, key) = (transaction.object_store(TABLE)?, JsValue::from(slot));
-    if !table.get(key.clone())?.await?.is_none_or(|stored| may_replace(&stored)) {
-        return Ok(false);
+    let table = transaction.object_store(TABLE)?;
+    let keeps_current = match (get(&table, STAMP, slot).await?, replace) {
+        (None, _) | (_, Replace::Anything) => false,
+        (found, Replace::Only { stamp, has_current }) if found == stamp => has_current,
+        _ => return Ok(None),
+    };
+    let stamp = js_sys::Math::random().to_bits().to_string();
+    let current = (!keeps_current).then(|| (CURRENT, workspace.current_json()));
+    let records = [(REST, workspace.json_besides_current()), (STAMP, stamp.clone())];
+    for (record, text) in current.into_iter().chain(records) {
+        if let Err(error) = table.put(&text.into(), Some(&key(record, slot))) {
+            // The records that were put must not be kept without the others.
+            transaction.abort().ok();
+            return Err(error);
+        }
     }
-    table.put(text, Some(&key))?.await?;
-    finish(transaction).await.map(|()| true)
+    finish(transaction).await.map(|()| Some(stamp))
 }
 
 pub async fn erase() -> Result<(), Error> {
     let transaction = transaction(TransactionMode::ReadWrite).await?;
-    transaction.object_store(TABLE)?.clear()?.await?;
+    transaction.object_store(TABLE)?.clear()?;
     finish(transaction).await
 }

@@ -2,12 +2,11 @@
 
 use super::{
     Status,
-    database::{self, Stored},
+    database::{self, Stamp, Stored},
 };
 use gloo_net::http::Request;
 use leptos::prelude::location;
 use rolecall::{engine, model::Release, workspace::Workspace};
-use wasm_bindgen::JsValue;
 
 pub const EXAMPLE: &str = "example.json";
 
@@ -17,7 +16,7 @@ pub struct Start {
     pub complaint: Option<String>,
     /// The PATH of `?open=PATH`, if it was opened.
     pub link: Option<String>,
-    pub(super) stored: Stored,
+    pub(super) stamp: Stamp,
     pub(super) status: Status,
 }
 
@@ -33,13 +32,13 @@ impl Start {
     }
 
     async fn from_slot(link: Option<String>) -> Self {
-        let read = database::read(slot(link.as_deref())).await;
-        let status = match read.as_ref().map(|stored| stored.as_ref().map(parse)) {
-            Ok(Some(Ok(workspace))) => {
-                let stored = read.unwrap_or_default();
-                return Self { workspace, complaint: None, link, stored, status: Status::Saved };
-            }
-            Ok(Some(Err(unreadable))) => unreadable,
+        let status = match database::read(slot(link.as_deref())).await {
+            Ok(Some(Stored { stamp, text })) => match parse(text) {
+                Ok(workspace) => {
+                    return Self { workspace, complaint: None, link, stamp, status: Status::Saved };
+                }
+                Err(unreadable) => unreadable,
+            },
             Ok(None) => Status::Untouched,
             Err(_) => Status::Failed,
         };
@@ -48,7 +47,7 @@ impl Start {
             Ok(workspace) => (workspace, None),
             Err(why) => (Workspace::new(engine::fresh(Release::DEFAULT)), Some(why)),
         };
-        Self { workspace, complaint, link, stored: None, status }
+        Self { workspace, complaint, link, stamp: None, status }
     }
 }
 
@@ -57,9 +56,7 @@ pub(super) fn slot(link: Option<&str>) -> &str {
     link.unwrap_or_default()
 }
 
-pub(super) fn parse(stored: &JsValue) -> Result<Workspace, Status> {
-    let text = stored.as_string().or_else(|| js_sys::JSON::stringify(stored).ok()?.as_string());
-    let text = text.unwrap_or_default();
+pub(super) fn parse(text: String) -> Result<Workspace, Status> {
     Workspace::from_json(&text).map_err(|why| Status::Unreadable { why: why.to_string(), text })
 }
 

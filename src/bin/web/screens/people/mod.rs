@@ -16,14 +16,11 @@ use leptos::prelude::*;
 use rolecall::{
     model::Email,
     present::{
-        choices::{self, role_route},
+        choices,
         people::{self, Filter, HeldRole, Row, edits},
         query::{Choice, Query},
     },
 };
-
-/// More would not fit in a row.
-const ROLES_SHOWN: usize = 3;
 
 #[component]
 pub fn People() -> impl IntoView {
@@ -71,12 +68,7 @@ fn table(found: Memo<Shared<Vec<Email>>>, selection: Selection) -> AnyView {
         let Some(email) = found.get(at) else { return Vec::new() };
         let Row { name, roles, sign_in, iam, dags, .. } =
             Row::new(&store.shown.get(), &store.current.get(), email);
-        let more = roles
-            .len()
-            .checked_sub(ROLES_SHOWN)
-            .filter(|more| *more > 0)
-            .map(|more| format!("+{more}"));
-        let chip = |held: HeldRole| view! { <Chip text=held.text tone=held.tone href=role_route(&held.role).href() /> };
+        let chip = |held: HeldRole| view! { <Chip text=held.text tone=held.tone /> };
         vec![
             selection.checkbox(email),
             view! {
@@ -84,7 +76,7 @@ fn table(found: Memo<Shared<Vec<Email>>>, selection: Selection) -> AnyView {
                 <span class="truncate muted aside">{name}</span>
             }
             .into_any(),
-            view! { {roles.into_iter().take(ROLES_SHOWN).map(chip).collect_view()} <small>{more}</small> }.into_any(),
+            view! { <span class="truncate chips">{roles.into_iter().map(chip).collect_view()}</span> }.into_any(),
             badge(sign_in),
             badge(iam),
             view! { <span class="number truncate">{dags}</span> }.into_any(),

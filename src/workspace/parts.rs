@@ -1,0 +1,33 @@
+//! The workspace's JSON in two parts, so that saving an edit need not write the environment again.
+
+use super::{FORMAT, Workspace};
+use crate::model::{Edit, Expectation, Text};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+#[derive(Serialize)]
+struct Rest<'a> {
+    rolecall: u32,
+    expectations: &'a Vec<Expectation>,
+    accepted: &'a BTreeMap<Text, Text>,
+    draft: &'a [Edit],
+}
+
+// Both parts are indented as the file is: a second format would double the page's writing code.
+impl Workspace {
+    pub fn current_json(&self) -> String {
+        serde_json::to_string_pretty(&*self.current).unwrap_or_default()
+    }
+
+    pub fn json_besides_current(&self) -> String {
+        let Self { current: _, draft, expectations, accepted } = self;
+        let rest = Rest { rolecall: FORMAT, expectations, accepted, draft: &draft.edits };
+        serde_json::to_string_pretty(&rest).unwrap_or_default()
+    }
+
+    /// The text that [`Self::from_json`] reads. Damaged parts give damaged text, with nothing left out.
+    pub fn join_json(current: &str, rest: &str) -> String {
+        let rest = rest.strip_suffix('}').unwrap_or(rest);
+        format!("{rest}, \"current\": {current}}}")
+    }
+}

@@ -1,0 +1,206 @@
+// Nothing is lost: not to a reload, another tab, the browser's storage or a crash.
+import { downloaded, expect, expectAccessible, goTo, open, pick, saved, test } from "./fixtures.js";
+
+const ANA = "people?person=ana@example.com";
+const panel = (page) => page.getByRole("complementary");
+const giveRole = (page, role) => pick(page, "Give them a role", role);
+const held = (page, role) => panel(page).getByRole("button", { name: `Remove + ${role}` });
+const draftOf = (text) => JSON.parse(text).draft.map(({ membership }) => membership.role);
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+/** Puts records into the page's storage, and gives all that it then holds. */
+function storage(page, records = {}) {
+  return page.evaluate(async (entries) => {
+    // oxlint-disable-next-line consistent-function-scoping -- it runs in the page
+    const done = (request) => new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const database = await done(indexedDB.open("rolecall"));
+    const table = database.transaction("workspaces", "readwrite").objectStore("workspaces");
+    entries.forEach(([key, value]) => table.put(value, key));
+    const [keys, values] = await Promise.all([done(table.getAllKeys()), done(table.getAll())]);
+    database.close();
+    return Object.fromEntries(keys.map((key, at) => [key, values[at]]));
+  }, Object.entries(records));
+}
+
+test("a reload loses nothing, and a later edit does not write the environment again", async ({ page }) => {
+  await open(page, ANA);
+  await giveRole(page, "ml");
+  await saved(page);
+  const marked = `${(await storage(page))["current:"]} `;
+  await storage(page, { "current:": marked });
+  await giveRole(page, "platform");
+  await expect.poll(async () => (await storage(page))["rest:"]).toContain("platform");
+  expect((await storage(page))["current:"]).toBe(marked);
+
+  await goTo(page, "Settings");
+  await press(page, "Edit names…");
+  await page.getByLabel("Location").fill("asia-northeast1");
+  await page.keyboard.press("Enter");
+  await expect.poll(async () => (await storage(page))["current:"]).toContain("asia-northeast1");
+  await page.reload();
+  await expect(page.getByText("asia-northeast1")).toBeVisible();
+  await page.goBack();
+  await expect(held(page, "ml")).toBeVisible();
+  await expect(held(page, "platform")).toBeVisible();
+});
+
+test("a saved file opens again, a bad one changes nothing, and everything can be erased", async ({ page }) => {
+  await open(page, ANA);
+  await giveRole(page, "ml");
+  const file = await downloaded(page, () => press(page, "Save"));
+  expect(draftOf(file)).toEqual(["ml"]);
+  await saved(page);
+
+  await press(page, "Workspace");
+  await press(page, "Erase everything…");
+  await Promise.all([page.waitForEvent("load"), press(page, "Erase")]);
+  await expect(panel(page)).toContainText("finance");
+  await expect(held(page, "ml")).toBeHidden();
+  expect(await storage(page)).toEqual({});
+
+  const choose = (buffer) => page.getByRole("banner").locator("[type=file]").setInputFiles({ name: "w.json", mimeType: "application/json", buffer });
+  await choose(Buffer.from(file));
+  await expect(held(page, "ml")).toBeVisible();
+  await choose(Buffer.from(file.replace('"rolecall": 1', '"rolecall": 2')));
+  await expect(page.getByRole("alert")).toContainText("w.json: it has format 2, from a newer Rolecall");
+  await choose(Buffer.from(file.slice(0, 500)));
+  await expect(page.getByRole("alert")).toContainText("damaged");
+  await expect(held(page, "ml")).toBeVisible();
+
+  await press(page, "Undo");
+  await expect(held(page, "ml")).toBeHidden();
+  // As Windows PowerShell writes a file.
+  await choose(Buffer.from(`\ufeff${file.replaceAll("\n", "\r\n")}`, "utf16le"));
+  await expect(held(page, "ml")).toBeVisible();
+});
+
+test("two tabs follow each other", async ({ page, context }) => {
+  const other = await context.newPage();
+  await open(page, ANA);
+  await open(other, ANA);
+  await giveRole(page, "ml");
+  await expect(held(other, "ml")).toBeVisible();
+  await giveRole(other, "platform");
+  await expect(held(page, "platform")).toBeVisible();
+  await expect(held(page, "ml")).toBeVisible();
+});
+
+test("a tab that missed another's change asks before it overwrites it", async ({ page, context }) => {
+  const other = await context.newPage();
+  await other.addInitScript(() => (BroadcastChannel.prototype.postMessage = () => {}));
+  await open(page, ANA);
+  await open(other, ANA);
+  await giveRole(other, "platform");
+  await saved(other);
+  await giveRole(page, "ml");
+  await expect(page.getByRole("alert")).toContainText("Another tab saved a different workspace");
+  expect((await storage(page))["rest:"]).toContain("platform");
+
+  await press(page, "Use the other tab's");
+  await expect(held(page, "platform")).toBeVisible();
+  await press(page, "Undo");
+  await expect(held(page, "ml")).toBeVisible();
+});
+
+test("full storage is reported, keeps the last save whole, and is tried again", async ({ page }) => {
+  await open(page, ANA);
+  await giveRole(page, "ml");
+  await saved(page);
+  const before = await storage(page);
+  await page.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    window.isFull = true;
+    IDBObjectStore.prototype.put = function (value, key) {
+      if (window.isFull && key === "stamp:") throw new DOMException("full", "QuotaExceededError");
+      return put.call(this, value, key);
+    };
+  });
+  await giveRole(page, "platform");
+  await expect(page.getByRole("alert")).toContainText("Your changes are not being saved");
+  expect(await storage(page)).toEqual(before);
+  expect(draftOf(await downloaded(page, () => press(page, "Save to a file")))).toEqual(["ml", "platform"]);
+
+  await page.evaluate(() => (window.isFull = false));
+  await giveRole(page, "analytics");
+  await saved(page);
+  expect((await storage(page))["rest:"]).toContain("platform");
+});
+
+test("the page works where storage is refused, and warns before it is left", async ({ page }) => {
+  await page.addInitScript(() => {
+    IDBFactory.prototype.open = () => {
+      throw new DOMException("refused", "SecurityError");
+    };
+  });
+  await open(page, ANA);
+  await panel(page).click();
+  await giveRole(page, "ml");
+  await expect(held(page, "ml")).toBeVisible();
+  await expect(page.getByRole("alert")).toContainText("Your changes are not being saved");
+  const [warning] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+  expect(warning.type()).toBe("beforeunload");
+  await warning.accept();
+});
+
+for (const [kind, records, cause] of [
+  ["damaged", { "current:": '{"airflow": "2.1' }, "damaged"],
+  ["newer", { "rest:": '{"rolecall": 2, "novelty": true}' }, "from a newer Rolecall"],
+]) {
+  test(`a ${kind} autosave is kept until the user replaces it`, async ({ page }) => {
+    await open(page, ANA);
+    await giveRole(page, "ml");
+    await saved(page);
+    const unreadable = await storage(page, records);
+    await page.reload();
+    await expect(page.getByRole("alert")).toContainText(cause);
+    await giveRole(page, "platform");
+    expect(await downloaded(page, () => press(page, "Download it"))).toContain(Object.values(records)[0].slice(0, -1));
+    await expectAccessible(page);
+    expect(await storage(page)).toEqual(unreadable);
+
+    await press(page, "Replace it with this one");
+    await saved(page);
+    await page.reload();
+    await expect(held(page, "platform")).toBeVisible();
+  });
+}
+
+test("after a panic the page says so and offers the workspace", async ({ page, expectedErrors }) => {
+  expectedErrors.push(/unreachable|RuntimeError/);
+  await open(page, ANA);
+  await giveRole(page, "ml");
+  // Leptos panics when the browser will not make an element.
+  await page.evaluate(() => {
+    Node.prototype.cloneNode = document.createElement = () => {
+      throw new Error("no more elements");
+    };
+    location.hash = "#/roles";
+  });
+  await expect(page.getByRole("heading", { name: "Rolecall has stopped" })).toBeVisible();
+  expect(draftOf(await downloaded(page, () => page.getByText("Download the workspace").click()))).toEqual(["ml"]);
+});
+
+test("?open= takes a path on this site alone, and never replaces other work", async ({ page, expectedErrors }) => {
+  await open(page, ANA);
+  await giveRole(page, "ml");
+  await saved(page);
+
+  await page.goto(`?open=example.json#/${ANA}`);
+  await giveRole(page, "platform");
+  await saved(page);
+  await expect(held(page, "ml")).toBeHidden();
+  await page.reload();
+  await expect(page.getByText("This is your edited copy of example.json")).toBeVisible();
+
+  expectedErrors.push(/404/);
+  for (const [path, cause] of [
+    ["missing.json", "the site answered 404"],
+    ["https://example.com/w.json", "only a path on this site"],
+    ["//example.com/w.json", "only a path on this site"],
+    ["data:application/json,{}", "only a path on this site"],
+  ]) {
+    await page.goto(`?open=${encodeURIComponent(path)}#/${ANA}`);
+    await expect(page.getByRole("alert")).toContainText(cause);
+    await expect(held(page, "ml")).toBeVisible();
+  }
+});
