@@ -21,7 +21,7 @@ test("a DAG moves by keyboard or by drag, and who can follows it", async ({ page
     "href",
     "#/view-as?can=trigger&dag=board_pack&person=ana%40example.com",
   );
-  await expect(row(page, "board_pack")).toContainText("Moved");
+  await expect(row(page, "Select board_pack")).toContainText("Moved");
 
   await press(page, "Undo");
   await expect(panel(page)).toContainText("dags/analytics/board_pack.py");
@@ -119,7 +119,7 @@ test("a role is cloned, changed, compared and deleted, and a refusal says why", 
   await follow(page.getByRole("region", { name: "Role", exact: true }), "Compare");
   await pick(page, "Add a role to compare", "Viewer");
   await page.getByLabel("Only differences").check();
-  await expect(page.getByRole("row")).toHaveText([/lookers\s*Viewer/, /DAGs\s*–\s*read/]);
+  await expect(page.getByRole("row")).toHaveText([/lookers\s*Viewer/, /DAGsmenuread, menu/]);
   await follow(page, "Defaults by version");
   await page.getByLabel("Airflow version").selectOption("1.10");
   await expect(row(page, "all_dags")).toContainText("dag_edit, dag_read");
@@ -144,7 +144,8 @@ test("IAM decides who gets in: bindings, groups, custom roles and what is inheri
 
   await press(page, "Add a binding");
   await dialog(page).getByLabel("Member").fill("group:audit@example.com");
-  await pick(dialog(page), "IAM role", "projects/example-data/roles/looker");
+  await dialog(page).getByRole("combobox", { name: "IAM role" }).fill("projects/example-data/roles/looker");
+  await page.keyboard.press("Tab");
   await press(dialog(page), "Add");
   await press(page, "Edit audit@example.com");
   await dialog(page).getByLabel("Members").fill("Tara Novak <Tara@example.com>");
@@ -154,6 +155,13 @@ test("IAM decides who gets in: bindings, groups, custom roles and what is inheri
   await dialog(page).getByLabel("composer.environments.get").check();
   await press(dialog(page), "Save");
   await iamOfTara("Passes");
+});
+
+test("a row's button acts on the row that it is in now", async ({ page }) => {
+  await open(page, "roles?role=finance&part=members");
+  await press(page, "Remove ana@example.com");
+  await press(page, "Remove ben@example.com");
+  await expect(page.getByRole("row")).toHaveText([/Person/, /chie@/, /dmitri@/, /victor@/]);
 });
 
 test("Settings previews another version with its own overrides, and shows role bindings", async ({ page }) => {

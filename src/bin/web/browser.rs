@@ -36,8 +36,13 @@ pub fn take_files(change: &web_sys::Event) -> Vec<File> {
     files.unwrap_or_default()
 }
 
+/// Unlike `File::text`, a `FileReader` heeds a byte order mark.
 pub async fn read_text(file: &File) -> Option<String> {
-    JsFuture::from(file.text()).await.ok()?.as_string()
+    let reader = web_sys::FileReader::new().ok()?;
+    reader.read_as_text(file).ok()?;
+    let ended = js_sys::Promise::new(&mut |resolve, _| reader.set_onloadend(Some(&resolve)));
+    JsFuture::from(ended).await.ok()?;
+    reader.result().ok()?.as_string()
 }
 
 pub fn shows_dialog() -> bool {

@@ -176,6 +176,9 @@ pub fn create(engine: &Engine, name: &str, original: &str) -> Result<Proposal, S
     if roles.contains(&role) {
         return Err(format!("there is already a role \"{role}\""));
     }
+    if !original.is_empty() && !roles.contains(original) {
+        return Err(format!("there is no role \"{original}\" to start from"));
+    }
     let original = roles.get(original);
     if let Some(unknown) = original.filter(|original| original.basis == Basis::Unknown) {
         return Err(format!("the permissions of \"{}\" are not known", unknown.name));

@@ -44,13 +44,18 @@ fn App(start: Start) -> impl IntoView {
     Effect::new(move || {
         document().set_title(&format!("{} · Rolecall", router.place.get().label()))
     });
+    let screen = move || {
+        let place = router.place.get();
+        // A new closure is built afresh, so no screen inherits another's elements or scrolling.
+        move || untrack(|| screens::screen(place))
+    };
     view! {
         <div class="app">
             <top_bar::TopBar />
             <navigation::Navigation />
             <main>
                 <banners::Banners />
-                <div class="screen">{move || screens::screen(router.place.get())}</div>
+                <div class="screen">{screen}</div>
                 <toast::Toasts />
             </main>
             {modal.view()}

@@ -1,4 +1,6 @@
 //! Buttons. Attach the action with `on:click`.
+//!
+//! They are `transparent`, since Leptos keeps the old handler when it redraws a boxed component.
 
 use super::Icon;
 use leptos::prelude::*;
@@ -24,7 +26,7 @@ impl Kind {
     }
 }
 
-#[component]
+#[component(transparent)]
 pub fn Button(
     #[prop(optional)] kind: Kind,
     #[prop(optional)] icon: Option<Icon>,
@@ -50,7 +52,7 @@ pub fn LinkButton(
     view! { <a class=kind.class() href=href>{icon.map(Icon::view)} {children()}</a> }
 }
 
-#[component]
+#[component(transparent)]
 pub fn IconButton(
     icon: Icon,
     #[prop(into)] label: String,

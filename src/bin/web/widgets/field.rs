@@ -13,11 +13,6 @@ pub fn TextField(
     #[prop(optional)] multiline: bool,
 ) -> impl IntoView {
     let (id, hint_id) = (unique_id(), unique_id());
-    let input = if multiline {
-        view! { <textarea rows="5" /> }.into_any()
-    } else {
-        view! { <input type="text" /> }.into_any()
-    };
     let attributes = view! {
         <{..}
             id=id.clone()
@@ -29,10 +24,14 @@ pub fn TextField(
             on:input=move |event| value.set(event_target_value(&event))
         />
     };
+    let input = match multiline {
+        true => view! { <textarea rows="5" {..attributes} /> }.into_any(),
+        false => view! { <input type="text" {..attributes} /> }.into_any(),
+    };
     view! {
         <div class="field">
             <label for=id>{label}</label>
-            {input.add_any_attr(attributes)}
+            {input}
             <small id=hint_id>{hint}</small>
         </div>
     }

@@ -32,8 +32,8 @@ pub fn Menu(label: &'static str, children: Children) -> impl IntoView {
 #[derive(Clone)]
 struct MenuId(String);
 
-/// Attach the action with `on:click`.
-#[component]
+/// Attach the action with `on:click`, as for a [`Button`](super::Button).
+#[component(transparent)]
 pub fn MenuItem(
     icon: Icon,
     #[prop(optional, into)] disabled: Signal<bool>,

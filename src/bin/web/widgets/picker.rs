@@ -16,6 +16,9 @@ pub fn Picker(
     /// Also offers whatever is typed.
     #[prop(optional)]
     free: bool,
+    /// For a field of a form: what is typed counts when the focus leaves, picked or not.
+    #[prop(optional)]
+    keeps_typed: bool,
     /// Keeps the list open, below the field.
     #[prop(optional)]
     inline: bool,
@@ -40,6 +43,13 @@ pub fn Picker(
         if let Some(choice) = choice {
             close();
             on_pick.run(choice.value);
+        }
+    };
+    let on_blur = move |_| {
+        let text = typed.try_get_untracked().flatten().unwrap_or_default();
+        close();
+        if keeps_typed && !text.trim().is_empty() {
+            on_pick.run(text.trim().to_owned());
         }
     };
     let option_id = move |at: usize| format!("{}-{at}", id.get_value());
@@ -121,7 +131,7 @@ pub fn Picker(
                     on:focus=move |_| _ = input.get().map(|input| input.select())
                     on:click=move |_| open(typed.get_untracked().unwrap_or_default())
                     on:input=move |event| open(event_target_value(&event))
-                    on:blur=move |_| close()
+                    on:blur=on_blur
                     on:keydown=on_key
                 />
             </div>

@@ -104,12 +104,6 @@ impl Rows {
             Some(name) => (name, path),
         };
         let own = path.to_owned();
-        let set_open = Callback::new(move |open: bool| self.openness.write().set(&own, open));
-        let on_key = move |event: ev::KeyboardEvent| match event.key().as_str() {
-            "ArrowRight" if !event.alt_key() => set_open.run(true),
-            "ArrowLeft" if !event.alt_key() => set_open.run(false),
-            _ => {}
-        };
         let toggle = (!path.is_empty()).then(|| {
             view! {
                 <button
@@ -118,7 +112,7 @@ impl Rows {
                     tabindex="-1"
                     aria-label=format!("Contents of {path}")
                     aria-expanded=is_open.to_string()
-                    on:click=move |_| set_open.run(!is_open)
+                    on:click=move |_| self.openness.write().set(&own, !is_open)
                 >
                     {if is_open { Icon::ChevronDown } else { Icon::ChevronRight }.view()}
                 </button>
@@ -127,7 +121,7 @@ impl Rows {
         view! {
             {toggle}
             {Icon::Folder.view()}
-            {self.link(name, "", param, param).add_any_attr(ev::on(ev::keydown, on_key))}
+            {self.link(name, "", param, param)}
             <small class="number">{number(dags)}</small>
         }
         .into_any()
@@ -150,6 +144,12 @@ impl Rows {
         let [dag, folder, directory] = [dag, folder, directory].map(str::to_owned);
         let class = if dag.is_empty() { "row-link truncate" } else { "row-link truncate dag" };
         let draggable = (!dag.is_empty()).to_string();
+        let own = folder.clone();
+        let on_key = move |event: ev::KeyboardEvent| match event.key().as_str() {
+            "ArrowRight" if !event.alt_key() => self.openness.write().set(&own, true),
+            "ArrowLeft" if !event.alt_key() => self.openness.write().set(&own, false),
+            _ => {}
+        };
         let on_over = move |_| {
             if !dragged.read().is_empty() && *target.read() != directory {
                 target.set(directory.clone());
@@ -162,6 +162,7 @@ impl Rows {
                 title=text.to_owned()
                 draggable=draggable
                 data-target=move || !folder.is_empty() && *target.read() == folder
+                on:keydown=on_key
                 on:dragstart=move |_| dragged.set(dag.clone())
                 on:dragover=on_over
                 on:drop=move |_| self.drop_dragged()

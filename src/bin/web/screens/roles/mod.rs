@@ -108,7 +108,7 @@ fn create_dialog(original: &str, on_close: Callback<()>) -> AnyView {
             <TextField label="Name" value=name placeholder="finance" />
             <div class="field">
                 <strong>"Start with the permissions of"</strong>
-                <Picker label="No role" value=original choices on_pick=move |role| original.set(role) />
+                <Picker label="No role" value=original choices keeps_typed=true on_pick=move |role| original.set(role) />
                 <small>"Members and grants on single DAGs are not copied."</small>
             </div>
         </FormDialog>

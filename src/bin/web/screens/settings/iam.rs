@@ -107,7 +107,7 @@ fn add_dialog(on_close: Callback<()>) -> AnyView {
             <TextField label="Member" value=member placeholder="group:finance@example.com" hint="An address, or user:, group:, serviceAccount: or domain: with a name." />
             <div class="field">
                 <strong>"IAM role"</strong>
-                <Picker label="IAM role" value=role choices=roles on_pick=move |to| role.set(to) free=true />
+                <Picker label="IAM role" value=role choices=roles on_pick=move |to| role.set(to) free=true keeps_typed=true />
             </div>
             <Select label="Granted on" choices=scopes value=scope on_change=move |to| scope.set(to) />
         </FormDialog>
