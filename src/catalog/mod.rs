@@ -4,12 +4,14 @@
 //! Google's source and documentation.
 
 mod behaviour;
+mod commands;
 mod composer;
 mod iam_roles;
 mod recording;
 mod rule;
 
 pub use behaviour::{Behaviour, Spelling};
+pub use commands::Commands;
 pub use composer::{Composer, MissingRole, PerFolder, Revocation, keys};
 pub use iam_roles::predefined_iam_role;
 pub use rule::{Clause, Feature, Menu, Rule, Term, TermSet};

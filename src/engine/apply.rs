@@ -1,6 +1,6 @@
 //! What one edit does to an environment, before any sync.
 
-use super::{Declared, Refusal, Rest, Settings, moves::move_files, restored_to, upgrade};
+use super::{Declared, Refusal, Rest, Settings, dag_sync, moves::move_files, restored_to, upgrade};
 use crate::catalog::{Revocation, keys};
 use crate::model::{
     AccessControl, Basis, Binding, Dag, DagFile, DagId, DagRight, DagRights, Edit, Email,
@@ -117,16 +117,24 @@ fn delete_role(environment: &mut Environment, name: &RoleName) -> Outcome {
     if let Some(dag) = environment.dags.iter().find(names_it) {
         return Err(Refusal::RoleInUse { role: name.clone(), dag: dag.id.clone() });
     }
-    environment.roles.remove(name);
-    environment
-        .users
-        .update(|user| user.roles.contains(name), |user| user.roles.retain(|role| role != name));
-    environment.grants.update(
-        |grants| grants.of(name) != Default::default(),
-        |grants| grants.revoke(name, DagRights::ALL),
-    );
-    environment.grants.retain(|grants| !grants.is_empty());
+    environment.remove_role(name);
     Ok(true)
+}
+
+impl Environment {
+    /// Takes a role away with its members and grants, as `roles delete` does.
+    pub fn remove_role(&mut self, name: &RoleName) {
+        self.roles.remove(name);
+        self.users.update(
+            |user| user.roles.contains(name),
+            |user| user.roles.retain(|role| role != name),
+        );
+        self.grants.update(
+            |grants| grants.of(name) != Default::default(),
+            |grants| grants.revoke(name, DagRights::ALL),
+        );
+        self.grants.retain(|grants| !grants.is_empty());
+    }
 }
 
 fn set_permission(
@@ -201,7 +209,7 @@ fn set_grant(
         true if others == Revocation::Unknown => grants.add(name, DagRights::NONE, right.into()),
         true => grants.add(name, right.into(), DagRights::NONE),
         false if basis != Basis::Known => return Err(Refusal::NotExported(name.clone())),
-        false if is_declared => {
+        false if dag_sync::comes_back(name, right, id, environment, &settings) => {
             return Err(Refusal::ComesBack { role: name.clone(), permission: permission() });
         }
         false if declared.is_some_and(|declared| declared.rest != Rest::Nothing) => {
@@ -251,6 +259,10 @@ fn set_binding(environment: &mut Environment, binding: &Binding, held: bool) -> 
     if held {
         binding.role.validate()?;
         binding.member.validate()?;
+        let is_basic = ["roles/owner", "roles/editor", "roles/viewer"].contains(&&*binding.role);
+        if is_basic && binding.condition.is_some() {
+            return Err(Refusal::ConditionOnBasicRole(binding.role.clone()));
+        }
     }
     Ok(set(&mut Arc::make_mut(&mut environment.iam).bindings, binding, held))
 }

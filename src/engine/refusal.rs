@@ -1,4 +1,6 @@
-use crate::model::{DagFile, DagId, Email, InvalidName, Permission, Release, RoleName, Text};
+use crate::model::{
+    DagFile, DagId, Email, IamRole, InvalidName, Permission, Release, RoleName, Text,
+};
 
 /// Why an edit cannot be made: Airflow would reject it or undo it, or its effect cannot be known.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,4 +47,6 @@ pub enum Refusal {
     RoleBindings,
     #[error("a binding above the project cannot be changed from here")]
     Inherited,
+    #[error("IAM takes no condition on the basic role {0}")]
+    ConditionOnBasicRole(IamRole),
 }

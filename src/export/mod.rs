@@ -1,3 +1,24 @@
 //! From a draft to typed steps, and their renderings.
+//!
+//! A [`Plan`] is a list of [`Step`]s in a safe order. It renders as single commands, as one script
+//! and as a summary; [`overrides`] and [`source`] render the parts that are kept elsewhere.
 
+mod action;
+pub mod csv;
+mod instruction;
+mod markdown;
+pub mod overrides;
+mod plan;
+mod rollback;
+mod schedule;
+mod script;
 pub mod shell;
+pub mod source;
+mod step;
+mod warning;
+mod wording;
+
+pub use instruction::Instruction;
+pub use plan::{NoPlan, Plan};
+pub use step::{Override, RoleChange, SPARE_ROLE, Sign, SourceChange, Step};
+pub use warning::Warning;

@@ -15,3 +15,16 @@ pub fn quote(word: &str) -> String {
 pub fn line(words: &[impl AsRef<str>]) -> String {
     words.iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
+
+/// The value of a gcloud flag that takes a list. Items with a comma need another delimiter.
+pub fn gcloud_list(items: &[String]) -> String {
+    if !items.iter().any(|item| item.contains(',')) {
+        return items.join(",");
+    }
+    // Its ends differ, so it cannot overlap with an item beside it.
+    let mut delimiter = "~a;".to_owned();
+    while items.iter().any(|item| item.contains(&delimiter)) {
+        delimiter.insert(1, 'a');
+    }
+    format!("^{delimiter}^{}", items.join(&delimiter))
+}

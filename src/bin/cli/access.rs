@@ -2,6 +2,7 @@
 
 use crate::{Failure, source};
 use rolecall::engine::{self, DagAccess, Engine, Person, Verdict, View, Who};
+use rolecall::export::csv;
 use rolecall::model::DagId;
 use rustc_hash::FxHashMap;
 use serde_json::json;
@@ -25,6 +26,7 @@ pub struct Arguments {
 enum Format {
     Text,
     Json,
+    Csv,
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
@@ -36,6 +38,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     match arguments.format {
         Format::Text => write_text(&engine, &people, out),
         Format::Json => write_json(&engine, &people, out),
+        Format::Csv => csv::write(&engine, &people, csv::Rows::EachDag, out),
     }?;
     Ok(ExitCode::SUCCESS)
 }

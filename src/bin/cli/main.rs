@@ -7,6 +7,7 @@ mod explain;
 mod failure;
 mod import;
 mod pair;
+mod plan;
 mod source;
 
 use clap::Parser;
@@ -24,6 +25,8 @@ enum Command {
     Explain(explain::Arguments),
     /// Report findings and expectations, and exit 1 on an error or a broken expectation
     Check(check::Arguments),
+    /// Print the script that makes a draft real
+    Plan(plan::Arguments),
     /// Read exports and a DAG folder into a workspace
     Import(import::Arguments),
     /// Say who gains and who loses what
@@ -35,6 +38,7 @@ fn run(command: Command, out: &mut impl Write) -> Result<ExitCode, Failure> {
         Command::Access(arguments) => access::run(&arguments, out),
         Command::Explain(arguments) => explain::run(&arguments, out),
         Command::Check(arguments) => check::run(&arguments, out),
+        Command::Plan(arguments) => plan::run(&arguments, out),
         Command::Import(arguments) => import::run(&arguments, out),
         Command::Diff(arguments) => diff::run(&arguments, out),
     }?;

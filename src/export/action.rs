@@ -1,0 +1,264 @@
+//! How each step is carried out on a version: by which command, or by hand.
+
+use super::shell::{line, quote};
+use super::{Override, RoleChange, Sign, Step, source};
+use crate::catalog::Commands;
+use crate::model::{Address, Binding, Condition, DagFile, RoleName, Scope, Text, User};
+use crate::present::words::list;
+use serde_json::json;
+
+pub(super) enum Action {
+    /// `done` matches the error that it gives when there is nothing left to do.
+    Airflow {
+        command: &'static str,
+        arguments: Vec<String>,
+        done: Option<&'static str>,
+    },
+    /// `users create`, for a version that can give the role to a record that exists.
+    Register {
+        email: String,
+        role: String,
+        arguments: Vec<String>,
+    },
+    Configure(Vec<Override>),
+    Move {
+        from: DagFile,
+        to: DagFile,
+    },
+    Wait(Vec<Sign>),
+    /// One line of JSON for each person.
+    ChangeUsers(Vec<String>),
+    Binding {
+        on_bucket: bool,
+        held: bool,
+        flags: String,
+    },
+    ByHand(String),
+}
+
+/// The shell words that name the environment.
+pub(super) struct Names {
+    pub project: String,
+    pub location: String,
+    pub environment: String,
+    pub bucket: String,
+}
+
+impl Names {
+    /// A part that is not known must come from a variable, or the command does not run.
+    pub fn of(address: &Address) -> Self {
+        let word = |part: &str, variable| match part {
+            "" => format!("\"${{{variable}:?}}\""),
+            _ => quote(part),
+        };
+        Self {
+            project: word(&address.project, "PROJECT"),
+            location: word(&address.location, "LOCATION"),
+            environment: word(&address.name, "ENVIRONMENT"),
+            bucket: word(&address.bucket, "BUCKET"),
+        }
+    }
+}
+
+/// What follows gcloud's own flags.
+pub(super) fn tail(command: &str, arguments: &[String]) -> String {
+    match arguments {
+        [] => command.to_owned(),
+        _ => format!("{command} -- {}", line(arguments)),
+    }
+}
+
+pub(super) fn binding_command(
+    on_bucket: bool,
+    held: bool,
+    flags: &str,
+    project: &str,
+    bucket: &str,
+) -> String {
+    let verb = if held { "add-iam-policy-binding" } else { "remove-iam-policy-binding" };
+    match on_bucket {
+        true => format!("gcloud storage buckets {verb} gs://{bucket} \\\n  {flags}"),
+        false => format!("gcloud projects {verb} {project} \\\n  {flags}"),
+    }
+}
+
+impl Action {
+    pub fn airflow_commands(&self) -> usize {
+        match self {
+            Self::Airflow { .. } | Self::Register { .. } | Self::Wait(_) => 1,
+            Self::ChangeUsers(_) => 2,
+            _ => 0,
+        }
+    }
+}
+
+impl Step {
+    pub(super) fn needs_bucket(&self) -> bool {
+        match self {
+            Self::Binding { binding, .. } => binding.scope == Scope::Bucket,
+            step => matches!(step, Self::MoveFile { .. } | Self::ImportUsers(_)),
+        }
+    }
+
+    pub(super) fn action(&self, has: Commands) -> Action {
+        let airflow = |command, arguments, done| Action::Airflow { command, arguments, done };
+        match self {
+            Self::CreateRoles(roles) if has.assigns_roles => {
+                airflow("roles create", with_roles(roles, Vec::new()), None)
+            }
+            Self::DeleteRole(role) if has.deletes_roles => {
+                let arguments = with_roles(std::slice::from_ref(role), Vec::new());
+                airflow("roles delete", arguments, Some("Role named .* does not exist"))
+            }
+            Self::Configure(changes) => Action::Configure(changes.clone()),
+            Self::MoveFile { from, to, .. } if !has_wildcard(from) && !has_wildcard(to) => {
+                Action::Move { from: from.clone(), to: to.clone() }
+            }
+            Self::Wait(signs) if has.edits_permissions => Action::Wait(signs.clone()),
+            Self::SyncRoles if has.creates_users => airflow("sync-perm", Vec::new(), None),
+            Self::Permissions { roles, actions, resources, held } if has.edits_permissions => {
+                let words = |flag: &str, all: &[Text]| -> Vec<String> {
+                    [flag]
+                        .into_iter()
+                        .chain(all.iter().map(|word| &**word))
+                        .map(Into::into)
+                        .collect()
+                };
+                let options = [words("-a", actions), words("-r", resources)].concat();
+                let command = if *held { "roles add-perms" } else { "roles del-perms" };
+                airflow(command, with_roles(roles, options), None)
+            }
+            Self::CreateUser { user, role } if has.creates_users => create_user(user, role, has),
+            Self::DeleteUser { user, is_replaced } if has.creates_users => {
+                // The address would find the new record in a second run.
+                let arguments = match has.deletes_by_email && !is_replaced {
+                    true => option("-e", "--email", &user.email),
+                    false => option("-u", "--username", &user.username),
+                };
+                // A first sign-in renames a pre-registered record, which must not pass for deleted.
+                let is_certain = has.deletes_by_email || !user.username.contains('@');
+                airflow("users delete", arguments, is_certain.then_some("User .* does not exist"))
+            }
+            Self::Membership { email, role, held } if has.assigns_roles => {
+                let arguments =
+                    [option("-e", "--email", email), option("-r", "--role", role)].concat();
+                match held {
+                    true => airflow("users add-role", arguments, Some("is already a member of")),
+                    false => airflow("users remove-role", arguments, Some(NOT_A_MEMBER)),
+                }
+            }
+            Self::ImportUsers(changes) => Action::ChangeUsers(changes.iter().map(row).collect()),
+            Self::Binding { binding, held } => Action::Binding {
+                on_bucket: binding.scope == Scope::Bucket,
+                held: *held,
+                flags: binding_flags(binding),
+            },
+            _ => Action::ByHand(self.by_hand()),
+        }
+    }
+
+    fn by_hand(&self) -> String {
+        let at = |page: &str, what: String| format!("In Airflow, open Security > {page}. {what}");
+        match self {
+            Self::Deploy(changes) => source::instructions(changes),
+            Self::MoveFile { from, to, .. } => format!(
+                "Move dags/{from} to dags/{to} in the Cloud console: gcloud would take the name for a pattern."
+            ),
+            Self::Wait(signs) => at("List Roles", format!("Wait until {}.", list(signs, "and"))),
+            Self::AwaitParse(dags) => format!(
+                "Wait until Airflow has parsed {} again: each DAG's details show its file, and when it was last parsed.",
+                list(dags, "and")
+            ),
+            Self::SyncRoles => "Restart the Airflow web server, which syncs the roles.".to_owned(),
+            Self::CreateRoles(roles) => {
+                at("List Roles", format!("Add {}, with no permissions.", list(roles, "and")))
+            }
+            Self::Permissions { roles, actions, resources, held } => {
+                let verb = if *held { "add" } else { "remove" };
+                let [roles, actions, resources] =
+                    [list(roles, "and"), list(actions, "and"), list(resources, "and")];
+                at("List Roles", format!("Edit {roles}, and {verb} {actions} on {resources}."))
+            }
+            Self::CreateUser { user, role } => at(
+                "List Users",
+                format!(
+                    "Add an active user with the username {}, the e-mail address {} and the role {role}.",
+                    user.username, user.email
+                ),
+            ),
+            Self::DeleteRole(_) => at("List Roles", self.title() + "."),
+            _ => at("List Users", self.title() + "."),
+        }
+    }
+}
+
+/// A later step of an earlier run may have deleted the user or the role.
+const NOT_A_MEMBER: &str = "is not a member of|is not a valid role|User .* does not exist";
+
+fn has_wildcard(file: &str) -> bool {
+    file.contains(['*', '?', '[', ']', '#'])
+}
+
+/// Airflow would take a value with a leading dash for another option.
+fn option(short: &str, long: &str, value: &str) -> Vec<String> {
+    match value.starts_with('-') && value.len() > 1 {
+        true => vec![format!("{long}={value}")],
+        false => vec![short.to_owned(), value.to_owned()],
+    }
+}
+
+/// Roles go first, since `-a` and `-r` swallow what follows them, unless one looks like an option.
+fn with_roles(roles: &[RoleName], options: Vec<String>) -> Vec<String> {
+    let names = roles.iter().map(ToString::to_string).collect();
+    match roles.iter().any(|role| role.starts_with('-')) {
+        true => [options, vec!["--".to_owned()], names].concat(),
+        false => [names, options].concat(),
+    }
+}
+
+fn create_user(user: &User, role: &str, has: Commands) -> Action {
+    let arguments = [
+        option("-r", "--role", role),
+        option("-e", "--email", &user.email),
+        option("-u", "--username", &user.username),
+        option("-f", "--firstname", &user.first_name),
+        option("-l", "--lastname", &user.last_name),
+        vec!["--use-random-password".to_owned()],
+    ]
+    .concat();
+    match has.assigns_roles {
+        true => Action::Register { email: user.email.to_string(), role: role.into(), arguments },
+        false => Action::Airflow { command: "users create", arguments, done: None },
+    }
+}
+
+fn row(change: &RoleChange) -> String {
+    let RoleChange { email, add, remove, create } = change;
+    let create = create.as_ref().map(|user| {
+        let User { username, first_name, last_name, .. } = user;
+        let record =
+            json!({"username": username, "first_name": first_name, "last_name": last_name});
+        format!(r#", "create": {record}"#)
+    });
+    let [email, add, remove] = [json!(email), json!(add), json!(remove)];
+    format!(
+        r#"{{"email": {email}, "add": {add}, "remove": {remove}{}}}"#,
+        create.unwrap_or_default()
+    )
+}
+
+fn binding_flags(binding: &Binding) -> String {
+    // Without the flag, gcloud asks which condition is meant as soon as the policy has any.
+    let condition = binding.condition.as_ref().map_or("None".to_owned(), |condition| {
+        let Condition { title, expression, description } = condition;
+        let described = (!description.is_empty()).then(|| format!("description={description}"));
+        let parts = [format!("expression={expression}"), format!("title={title}")];
+        super::shell::gcloud_list(&parts.into_iter().chain(described).collect::<Vec<_>>())
+    });
+    line(&[
+        format!("--member={}", binding.member),
+        format!("--role={}", binding.role),
+        format!("--condition={condition}"),
+        "--format=none".to_owned(),
+    ])
+}

@@ -1,0 +1,84 @@
+//! The steps that make a draft real.
+
+use super::{Override, Step, Warning, action::Action, schedule, warning};
+use crate::catalog::Commands;
+use crate::engine::{Draft, Engine};
+use crate::model::{Address, Version};
+use crate::workspace::Workspace;
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub address: Address,
+    pub airflow: Version,
+    /// Stopping after any of them leaves nobody with an ability that they have neither before nor
+    /// after. Where no order can promise that, a warning says so.
+    pub steps: Vec<Step>,
+    pub warnings: Vec<Warning>,
+    /// For a rollback: what it cannot put back, one sentence each.
+    pub left_behind: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a draft on another Airflow version is a preview, and has no plan")]
+pub struct NoPlan;
+
+impl Plan {
+    pub fn of(workspace: &Workspace) -> Result<Self, NoPlan> {
+        let draft = workspace.draft();
+        let [before, after] =
+            [&**workspace.current(), &draft.environment].map(|side| Engine::new(side.clone()));
+        Self::new(&before, &after, draft)
+    }
+
+    /// For a caller that has the engines of both sides of the draft.
+    pub fn new(before: &Engine, after: &Engine, draft: &Draft) -> Result<Self, NoPlan> {
+        let (current, target) = (before.environment(), after.environment());
+        if (current.airflow, current.release) != (target.airflow, target.release) {
+            return Err(NoPlan);
+        }
+        let (steps, strays) = schedule::steps(before, after, draft);
+        let mut plan = Self {
+            address: current.address.clone(),
+            airflow: current.airflow,
+            steps,
+            warnings: Vec::new(),
+            left_behind: None,
+        };
+        plan.warnings = warning::about(&plan, strays, before, after);
+        Ok(plan)
+    }
+
+    pub fn overrides(&self) -> Vec<Override> {
+        let of = |step: &Step| match step {
+            Step::Configure(overrides) => overrides.clone(),
+            _ => Vec::new(),
+        };
+        self.steps.iter().flat_map(of).collect()
+    }
+
+    /// How many it runs if no wait has to look twice. Composer allows 1,000 a day.
+    pub fn airflow_commands(&self) -> usize {
+        self.actions().map(|action| action.airflow_commands()).sum()
+    }
+
+    /// The parts of the address that a command needs and that are not known.
+    pub fn missing(&self) -> Vec<&'static str> {
+        let Address { project, location, name, bucket } = &self.address;
+        let parts = [
+            ("project", project, true),
+            ("location", location, true),
+            ("environment", name, true),
+            ("bucket", bucket, self.steps.iter().any(Step::needs_bucket)),
+        ];
+        let is_missing = |(_, part, needed): &(_, &String, bool)| *needed && part.is_empty();
+        parts.into_iter().filter(is_missing).map(|(name, ..)| name).collect()
+    }
+
+    pub(super) fn commands(&self) -> Commands {
+        Commands::of(self.airflow)
+    }
+
+    pub(super) fn actions(&self) -> impl Iterator<Item = Action> {
+        self.steps.iter().map(|step| step.action(self.commands()))
+    }
+}

@@ -1,0 +1,252 @@
+//! The phases that change users and their roles.
+
+use super::Progress;
+use crate::export::{RoleChange, SPARE_ROLE, Step};
+use crate::model::{Edit, Email, Role, RoleName, User};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+
+/// Beyond this many single commands, one import does the work.
+const MOST_SINGLE_COMMANDS: usize = 6;
+
+type Roles = BTreeSet<RoleName>;
+
+/// Someone's record as it is now, and as the draft has it.
+struct Case<'a> {
+    now: Option<&'a User>,
+    last: Option<&'a User>,
+    /// Whether the record that they have now is to be deleted.
+    is_doomed: bool,
+}
+
+impl Case<'_> {
+    /// The roles that they have and are to have, if they keep their record and those differ.
+    fn kept(&self) -> Option<(&Roles, &Roles)> {
+        Some((&self.now?.roles, &self.last?.roles))
+            .filter(|(now, last)| !self.is_doomed && now != last)
+    }
+
+    fn newcomer(&self) -> Option<&User> {
+        self.last.filter(|_| self.now.is_none() || self.is_doomed)
+    }
+}
+
+pub fn register(progress: &mut Progress<'_>) {
+    let changes = changes(progress, true, &|case| Some(case.newcomer()?.roles.clone()));
+    carry_out(progress, changes, false);
+}
+
+/// Keeps them from the registration role while they cannot yet have their own roles.
+pub fn register_without_roles(progress: &mut Progress<'_>) {
+    let changes = changes(progress, true, &|case| case.newcomer().map(|_| Roles::new()));
+    carry_out(progress, changes, false);
+}
+
+pub fn join(progress: &mut Progress<'_>) {
+    let exists = |role: &&RoleName| progress.environment.roles.contains(role);
+    let changes = changes(progress, false, &|case| {
+        case.kept()
+            .map(|(now, last)| now.iter().chain(last.iter().filter(exists)).cloned().collect())
+    });
+    carry_out(progress, changes, false);
+}
+
+/// A role that is to be deleted takes its members with it.
+pub fn leave(progress: &mut Progress<'_>) {
+    let changes = changes(progress, false, &|case| {
+        let (now, last) = case.kept()?;
+        let stays =
+            |role: &&RoleName| last.contains(*role) || !progress.target().roles.contains(role);
+        Some(now.iter().filter(stays).cloned().collect())
+    });
+    carry_out(progress, changes, false);
+}
+
+/// Takes away now what deleting a user or a role would take away later.
+pub fn strip(progress: &mut Progress<'_>) {
+    let changes = changes(progress, false, &|case| match case.is_doomed {
+        true => Some(Roles::new()),
+        false => case.kept().map(|(now, last)| now & last),
+    });
+    carry_out(progress, changes, false);
+}
+
+/// Takes all roles from those who hold one of these sets. [`join`] gives them back.
+pub fn suspend(progress: &mut Progress<'_>, held: &[&Roles]) {
+    let changes =
+        changes(progress, false, &|case| held.contains(&&case.now?.roles).then(Roles::new));
+    carry_out(progress, changes, false);
+}
+
+/// Old roles for new at one stroke, where neither giving nor taking can go first.
+pub fn swap(progress: &mut Progress<'_>) {
+    let mut changes = final_roles(progress);
+    changes.retain(|change| !change.add.is_empty() && !change.remove.is_empty());
+    carry_out(progress, changes, true);
+}
+
+pub fn swap_many(progress: &mut Progress<'_>) {
+    let mut changes = final_roles(progress);
+    let outlives = |role: &RoleName| progress.target().roles.contains(role);
+    changes.retain(|change| change.add.iter().chain(&change.remove).any(outlives));
+    if is_many(&changes) {
+        carry_out(progress, changes, true);
+    }
+}
+
+fn final_roles(progress: &Progress<'_>) -> Vec<RoleChange> {
+    let mut changes = changes(progress, true, &|case| {
+        let new = case.last.filter(|_| case.now.is_none()).map(|user| &user.roles);
+        new.or(case.kept().map(|(_, last)| last)).cloned()
+    });
+    changes.retain(|change| can_import(progress, change));
+    changes
+}
+
+/// What gives each person the roles that `wanted` says, where all of those exist. With `creates`,
+/// someone who is to get a new record gets it now.
+fn changes(
+    progress: &Progress<'_>,
+    creates: bool,
+    wanted: &dyn Fn(&Case<'_>) -> Option<Roles>,
+) -> Vec<RoleChange> {
+    let environment = &progress.environment;
+    if !environment.role_bindings.is_empty() {
+        return Vec::new();
+    }
+    let doomed = doomed(progress);
+    let change =
+        |(now, last): (Option<&User>, Option<&User>)| {
+            let email = &now.or(last)?.email;
+            let case = Case { now, last, is_doomed: doomed.contains(email) };
+            let roles = wanted(&case)?;
+            let create = case.newcomer().filter(|_| creates).cloned();
+            let had =
+                now.filter(|_| create.is_none()).map(|user| user.roles.clone()).unwrap_or_default();
+            let (add, remove) = (&roles - &had, &had - &roles);
+            let is_due = create.is_some() || roles != had;
+            (is_due && add.iter().all(|role| environment.roles.contains(role)))
+                .then(|| RoleChange { email: email.clone(), add, remove, create })
+        };
+    environment.users.join(&progress.target().users).filter_map(change).collect()
+}
+
+fn doomed<'a>(progress: &'a Progress<'_>) -> FxHashSet<&'a Email> {
+    let email = |edit: &'a Edit| match edit {
+        Edit::RemoveUser { email } => Some(email),
+        _ => None,
+    };
+    progress.pending.iter().filter_map(email).collect()
+}
+
+fn is_many(changes: &[RoleChange]) -> bool {
+    let commands = |change: &RoleChange| (change.add.len() + change.remove.len()).max(1);
+    changes.iter().map(commands).sum::<usize>() > MOST_SINGLE_COMMANDS
+}
+
+fn ends_without_roles(progress: &Progress<'_>, change: &RoleChange) -> bool {
+    let had = progress.environment.users.get(&change.email).filter(|_| change.create.is_none());
+    change.add.is_empty() && had.is_none_or(|user| user.roles.is_subset(&change.remove))
+}
+
+/// `users import` refuses the whole file for one address that is not a plain one.
+fn can_import(progress: &Progress<'_>, change: &RoleChange) -> bool {
+    let is_plain = |part: &str, separator: char, marks: &str| {
+        part.split(separator).all(|word| {
+            !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+        })
+    };
+    let is_valid = change.email.split_once('@').is_some_and(|(name, domain)| {
+        let ending = domain.rsplit_once('.').map_or(0, |(_, ending)| ending.len());
+        is_plain(name, '.', "_+-'") && is_plain(&domain.replace('-', "."), '.', "") && ending > 1
+    });
+    let is_replaced = change.create.is_some() && progress.environment.users.contains(&change.email);
+    progress.commands.assigns_roles
+        && is_valid
+        && !is_replaced
+        && (progress.commands.deletes_roles || !ends_without_roles(progress, change))
+}
+
+fn carry_out(progress: &mut Progress<'_>, changes: Vec<RoleChange>, at_one_stroke: bool) {
+    let (mut batch, mut singles): (Vec<_>, Vec<_>) =
+        changes.iter().cloned().partition(|change| can_import(progress, change));
+    if !at_one_stroke && !is_many(&batch) {
+        singles = changes.clone();
+        batch.clear();
+    }
+    let created = singles.iter().filter(|change| change.create.is_some());
+    let needs_spare = progress.commands.deletes_roles
+        && created.chain(&batch).any(|change| ends_without_roles(progress, change));
+    let mut steps = Vec::from_iter(needs_spare.then(|| Step::CreateRoles(vec![SPARE_ROLE.into()])));
+    singles.iter().for_each(|change| single_commands(progress, change, &mut steps));
+    steps.extend((!batch.is_empty()).then_some(Step::ImportUsers(batch)));
+    steps.extend(needs_spare.then(|| Step::DeleteRole(SPARE_ROLE.into())));
+    progress.steps = steps;
+
+    let mut registered = FxHashSet::default();
+    for RoleChange { email, add, remove, create } in changes {
+        let users = &mut progress.environment.users;
+        if let Some(user) = create {
+            users.insert(User { roles: add, inactive: false, ..user });
+            registered.insert(email);
+        } else if let Some(user) = users.get_mut(&email) {
+            user.roles = &(&user.roles - &remove) | &add;
+        }
+    }
+    progress
+        .take(&|_, edit| matches!(edit, Edit::RemoveUser { email } if registered.contains(email)));
+}
+
+fn single_commands(progress: &Progress<'_>, change: &RoleChange, steps: &mut Vec<Step>) {
+    let membership = |role: &RoleName, held| Step::Membership {
+        email: change.email.clone(),
+        role: role.clone(),
+        held,
+    };
+    let mut add = change.add.iter();
+    if let Some(user) = change.create.clone() {
+        let old = progress.environment.users.get(&change.email).cloned();
+        steps.extend(old.map(|user| Step::DeleteUser { user, is_replaced: true }));
+        match add.next() {
+            Some(role) => steps.push(Step::CreateUser { user, role: role.clone() }),
+            None if progress.commands.deletes_roles => {
+                steps.push(Step::CreateUser { user, role: SPARE_ROLE.into() })
+            }
+            None => {
+                let role = RoleName::from(Role::PUBLIC);
+                steps.extend([
+                    Step::CreateUser { user, role: role.clone() },
+                    membership(&role, false),
+                ]);
+            }
+        }
+    }
+    steps.extend(add.map(|role| membership(role, true)));
+    steps.extend(change.remove.iter().map(|role| membership(role, false)));
+}
+
+pub fn delete(progress: &mut Progress<'_>) {
+    let is_for_good = |progress: &Progress<'_>, edit: &Edit| matches!(edit, Edit::RemoveUser { email } if !progress.target().users.contains(email));
+    for edit in progress.take(&is_for_good) {
+        let Edit::RemoveUser { email } = edit else { continue };
+        let user = progress.environment.users.get(&email).cloned();
+        progress.steps.extend(user.map(|user| Step::DeleteUser { user, is_replaced: false }));
+        progress.environment.users.remove(&email);
+    }
+}
+
+pub fn activate(progress: &mut Progress<'_>, active: bool) {
+    let (users, doomed) = (progress.environment.users.clone(), doomed(progress));
+    let is_due = |(now, last): (Option<&User>, Option<&User>)| {
+        let email = &now?.email;
+        (now?.inactive == active && last?.inactive != active && !doomed.contains(email))
+            .then(|| email.clone())
+    };
+    let due: Vec<_> = users.differences(&progress.target().users).filter_map(is_due).collect();
+    for email in due {
+        if let Some(user) = progress.environment.users.get_mut(&email) {
+            user.inactive = !active;
+        }
+        progress.steps.push(Step::Active { email, active });
+    }
+}

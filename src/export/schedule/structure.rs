@@ -1,0 +1,174 @@
+//! The phases that Airflow follows with a sync: roles, overrides and files.
+
+use super::{Progress, wait};
+use crate::catalog::keys;
+use crate::engine::{Draft, Settings, Stage};
+use crate::export::{Override, SourceChange, Step};
+use crate::model::{DagFile, DagId, Edit, Environment};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+
+/// Composer would create these by itself. Made beforehand, they have their members when a DAG arrives.
+pub fn roles_to_create_early(current: &Environment, draft: &Draft) -> Vec<Edit> {
+    let mut named = BTreeSet::new();
+    for edit in &draft.edits {
+        match edit {
+            Edit::Membership { role, .. } | Edit::Permission { role, .. } => {
+                named.insert(role);
+            }
+            Edit::AddUser { user } => named.extend(&user.roles),
+            _ => {}
+        }
+    }
+    let no_dags_role = Settings::of(current).composer.no_dags_role;
+    named.retain(|role| !current.roles.contains(role) && ***role != *no_dags_role);
+    // A DAG that names a missing role syncs differently once the role is there.
+    for entry in current.dags.iter().flat_map(|dag| dag.access_control.entries()) {
+        named.remove(&entry.role);
+    }
+    named.into_iter().map(|role| Edit::CreateRole { role: role.clone() }).collect()
+}
+
+pub fn create_roles(progress: &mut Progress<'_>) {
+    let edits = progress.take(&|_, edit| Stage::of(edit) == Some(Stage::Roles));
+    let name = |edit: &Edit| match edit {
+        Edit::CreateRole { role } => Some(role.clone()),
+        _ => None,
+    };
+    let roles: BTreeSet<_> = edits.iter().filter_map(name).collect();
+    if !roles.is_empty() {
+        progress.steps.push(Step::CreateRoles(roles.into_iter().collect()));
+        parse(progress, &edits);
+    }
+}
+
+pub fn switches_policy(key: &str) -> bool {
+    [keys::PER_FOLDER, keys::RBAC].contains(&key)
+}
+
+pub fn configure_all(progress: &mut Progress<'_>) {
+    configure(progress, |_| true);
+}
+
+/// Changes the overrides whose keys `pick` chooses, in one update.
+pub fn configure(progress: &mut Progress<'_>, pick: fn(&str) -> bool) {
+    let edits = progress.take(&|_, edit| matches!(edit, Edit::Override { key, .. } if pick(key)));
+    let change = |edit: &Edit| match edit {
+        Edit::Override { key, value } => Some(Override { key: key.clone(), value: value.clone() }),
+        _ => None,
+    };
+    let overrides: Vec<_> = edits.iter().filter_map(change).collect();
+    let awaits_files = progress.draft.files_first
+        && progress.awaits(Stage::Files)
+        && overrides.iter().any(|change| switches_policy(&change.key));
+    if !overrides.is_empty() && !awaits_files && !progress.awaits(Stage::Roles) {
+        progress.steps.push(Step::Configure(overrides));
+        parse(progress, &edits);
+    }
+}
+
+pub fn change_files(progress: &mut Progress<'_>) {
+    let awaits_policy = !progress.draft.files_first && awaits_policy(progress);
+    if awaits_policy || progress.awaits(Stage::Roles) || !progress.awaits(Stage::Files) {
+        return;
+    }
+    let edits = progress.take(&|_, edit| Stage::of(edit) == Some(Stage::Files));
+    progress.steps = file_steps(&edits, &progress.environment, progress.target());
+    parse(progress, &edits);
+}
+
+pub fn awaits_policy(progress: &Progress<'_>) -> bool {
+    let switches = |edit: &Edit| matches!(edit, Edit::Override { key, .. } if switches_policy(key));
+    progress.pending.iter().any(switches)
+}
+
+fn file_steps(edits: &[Edit], before: &Environment, after: &Environment) -> Vec<Step> {
+    let file = |side: &Environment, dag: &DagId| side.dags.get(dag)?.file.clone();
+    let write = |dag: &DagId, is_new| {
+        let access_control = after.dags.get(dag)?.access_control.clone();
+        Some(SourceChange::Write {
+            dag: dag.clone(),
+            file: file(after, dag),
+            access_control,
+            is_new,
+        })
+    };
+    let mut changes = Vec::new();
+    let mut edited = FxHashSet::default();
+    for edit in edits {
+        let (dag, change) = match edit {
+            Edit::RemoveDag { dag } => {
+                (dag, Some(SourceChange::Remove { dag: dag.clone(), file: file(before, dag) }))
+            }
+            Edit::AddDag { dag } => (&dag.id, write(&dag.id, true)),
+            Edit::AccessControl { dag, .. } => (dag, write(dag, false)),
+            _ => continue,
+        };
+        changes.extend(change);
+        let files =
+            [before, after].into_iter().filter_map(|side| side.dags.get(dag)?.file.as_ref());
+        edited.extend(files.map(DagFile::object));
+    }
+    let mut dags_in = FxHashMap::<&str, Vec<DagId>>::default();
+    for dag in before.dags.iter() {
+        for file in dag.file.iter().chain(&dag.also_in) {
+            dags_in.entry(file.object()).or_default().push(dag.id.clone());
+        }
+    }
+    let mut steps = Vec::new();
+    for edit in edits {
+        let Edit::MoveFile { from, to } = edit.clone() else { continue };
+        if edited.contains(&*from) || edited.contains(&*to) {
+            changes.push(SourceChange::Move { from, to });
+        } else {
+            let dags = dags_in.remove(&*from).unwrap_or_default();
+            steps.push(Step::MoveFile { from, to, dags });
+        }
+    }
+    (!changes.is_empty()).then_some(Step::Deploy(changes)).into_iter().chain(steps).collect()
+}
+
+/// Lets Airflow take the edits in, and waits until it has.
+fn parse(progress: &mut Progress<'_>, edits: &[Edit]) {
+    let before = progress.environment.clone();
+    let mut after = Draft::after_stage(&before, edits);
+    let behaviour = Settings::of(&after).catalog.behaviour;
+    if after.overrides != before.overrides {
+        // The web server restarts before the parse creates any role.
+        let restarted = Environment { overrides: after.overrides.clone(), ..before.clone() };
+        let restarted = Draft::after_role_sync(&restarted);
+        restarted.roles.iter().for_each(|role| after.roles.insert(role.clone()));
+    }
+    if behaviour.copies_user_role && after.grants != before.grants {
+        // Airflow 1 reads access_control only in a role sync.
+        progress.steps.push(Step::SyncRoles);
+        after = Draft::after_role_sync(&after);
+    }
+    progress.environment = after;
+    let waits = wait::after_parse(&before, progress);
+    progress.steps.extend(waits);
+}
+
+pub fn sync_roles(progress: &mut Progress<'_>) {
+    // A pending update restarts the web server, which does the same.
+    if !progress.draft.syncs_roles || progress.awaits(Stage::Settings) {
+        return;
+    }
+    let synced = Draft::after_role_sync(&progress.environment);
+    if synced != progress.environment {
+        progress.steps.push(Step::SyncRoles);
+        progress.environment = synced;
+    }
+}
+
+/// Only after the last parse, since a DAG that names a role would break, or bring it back.
+pub fn delete_roles(progress: &mut Progress<'_>) {
+    if !progress.is_parsed() {
+        return;
+    }
+    for edit in progress.take(&|_, edit| matches!(edit, Edit::DeleteRole { .. })) {
+        let Edit::DeleteRole { role } = edit else { continue };
+        progress.environment.remove_role(&role);
+        progress.steps.push(Step::DeleteRole(role));
+    }
+}

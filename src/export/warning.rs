@@ -1,0 +1,90 @@
+//! What to know before running a plan.
+
+use super::{Plan, SourceChange, Step};
+use crate::engine::{Engine, Question, Strays, Verdict, Who};
+use crate::model::{Ability, Email, Scope};
+use crate::present::words::number;
+
+/// How many Airflow commands Composer allows a project each day.
+const DAILY_QUOTA: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Warning {
+    #[error(
+        "This leaves no Admin: nobody will be able to manage users in Airflow, and only gcloud can give the role again."
+    )]
+    NoAdmin,
+    #[error(
+        "No order of these steps is safe to stop in: for a while, {} could do something that neither side allows. Split the draft in two.",
+        name(.0)
+    )]
+    OverGrants(Who),
+    #[error(
+        "While the record of {0} is being replaced, a sign-in would give them the registration role."
+    )]
+    Replaces(Email),
+    #[error(
+        "This takes {} Airflow commands, and Composer allows {} a day. When it stops, run it again from that step the next day.",
+        number(*.0),
+        number(DAILY_QUOTA)
+    )]
+    OverQuota(usize),
+    #[error(
+        "While it runs, some people, such as {}, lose an ability that they get back by the end.",
+        name(.0)
+    )]
+    Interrupts(Who),
+    #[error(
+        "Make the same moves in the repository that the DAGs are deployed from, and in any import of those files, or the next deploy brings the old ones back."
+    )]
+    MovesFiles,
+    #[error("IAM bindings on the project affect every Composer environment in it.")]
+    ProjectWide,
+}
+
+fn name(who: &Who) -> &str {
+    who.email().map_or("someone new", |email| email)
+}
+
+impl Warning {
+    /// Whether it is a reason to think again, and not only something to know.
+    pub fn is_grave(&self) -> bool {
+        matches!(self, Self::NoAdmin | Self::OverGrants(_) | Self::OverQuota(_))
+    }
+}
+
+pub(super) fn about(plan: &Plan, strays: Strays, before: &Engine, after: &Engine) -> Vec<Warning> {
+    let replaced = plan.steps.iter().find_map(|step| match step {
+        Step::DeleteUser { user, is_replaced: true } => Some(user.email.clone()),
+        _ => None,
+    });
+    let moves = |step: &Step| match step {
+        Step::Deploy(changes) => changes.iter().any(|it| matches!(it, SourceChange::Move { .. })),
+        step => matches!(step, Step::MoveFile { .. }),
+    };
+    let on_project = |step: &Step| matches!(step, Step::Binding { binding, .. } if binding.scope == Scope::Project);
+    let commands = plan.airflow_commands();
+    let warnings = [
+        (admin(after) < admin(before)).then_some(Warning::NoAdmin),
+        strays.above.map(Warning::OverGrants),
+        (commands > DAILY_QUOTA).then_some(Warning::OverQuota(commands)),
+        replaced.map(Warning::Replaces),
+        strays.below.map(Warning::Interrupts),
+        plan.steps.iter().any(moves).then_some(Warning::MovesFiles),
+        plan.steps.iter().any(on_project).then_some(Warning::ProjectWide),
+    ];
+    warnings.into_iter().flatten().collect()
+}
+
+/// Whether anyone who is known can manage users.
+fn admin(engine: &Engine) -> Verdict {
+    let question = Question::from(Ability::ManageUsers);
+    let mut best = Verdict::Deny;
+    for cohort in engine.cohorts() {
+        best = best.or(engine.cohort_view(cohort).answer(&question));
+        if best == Verdict::Allow {
+            break;
+        }
+    }
+    best
+}
