@@ -5,6 +5,7 @@
 //! only give or only take, and the engine judges each before it is chosen. Taking everything first
 //! is always open, so a choice never leads into a dead end.
 
+mod files;
 mod grants;
 mod people;
 mod structure;
@@ -31,10 +32,11 @@ struct Progress<'a> {
 type Phase = fn(&mut Progress<'_>);
 
 /// In the order of preference.
-const PHASES: [Phase; 16] = [
+const PHASES: [Phase; 17] = [
     structure::create_roles,
     structure::configure_all,
-    structure::change_files,
+    files::deploy,
+    files::move_files,
     structure::sync_roles,
     |progress| grants::permissions(progress, true),
     people::swap_many,
@@ -60,7 +62,7 @@ const DETOURS: [Phase; 4] = [
 ];
 
 /// A parse gives and takes at once, and may pass through grants that neither side has.
-const PARSES: [Phase; 2] = [structure::configure_all, structure::change_files];
+const PARSES: [Phase; 3] = [structure::configure_all, files::deploy, files::move_files];
 
 /// Before and after.
 type Sides<'e> = [&'e Engine; 2];

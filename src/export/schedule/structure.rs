@@ -1,11 +1,10 @@
-//! The phases that Airflow follows with a sync: roles, overrides and files.
+//! The phases that Airflow follows with a sync: roles and overrides.
 
 use super::{Progress, wait};
 use crate::catalog::keys;
 use crate::engine::{Draft, Settings, Stage};
-use crate::export::{Override, SourceChange, Step};
-use crate::model::{DagFile, DagId, Edit, Environment};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::export::{Override, Step};
+use crate::model::{Edit, Environment};
 use std::collections::BTreeSet;
 
 /// Composer would create these by itself. Made beforehand, they have their members when a DAG arrives.
@@ -67,69 +66,13 @@ pub fn configure(progress: &mut Progress<'_>, pick: fn(&str) -> bool) {
     }
 }
 
-pub fn change_files(progress: &mut Progress<'_>) {
-    let awaits_policy = !progress.draft.files_first && awaits_policy(progress);
-    if awaits_policy || progress.awaits(Stage::Roles) || !progress.awaits(Stage::Files) {
-        return;
-    }
-    let edits = progress.take(&|_, edit| Stage::of(edit) == Some(Stage::Files));
-    progress.steps = file_steps(&edits, &progress.environment, progress.target());
-    parse(progress, &edits);
-}
-
 pub fn awaits_policy(progress: &Progress<'_>) -> bool {
     let switches = |edit: &Edit| matches!(edit, Edit::Override { key, .. } if switches_policy(key));
     progress.pending.iter().any(switches)
 }
 
-fn file_steps(edits: &[Edit], before: &Environment, after: &Environment) -> Vec<Step> {
-    let file = |side: &Environment, dag: &DagId| side.dags.get(dag)?.file.clone();
-    let write = |dag: &DagId, is_new| {
-        let access_control = after.dags.get(dag)?.access_control.clone();
-        Some(SourceChange::Write {
-            dag: dag.clone(),
-            file: file(after, dag),
-            access_control,
-            is_new,
-        })
-    };
-    let mut changes = Vec::new();
-    let mut edited = FxHashSet::default();
-    for edit in edits {
-        let (dag, change) = match edit {
-            Edit::RemoveDag { dag } => {
-                (dag, Some(SourceChange::Remove { dag: dag.clone(), file: file(before, dag) }))
-            }
-            Edit::AddDag { dag } => (&dag.id, write(&dag.id, true)),
-            Edit::AccessControl { dag, .. } => (dag, write(dag, false)),
-            _ => continue,
-        };
-        changes.extend(change);
-        let files =
-            [before, after].into_iter().filter_map(|side| side.dags.get(dag)?.file.as_ref());
-        edited.extend(files.map(DagFile::object));
-    }
-    let mut dags_in = FxHashMap::<&str, Vec<DagId>>::default();
-    for dag in before.dags.iter() {
-        for file in dag.file.iter().chain(&dag.also_in) {
-            dags_in.entry(file.object()).or_default().push(dag.id.clone());
-        }
-    }
-    let mut steps = Vec::new();
-    for edit in edits {
-        let Edit::MoveFile { from, to } = edit.clone() else { continue };
-        if edited.contains(&*from) || edited.contains(&*to) {
-            changes.push(SourceChange::Move { from, to });
-        } else {
-            let dags = dags_in.remove(&*from).unwrap_or_default();
-            steps.push(Step::MoveFile { from, to, dags });
-        }
-    }
-    (!changes.is_empty()).then_some(Step::Deploy(changes)).into_iter().chain(steps).collect()
-}
-
 /// Lets Airflow take the edits in, and waits until it has.
-fn parse(progress: &mut Progress<'_>, edits: &[Edit]) {
+pub fn parse(progress: &mut Progress<'_>, edits: &[Edit]) {
     let before = progress.environment.clone();
     let mut after = Draft::after_stage(&before, edits);
     let behaviour = Settings::of(&after).catalog.behaviour;
