@@ -1,0 +1,98 @@
+"""The Composer API, and what Composer runs around Airflow: the DAG processor and the web server."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+from recorder import policy
+from recorder.instance import Instance
+from standin.api import Json, Reply, Request, Routes, error
+
+PROJECT = "example-project"
+BUCKET = "example-bucket"
+LOCATION = f"projects/{PROJECT}/locations/europe-west1"
+NAME = f"{LOCATION}/environments/example"
+
+# Where Airflow sees the bucket.
+_MOUNT = "/home/airflow/gcs"
+_PER_FOLDER = "webserver-rbac_autoregister_per_folder_roles"
+_MASK = "config.software_config.airflow_config_overrides."
+
+
+class Composer:
+    def __init__(self, instance: Instance) -> None:
+        self._instance = instance
+        self._overrides: dict[str, str] = {}
+        self._results: list[Json] = []
+        # Python takes a DAG file of the same size, written in the same second, for unchanged.
+        sys.dont_write_bytecode = True
+
+    @property
+    def routes(self) -> Routes:
+        operation = Reply({"name": f"{LOCATION}/operations/1", "done": True})
+        return {
+            f"GET /composer/v1/{NAME}": lambda _: Reply(self.describe()),
+            f"PATCH /composer/v1/{NAME}": lambda request: self._update(request) or operation,
+            f"GET /composer/v1/{LOCATION}/operations/1": lambda _: operation,
+            f"POST /composer/v1/{NAME}:executeAirflowCommand": self._execute,
+            f"POST /composer/v1/{NAME}:pollAirflowCommand": self._poll,
+        }
+
+    def describe(self) -> Json:
+        software = {
+            "imageVersion": f"composer-3-airflow-{self._instance.release.version}-build.1",
+            "airflowConfigOverrides": self._overrides,
+        }
+        return {
+            "name": NAME,
+            "state": "RUNNING",
+            "config": {"softwareConfig": software, "dagGcsPrefix": f"gs://{BUCKET}/dags"},
+            "storageConfig": {"bucket": BUCKET},
+        }
+
+    def restart(self, overrides: dict[str, str]) -> None:
+        self._overrides = overrides
+        policy.switch(overrides.get(_PER_FOLDER, "").lower() == "true")
+        self.airflow(["sync-perm"])
+
+    def airflow(self, arguments: list[str]) -> tuple[int, str]:
+        """The command's exit code, and all that it printed."""
+        home = str(self._instance.home.path)
+        if arguments == ["sync-perm"]:
+            self._instance.top_up_no_dags_role()
+        result = self._instance.cli([each.replace(_MOUNT, home) for each in arguments])
+        return result.returncode, (result.stderr + result.stdout).replace(home, _MOUNT)
+
+    def parse(self) -> None:
+        self._instance.parse()
+        for dag, file in self._instance.database.query("select dag_id, fileloc from dag"):
+            if not Path(file).exists():
+                self._instance.delete_dag(dag)
+                policy.on_delete(dag)
+
+    def _update(self, request: Request) -> Reply | None:
+        given = request.json["config"]["softwareConfig"].get("airflowConfigOverrides", {})
+        keys = [path.replace(_MASK, "") for path in request.query["updateMask"].split(",")]
+        kept = {key: value for key, value in self._overrides.items() if key not in keys}
+        overrides = {**kept, **{key: given[key] for key in keys if key in given}}
+        if overrides == self._overrides:
+            return error(400, "No change in configuration.")
+        # An update takes minutes, in which the DAG processor catches up with earlier steps.
+        self.parse()
+        self.restart(overrides)
+        return None
+
+    def _execute(self, request: Request) -> Reply:
+        body = request.json
+        command = [body["command"], *filter(None, [body.get("subcommand")])]
+        status, output = self.airflow([*command, *body.get("parameters", [])])
+        lines = [{"lineNumber": n, "content": text} for n, text in enumerate(output.split("\n"), 1)]
+        self._results.append({"output": lines, "outputEnd": True, "exitInfo": {"exitCode": status}})
+        # The DAG processor is as late as it can be, so that a script without its waits goes wrong.
+        if command == ["roles", "list"]:
+            self.parse()
+        return Reply({"executionId": str(len(self._results)), "pod": "pod", "podNamespace": "pods"})
+
+    def _poll(self, request: Request) -> Reply:
+        return Reply(self._results[int(request.json["executionId"]) - 1])

@@ -1,0 +1,255 @@
+//! The renderings of a plan: names stay names, and the script is clean.
+
+use crate::build::*;
+use crate::command::rolecall;
+use crate::random;
+use fastrand::Rng;
+use rolecall::catalog::keys;
+use rolecall::engine::{Engine, Person};
+use rolecall::export::{Instruction, Plan, csv, overrides, shell, source};
+use rolecall::model::*;
+use rolecall::review::Review;
+use rolecall::workspace::Workspace;
+use std::{fs, process::Command};
+
+pub const ODD_NAMES: [&str; 11] = [
+    "Data Science",
+    "it's",
+    "say \"hi\"",
+    "$(id)",
+    "`id` ${HOME} %{x}",
+    "a, b=c",
+    "-a",
+    "=1+1",
+    "経理部",
+    "Café ‘é’",
+    "[b]~\\",
+];
+
+fn addressed(environment: Environment) -> Environment {
+    let [project, location, name, bucket] =
+        ["acme", "europe-west1", "prod", "acme-dags"].map(String::from);
+    Environment { address: Address { project, location, name, bucket }, ..environment }
+}
+
+fn plan(current: Environment, edits: impl IntoIterator<Item = Edit>) -> Plan {
+    Plan::of(&Workspace::new(addressed(current)).edit(edits).unwrap()).unwrap()
+}
+
+fn member(name: &str, role: &str) -> Edit {
+    Edit::Membership { email: email(name), role: role.into(), held: true }
+}
+
+fn odd_plan(name: &str) -> Plan {
+    let current = environment("2.11.1", [user("ana", &[]), dag("a.py", AccessControl::Absent)]);
+    let access_control =
+        Edit::AccessControl { dag: "a".into(), value: map(&[(name, &["can_read"])]) };
+    plan(
+        current,
+        [
+            role(name),
+            member("ana", name),
+            setting(keys::WEBSERVER_REGISTRATION, name),
+            access_control,
+        ],
+    )
+}
+
+#[test]
+fn the_shell_hands_every_name_on_unchanged() {
+    let script = format!("printf '%s\\0' {}", shell::line(&ODD_NAMES));
+    let printed = Command::new("bash").args(["-c", &script]).output().unwrap().stdout;
+    assert_eq!(String::from_utf8(printed).unwrap(), ODD_NAMES.join("\0") + "\0");
+}
+
+#[test]
+fn names_that_airflow_cannot_take_are_refused_by_name() {
+    for name in [" padded", "two\nlines", &"x".repeat(65)] {
+        let refusal = Workspace::new(environment("2.11.1", [])).edit([role(name)]).unwrap_err();
+        assert!(refusal.to_string().contains(&format!("{name:?}")));
+    }
+}
+
+#[test]
+fn scripts_pass_shellcheck() {
+    let mut plans = ODD_NAMES.map(odd_plan).to_vec();
+    for (seed, release) in (0..).zip(Release::ALL) {
+        let mut rng = Rng::with_seed(seed);
+        let current = random::known_environment(&mut rng, release);
+        let workspace = random::workspace(&mut rng, current.clone(), 16);
+        let sides = [current, workspace.draft().environment.clone()].map(Engine::new);
+        plans.extend(
+            [Plan::of(&workspace), Plan::rollback(&sides[0], &sides[1])].map(Result::unwrap),
+        );
+    }
+    plans.push(plan(
+        environment("3.3.1", []),
+        (0..9).map(|number| user(&format!("p{number}"), &[])),
+    ));
+    plans.push(plan(environment("3.3.1", []), []));
+    let folder = tempfile::tempdir().unwrap();
+    let write = |(number, plan): (usize, &Plan)| {
+        let path = folder.path().join(format!("{number}.sh"));
+        fs::write(&path, plan.script()).unwrap();
+        path
+    };
+    let files: Vec<_> = plans.iter().enumerate().map(write).collect();
+    let tools = concat!(env!("CARGO_MANIFEST_DIR"), "/.tools");
+    let path = format!("{tools}/bin:{tools}/conda/bin:{}", std::env::var("PATH").unwrap());
+    let checked = Command::new("shellcheck").env("PATH", path).args(files).output();
+    let checked = checked.expect("`.ci/install shellcheck` installs it");
+    assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stdout));
+}
+
+#[test]
+fn a_membership_is_one_command_that_finds_the_person_by_address() {
+    let plan = plan(environment("2.11.1", [user("ana", &[])]), [member("ana", "Op")]);
+    assert_eq!(
+        plan.instruction(&plan.steps[0]),
+        Instruction::Run(
+            "gcloud composer environments run prod --project=acme --location=europe-west1 \\\n  \
+             users add-role -- -e ana@example.com -r Op"
+                .to_owned()
+        )
+    );
+    assert!(plan.script().lines().count() < 60, "{}", plan.script());
+}
+
+#[test]
+fn a_version_without_the_command_gets_an_instruction_and_the_script_stops_for_it() {
+    let rbac = setting(keys::RBAC, "True");
+    let plan = plan(environment("1.10.15", [rbac, user("ana", &[])]), [member("ana", "Op")]);
+    let text = "In Airflow, open Security > List Users. Give ana@example.com the role Op.";
+    assert_eq!(plan.instruction(&plan.steps[0]), Instruction::ByHand(text.to_owned()));
+    let answering = |answers: &str| {
+        let script =
+            format!("bash -c {} <<<{}", shell::quote(&plan.script()), shell::quote(answers));
+        Command::new("bash").args(["-c", &script]).output().unwrap().status.code()
+    };
+    assert_eq!(["no", "yes", "yes\ndone"].map(answering), [Some(1), Some(1), Some(0)]);
+}
+
+#[test]
+fn a_file_whose_name_gcloud_would_expand_is_moved_by_hand() {
+    let current = environment("2.11.1", [dag("a.py", AccessControl::Absent)]);
+    let plan = plan(current, [move_file("a.py", "[ab]/a.py")]);
+    assert!(matches!(plan.instruction(&plan.steps[0]), Instruction::ByHand(_)));
+}
+
+#[test]
+fn overrides_keep_commas_and_templates_as_text() {
+    let current = environment("2.11.1", [per_folder(false)]);
+    let unset = Edit::Override { key: keys::PER_FOLDER.into(), value: None };
+    let changes =
+        plan(current, [unset, setting(keys::REST_REGISTRATION, "a, ${b} \"%{c}\"")]).overrides();
+    assert_eq!(
+        overrides::flags(&changes),
+        "--update-airflow-configs='^~a;^api-composer_auth_user_registration_role=a, ${b} \"%{c}\"' \
+         --remove-airflow-configs=webserver-rbac_autoregister_per_folder_roles"
+    );
+    let fragment = overrides::terraform(&changes);
+    assert!(
+        fragment.contains(r#""api-composer_auth_user_registration_role" = "a, $${b} \"%%{c}\"""#)
+    );
+    assert!(fragment.contains("# Remove \"webserver-rbac_autoregister_per_folder_roles\"."));
+}
+
+#[test]
+fn python_reads_the_access_control_that_was_meant() {
+    let value = map(&ODD_NAMES.map(|name| (name, &["can_read"][..])));
+    let code = source::access_control(&value).unwrap();
+    let program = format!("import json; print(json.dumps(list(dict({code})['access_control'])))");
+    let printed = Command::new("python3").args(["-c", &program]).output().unwrap().stdout;
+    assert_eq!(serde_json::from_slice::<Vec<String>>(&printed).unwrap(), ODD_NAMES);
+}
+
+fn table(environment: Environment, rows: csv::Rows) -> Vec<Vec<String>> {
+    let engine = Engine::new(environment);
+    let people: Vec<_> = engine.people().iter().map(Person::who).collect();
+    let mut text = Vec::new();
+    csv::write(&engine, &people, rows, &mut text).unwrap();
+    let cells = |record: ::csv::StringRecord| record.iter().map(String::from).collect();
+    ::csv::Reader::from_reader(&*text).records().map(|record| cells(record.unwrap())).collect()
+}
+
+#[test]
+fn csv_cells_cannot_become_formulas() {
+    let expected = [
+        ("=1+1", "'=1+1"),
+        ("-a", "'-a"),
+        ("@x", "'@x"),
+        ("x;+y", "x;'+y"),
+        ("a,\"b\"", "a,\"b\""),
+    ];
+    for (name, cell) in expected {
+        let setup = [
+            per_folder(true),
+            dag(&format!("{name}/-d.py"), AccessControl::Absent),
+            user("+ana", &[name]),
+        ];
+        let rows = table(environment("3.3.1", setup), csv::Rows::EachDag);
+        assert_eq!(rows[0][..4], ["'+ana@example.com", cell, "'-d", cell]);
+    }
+}
+
+#[test]
+fn the_table_has_everyone_and_folds_only_when_asked() {
+    let dags = [
+        dag("a.py", map(&[("team", &["can_edit"])])),
+        dag("b.py", AccessControl::Absent),
+        dag("c.py", AccessControl::Absent),
+    ];
+    let people = [role("team"), user("ana", &["Viewer", "team"]), user("bruno", &[])];
+    let environment = environment("2.11.1", dags.into_iter().chain(people));
+    let pauses = |rows| -> Vec<String> {
+        let row = |cells: Vec<String>| format!("{} {} {}", cells[0], cells[2], cells[9]);
+        table(environment.clone(), rows).into_iter().map(row).collect()
+    };
+    let (ana, bruno) = ("ana@example.com a yes", "bruno@example.com (all DAGs) no");
+    assert_eq!(
+        pauses(csv::Rows::EachDag),
+        [ana, "ana@example.com b no", "ana@example.com c no", bruno]
+    );
+    assert_eq!(pauses(csv::Rows::Folded), [ana, "ana@example.com (all other DAGs) no", bruno]);
+}
+
+#[test]
+fn the_summary_keeps_names_from_becoming_markup() {
+    let name = "<b>[x](y)*";
+    let current = environment("2.11.1", [user("ana", &[]), dag("a.py", AccessControl::Absent)]);
+    let edits = [role(name), grant(name, "can_read on DAGs"), member("ana", name)];
+    let workspace = Workspace::new(addressed(current)).edit(edits).unwrap();
+    let [before, after] =
+        [&**workspace.current(), &workspace.draft().environment].map(|it| Engine::new(it.clone()));
+    let text = Plan::of(&workspace).unwrap().markdown(&Review::between(&before, &after), &[]);
+    assert!(text.starts_with("## Access changes in prod\n\n1 person gains access"), "{text}");
+    assert!(text.contains(r"1. Create the role \<b\>\[x\](y)\*") && !text.contains(name), "{text}");
+}
+
+#[test]
+fn the_command_line_prints_a_plan_or_says_why_there_is_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, workspace: &Workspace| {
+        fs::write(folder.path().join(name), workspace.to_json()).unwrap()
+    };
+    let before = Workspace::new(addressed(environment("2.11.1", [user("ana", &[])])));
+    let edited = before.edit([member("ana", "Op")]).unwrap();
+    let mut unreachable = edited.draft().environment.clone();
+    unreachable.roles.get_mut("Op").unwrap().permissions.pop_first();
+    save("before.json", &before);
+    save("edited.json", &edited);
+    save("unreachable.json", &Workspace::new(unreachable));
+    let run = |arguments: &[&str]| rolecall(folder.path(), arguments);
+
+    let script = Plan::of(&edited).unwrap().script();
+    assert_eq!(run(&["plan", "edited.json"]).out, script);
+    assert_eq!(run(&["plan", "--from", "before.json", "--to", "edited.json"]).out, script);
+    assert!(run(&["plan", "edited.json", "--rollback"]).out.contains("users remove-role"));
+    assert!(
+        run(&["access", "edited.json", "--format", "csv"])
+            .out
+            .starts_with("person,roles,dag,folder,list,")
+    );
+    let refused = run(&["plan", "--from", "before.json", "--to", "unreachable.json"]);
+    assert!(refused.code == 2 && refused.out.is_empty() && refused.err.contains("back to \"Op\""));
+}
