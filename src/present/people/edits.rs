@@ -18,13 +18,12 @@ pub fn record<'a>(engine: &'a Engine, email: &Email) -> Option<&'a User> {
 
 /// Someone with no record is pre-registered, with the roles that their row shows and this change.
 pub fn set_role(engine: &Engine, people: &[Email], role: &str, held: bool) -> Proposal {
-    let edit = |email: &Email| match record(engine, email) {
-        Some(user) => Some(Edit::Membership { email: user.email.clone(), role: role.into(), held }),
+    let edits = |email: &Email| match record(engine, email) {
+        Some(user) => vec![Edit::Membership { email: user.email.clone(), role: role.into(), held }],
         None => {
-            let mut user = newly_registered(engine, email);
-            let changed =
-                if held { user.roles.insert(role.into()) } else { user.roles.remove(role) };
-            changed.then_some(Edit::AddUser { user })
+            let mut roles = roles_at_sign_in(engine, email);
+            let changed = if held { roles.insert(role.into()) } else { roles.remove(role) };
+            if changed { register(email, &roles) } else { Vec::new() }
         }
     };
     let who = name_or_count(people, "person");
@@ -34,15 +33,27 @@ pub fn set_role(engine: &Engine, people: &[Email], role: &str, held: bool) -> Pr
         } else {
             format!("Took {role} from {who}")
         },
-        edits: people.iter().filter_map(edit).collect(),
+        edits: people.iter().flat_map(edits).collect(),
     }
 }
 
-/// The record that stands in for a first sign-in.
-fn newly_registered(engine: &Engine, email: &Email) -> User {
-    let roles = engine.roles_of(&Who::Person(email.clone()));
-    let roles = roles.into_iter().map(|(role, _)| role.clone()).collect();
-    User { roles, ..User::pre_registered(email.clone()) }
+fn roles_at_sign_in(engine: &Engine, email: &Email) -> BTreeSet<RoleName> {
+    engine.roles_of(&Who::Person(email.clone())).into_iter().map(|(role, _)| role.clone()).collect()
+}
+
+/// The roles are edits of their own, so that the person stays in the draft if a role leaves it.
+fn register(email: &Email, roles: &BTreeSet<RoleName>) -> Vec<Edit> {
+    let mut edits = vec![Edit::AddUser { user: User::pre_registered(email.clone()) }];
+    edits.extend(memberships(email, roles));
+    edits
+}
+
+fn memberships(email: &Email, roles: &BTreeSet<RoleName>) -> impl Iterator<Item = Edit> {
+    roles.iter().map(|role| Edit::Membership {
+        email: email.clone(),
+        role: role.clone(),
+        held: true,
+    })
 }
 
 /// Someone with no record needs one to be kept out.
@@ -52,10 +63,10 @@ pub fn set_active(engine: &Engine, people: &[Email], active: bool) -> Proposal {
         match record(engine, email) {
             Some(user) => edits.push(Edit::Active { email: user.email.clone(), active }),
             None if active => {}
-            None => edits.extend([
-                Edit::AddUser { user: newly_registered(engine, email) },
-                Edit::Active { email: email.clone(), active },
-            ]),
+            None => {
+                edits.extend(register(email, &roles_at_sign_in(engine, email)));
+                edits.push(Edit::Active { email: email.clone(), active });
+            }
         }
     }
     let verb = if active { "Reactivated" } else { "Deactivated" };
@@ -122,14 +133,8 @@ pub fn pre_register(
             ));
         }
         match record(engine, email) {
-            Some(user) => edits.extend(roles.iter().map(|role| Edit::Membership {
-                email: user.email.clone(),
-                role: role.clone(),
-                held: true,
-            })),
-            None => edits.push(Edit::AddUser {
-                user: User { roles: roles.clone(), ..User::pre_registered(email.clone()) },
-            }),
+            Some(user) => edits.extend(memberships(&user.email, roles)),
+            None => edits.extend(register(email, roles)),
         }
         let view = engine.view(&Who::Person(email.clone()));
         if let_in && view.iam(IamPermission::GetEnvironment) == Verdict::Deny {
