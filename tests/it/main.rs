@@ -26,5 +26,6 @@ mod plan_simulator;
 mod random;
 mod recipes;
 mod review;
+mod screens;
 mod standin;
 mod view_as;
