@@ -113,6 +113,11 @@ impl Composer {
         }
     }
 
+    /// Composer's name for a recorded term. Airflow 1 names the user pages after the way of signing in.
+    pub(super) fn alias(term: &str) -> Option<&'static str> {
+        (term == "can_edit UserDBModelView").then_some("can_edit UserRemoteUserModelView")
+    }
+
     /// Whether this is one of the menu links that Composer gives to every role at each sync.
     pub fn manages(permission: &Permission) -> bool {
         const LINKS: [&str; 6] = [

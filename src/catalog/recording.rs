@@ -1,6 +1,6 @@
 //! Reads a file of `recorded/`, whose format `tests/airflow/README.md` describes.
 
-use super::{Behaviour, Catalog, Clause, Feature, Menu, Rule, Term, TermSet};
+use super::{Behaviour, Catalog, Clause, Composer, Feature, Menu, Rule, Term, TermSet};
 use crate::model::{Ability, Basis, DagAbility, DagRights, Permission, Release, Role, Text};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -69,7 +69,8 @@ fn rule(measured: &Measured, numbered: &mut Vec<Term>) -> Result<Rule, String> {
 
 fn clause(terms: &[Text], numbered: &mut Vec<Term>) -> Result<Clause, String> {
     let mut clause = Clause { terms: Vec::new(), anywhere: 0, on_dag: DagRights::NONE };
-    for text in terms {
+    let aliases = terms.iter().filter_map(|text| Composer::alias(text));
+    for text in terms.iter().map(|text| &**text).chain(aliases) {
         let term = term(text)?;
         match term {
             Term::OnDag(right) => clause.on_dag = clause.on_dag | right.into(),

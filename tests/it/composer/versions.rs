@@ -58,6 +58,15 @@ fn airflow_1_copies_user_into_custom_roles_without_all_dags() {
 }
 
 #[test]
+fn airflow_1_on_composer_has_its_own_name_for_the_user_pages() {
+    let mut exported = environment("1.10.15", [rbac(), user("ana", &["Admin"])]);
+    let admin = &mut exported.roles.get_mut("Admin").unwrap().permissions;
+    admin.retain(|held| &*held.resource != "UserDBModelView");
+    admin.insert(Permission::new("can_edit", "UserRemoteUserModelView"));
+    assert_eq!(ask(&exported, "ana", Ability::ManageUsers), Allow);
+}
+
+#[test]
 fn an_upgrade_gives_built_in_roles_the_new_defaults_and_keeps_what_was_added() {
     let edits = [grant("Viewer", "can_read on Variables"), user("ana", &["Viewer"])];
     let current = environment("2.6.3", edits);
