@@ -4,10 +4,13 @@ export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/conda/bin:$(PATH)
 SHELL := /usr/bin/env bash
 
 PORT ?= 8080
+VERSION ?= 2.11
+COUNT ?= 5
+SEED ?= $(shell echo $$RANDOM$$RANDOM)
 WASM := --target wasm32-unknown-unknown --features web
 E2E := tests/e2e/node_modules/.bin
 
-.PHONY: bench bench-tools serve build dist test test-rust test-browser lint web-tools
+.PHONY: bench bench-tools serve build dist test test-rust test-browser test-airflow lint web-tools
 
 ## Serves the page, and rebuilds it when a file changes.
 serve: web-tools
@@ -32,6 +35,15 @@ test-rust:
 test-browser: build
 	.ci/install packages browser
 	$(E2E)/playwright test --config tests/e2e
+
+## Installs a real Airflow, plays COUNT new random environments on it, and checks the engine by them.
+test-airflow: export ROLECALL_RECORDINGS := $(CURDIR)/target/recordings
+test-airflow:
+	.ci/install uv
+	rm -rf target/recordings
+	cd tests/airflow && uv run --no-project python -m recorder $(VERSION) --only environments \
+		--count $(COUNT) --seed $(SEED) --out "$$ROLECALL_RECORDINGS"
+	cargo test --locked --test it replay:: -- --nocapture
 
 ## Times the engine beside its peers, the page, an import and the command line. CI does not run it.
 bench: bench-tools
