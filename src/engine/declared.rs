@@ -211,9 +211,19 @@ fn add_folder(wishes: &mut Vec<Wish>, folder: &str, source: &AccessControl, sett
         return;
     };
     wish.is_folder = true;
-    let has_dags_key =
-        entry.actions.by_resource().iter().any(|(resource, _)| *resource == DagRight::DAGS);
-    if !has_dags_key && settings.per_folder.is_some_and(|per_folder| per_folder.needs_dags_key) {
+    let resources = entry.actions.by_resource();
+    let position = |key: &str| resources.iter().position(|(resource, _)| *resource == key);
+    let dags_key = position(DagRight::DAGS);
+    // The folder's rights join the "DAGs" key, so a fault in a later key comes after them.
+    if let Some((Fault::InvalidAction { resource, .. } | Fault::InvalidResource(resource), granted)) =
+        &mut wish.fault
+        && dags_key.is_some()
+        && dags_key < position(resource)
+    {
+        *granted = *granted | DagRights::FOLDER;
+    }
+    if dags_key.is_none() && settings.per_folder.is_some_and(|per_folder| per_folder.needs_dags_key)
+    {
         wish.fault = Some((Fault::NoDagsKey, DagRights::NONE));
     }
 }

@@ -25,6 +25,7 @@ mod plan_live;
 mod plan_simulator;
 mod random;
 mod recipes;
+mod replay;
 mod review;
 mod screens;
 mod standin;

@@ -41,7 +41,8 @@ def in_page(page: str) -> list[str]:
             group = ""
         elif "dropdown-toggle" in attributes:
             group = label + SEPARATOR
-        elif "navbar-brand" not in attributes:
+        # A group with no entries shows as a link that leads nowhere.
+        elif "navbar-brand" not in attributes and 'href=""' not in attributes:
             entries.append(group + label)
     return entries
 
