@@ -192,7 +192,7 @@ impl Denial<'_> {
 
     fn by_access_control(&self, clauses: &[&Clause]) -> Option<Way> {
         let (dag, role, catalog) = (self.dag?, &self.carrier, self.engine.catalog());
-        let rights: DagRights = clauses.iter().filter_map(|clause| right(clause)).collect();
+        let rights = self.rights(clauses);
         let edits = widened(self.engine, dag, &[(role, rights)]);
         let step = format!("give {role} {} in the DAG's access_control", self.spelt(rights, dag));
         Way::new(step, edits)
@@ -202,7 +202,7 @@ impl Denial<'_> {
 
     /// Only where no sync strips it: the DAG asks for it, or keeps what it does not ask for.
     fn by_hand(&self, dag: &Dag, clauses: &[&Clause]) -> Option<Way> {
-        let rights: DagRights = clauses.iter().filter_map(|clause| right(clause)).collect();
+        let rights = self.rights(clauses);
         let declared = self.engine.declared(dag);
         let mut held = self.decision.roles.iter().map(|(role, _)| *role);
         let asked_for = held.find(|role| (rights - declared.rights_of(role)).is_empty());
@@ -234,6 +234,13 @@ impl Denial<'_> {
         };
         let step = format!("give {} {}", self.carrier, list(&permissions, "and"));
         Way::new(step, permissions.iter().map(give).collect()).map(|way| self.carried(way))
+    }
+
+    /// With the right to read, if they lack it: an action is of little use on a DAG that does not open.
+    fn rights(&self, clauses: &[&Clause]) -> DagRights {
+        let mut held = self.decision.roles.iter().filter_map(|(role, _)| self.engine.environment().roles.get(role));
+        let reads = held.any(|role| self.engine.is_wide(role) || self.grants.of(&role.name).0.contains(DagRight::Read));
+        clauses.iter().filter_map(|clause| right(clause)).chain((!reads).then_some(DagRight::Read)).collect()
     }
 
     fn spelt(&self, rights: DagRights, dag: &Dag) -> String {

@@ -11,7 +11,8 @@ use crate::review::Review;
 use crate::workspace::Workspace;
 
 const MOST_OFFERS: usize = 4;
-const GIST_LINES: usize = 3;
+/// Of the gains, and of the losses.
+const GIST_LINES: usize = 2;
 /// Connections or users weigh more than one ability on one DAG, and a menu entry no more.
 const FEATURE_WEIGHT: usize = 100;
 /// A permission on all DAGs also opens those that are yet to come.
@@ -32,10 +33,13 @@ impl Offer {
     /// What it changes, in a few sentences.
     pub fn gist(&self) -> Vec<String> {
         let review = &self.preview.review;
-        let mut lines = review.sections.iter().flat_map(|section| &section.lines);
-        let mut gist: Vec<_> =
-            lines.by_ref().take(GIST_LINES).map(|line| review.sentence(line)).collect();
-        let more = lines.count() + self.preview.side_effects.len();
+        let (mut gist, mut more) = (Vec::new(), self.preview.side_effects.len());
+        for is_gain in [true, false] {
+            let sections = review.sections.iter().filter(|section| section.is_gain == is_gain);
+            let mut lines = sections.flat_map(|section| &section.lines);
+            gist.extend(lines.by_ref().take(GIST_LINES).map(|line| review.sentence(line)));
+            more += lines.count();
+        }
         gist.extend((more > 0).then(|| format!("And {}", count(more, "more change"))));
         gist
     }

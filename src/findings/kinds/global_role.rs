@@ -2,6 +2,7 @@ use crate::engine::{Verdict, Who};
 use crate::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::model::{Edit, Role, RoleName};
 use crate::present::words::{list, some_of};
+use std::collections::BTreeMap;
 
 pub static KIND: Kind = Kind {
     id: "global-role",
@@ -11,14 +12,14 @@ pub static KIND: Kind = Kind {
         "Roles only add up. Viewer, User, Op and any other role with a permission on all DAGs \
          open every folder, whatever folder roles the person holds too.",
         "People who signed in before the registration role was lowered still hold the old one. \
-         Replace it with UserNoDags. Admins are not reported.",
+         Replace it with UserNoDags. Admins are not reported, and people in no team are only a note.",
     ],
     needs_roles: true,
     find,
 };
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let (mut findings, mut teamless) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for crowd in scene.survey.known().filter(|crowd| crowd.view.gate() != Verdict::Deny) {
         let held = crowd.roles.iter().filter(|(_, held)| *held == Verdict::Allow);
         let (wide, mut teams): (Vec<&RoleName>, Vec<_>) =
@@ -29,9 +30,21 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         teams.retain(|role| scene.folders.contains_key(&***role) && !scene.is_built_in(role));
         if !teams.is_empty() {
             findings.extend(crowd.people.iter().map(|who| about(scene, who, &wide, &teams)));
+        } else if !scene.folders.is_empty() {
+            let named = crowd.people.iter().filter(|who| scene.engine.sign_in(who).user().is_some());
+            wide.into_iter().for_each(|role| teamless.entry(role).or_default().extend(named.clone()));
         }
     }
+    teamless.retain(|_, people| !people.is_empty());
+    findings.extend(teamless.into_iter().map(|(role, people)| outside_teams(role, people)));
     findings
+}
+
+fn outside_teams(role: &RoleName, mut people: Vec<&Who>) -> Finding {
+    people.sort();
+    let message = format!("{role} opens every folder to {}, in no team.", some_of(people.iter(), 2));
+    let finding = Finding { severity: Severity::Note, ..KIND.about(role, message) };
+    finding.affecting(people.into_iter().cloned()).on_every_dag()
 }
 
 fn about(scene: &Scene<'_>, who: &Who, wide: &[&RoleName], teams: &[&RoleName]) -> Finding {

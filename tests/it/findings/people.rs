@@ -55,6 +55,12 @@ fn a_global_role_gives_way_to_the_base_role() {
 }
 
 #[test]
+fn people_who_are_still_op_and_in_no_team_are_a_note() {
+    let found = finding(&teams("2.11.1", [user("cy", &["Op"])]), "global-role:Op");
+    assert_eq!((found.severity, found.people), (Severity::Note, vec![who("cy")]));
+}
+
+#[test]
 fn a_role_without_a_base_gets_one_or_its_permissions() {
     let read = map(&[("finance", &["can_read"])]);
     let by_hand =
