@@ -134,8 +134,13 @@ impl Finding {
         }
     }
 
+    /// The id changes too, so that accepting a mild finding does not accept a later, graver one.
+    pub(super) fn lowered_to(self, severity: Severity) -> Self {
+        Self { id: format!("{}:{}", self.id, severity.word()).into(), severity, ..self }
+    }
+
     pub(super) fn lowered_if(self, condition: bool, severity: Severity) -> Self {
-        if condition { Self { severity, ..self } } else { self }
+        if condition { self.lowered_to(severity) } else { self }
     }
 
     pub(super) fn affecting(mut self, people: impl IntoIterator<Item = Who>) -> Self {

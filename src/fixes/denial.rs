@@ -238,9 +238,19 @@ impl Denial<'_> {
 
     /// With the right to read, if they lack it: an action is of little use on a DAG that does not open.
     fn rights(&self, clauses: &[&Clause]) -> DagRights {
-        let mut held = self.decision.roles.iter().filter_map(|(role, _)| self.engine.environment().roles.get(role));
-        let reads = held.any(|role| self.engine.is_wide(role) || self.grants.of(&role.name).0.contains(DagRight::Read));
-        clauses.iter().filter_map(|clause| right(clause)).chain((!reads).then_some(DagRight::Read)).collect()
+        let mut held = self
+            .decision
+            .roles
+            .iter()
+            .filter_map(|(role, _)| self.engine.environment().roles.get(role));
+        let reads = held.any(|role| {
+            self.engine.is_wide(role) || self.grants.of(&role.name).0.contains(DagRight::Read)
+        });
+        clauses
+            .iter()
+            .filter_map(|clause| right(clause))
+            .chain((!reads).then_some(DagRight::Read))
+            .collect()
     }
 
     fn spelt(&self, rights: DagRights, dag: &Dag) -> String {

@@ -26,6 +26,7 @@ mod plan_simulator;
 mod random;
 mod recipes;
 mod replay;
+mod reports;
 mod review;
 mod screens;
 mod standin;

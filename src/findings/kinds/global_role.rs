@@ -31,8 +31,10 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         if !teams.is_empty() {
             findings.extend(crowd.people.iter().map(|who| about(scene, who, &wide, &teams)));
         } else if !scene.folders.is_empty() {
-            let named = crowd.people.iter().filter(|who| scene.engine.sign_in(who).user().is_some());
-            wide.into_iter().for_each(|role| teamless.entry(role).or_default().extend(named.clone()));
+            let named =
+                crowd.people.iter().filter(|who| scene.engine.sign_in(who).user().is_some());
+            wide.into_iter()
+                .for_each(|role| teamless.entry(role).or_default().extend(named.clone()));
         }
     }
     teamless.retain(|_, people| !people.is_empty());
@@ -42,8 +44,9 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
 
 fn outside_teams(role: &RoleName, mut people: Vec<&Who>) -> Finding {
     people.sort();
-    let message = format!("{role} opens every folder to {}, in no team.", some_of(people.iter(), 2));
-    let finding = Finding { severity: Severity::Note, ..KIND.about(role, message) };
+    let message =
+        format!("{role} opens every folder to {}, in no team.", some_of(people.iter(), 2));
+    let finding = KIND.about(role, message).lowered_to(Severity::Note);
     finding.affecting(people.into_iter().cloned()).on_every_dag()
 }
 

@@ -3,6 +3,7 @@
 mod access_control_ignored;
 mod admin_in_effect;
 mod copied_from_user;
+mod custom_roles_follow_user;
 mod dead_role_binding;
 mod deleted_user_returns;
 mod duplicate_dag_id;
@@ -62,6 +63,7 @@ pub static KINDS: &[&Kind] = &[
     &iam_detour::KIND,
     &dead_role_binding::KIND,
     &not_scoped::KIND,
+    &custom_roles_follow_user::KIND,
     &hidden_import_errors::KIND,
     &version_too_old::KIND,
     &slow_parsing::KIND,

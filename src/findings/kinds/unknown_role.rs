@@ -2,8 +2,10 @@ use crate::engine::{Fault, Wish};
 use crate::findings::scene::Placed;
 use crate::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::fixes::{by_hand, rewritten};
-use crate::model::{Edit, RoleName};
+use crate::model::{Dag, Edit, RoleName};
+use crate::present::words::some_of;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 pub static KIND: Kind = Kind {
     id: "unknown-role",
@@ -29,7 +31,7 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         roles.filter(|role| in_use(role)).map(|role| (role, letters(role))).collect();
     let has_people = scene.survey.known().next().is_some();
     let mut meanings = FxHashMap::<&RoleName, Option<&RoleName>>::default();
-    let mut findings = Vec::new();
+    let (mut findings, mut unheld) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for placed in &scene.dags {
         for wish in placed.declared.wishes.iter().filter(|wish| !wish.is_folder) {
             let is_missing = matches!(wish.fault, Some((Fault::MissingRole, _)));
@@ -38,11 +40,21 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
                     let written = letters(&wish.role);
                     candidates.iter().find(|(_, own)| is_slip(&written, own)).map(|(role, _)| *role)
                 });
-                findings.push(about(scene, placed, wish, is_missing, meant));
+                match is_missing || meant.is_some() {
+                    true => findings.push(about(scene, placed, wish, is_missing, meant)),
+                    false => unheld.entry(&wish.role).or_default().push(placed.dag),
+                }
             }
         }
     }
+    findings.extend(unheld.iter().map(|(role, dags)| about_empty(role, dags)));
     findings
+}
+
+fn about_empty(role: &RoleName, dags: &[&Dag]) -> Finding {
+    let names = some_of(dags.iter().map(|dag| &dag.id), 3);
+    let message = format!("The access_control of {names} names {role}, which nobody holds.");
+    KIND.about(role, message).lowered_to(Severity::Warning).on_dags(dags)
 }
 
 fn about(
@@ -64,13 +76,13 @@ fn about(
             let edits = rewritten(scene.engine, dag, &[(role, None), (meant, Some(rights))]);
             finding.for_role(meant).fixed_by(format!("Name {meant} instead"), edits)
         }
-        None if is_missing && role.validate().is_ok() => {
+        None if role.validate().is_ok() => {
             // Airflow 2 syncs no unchanged DAG, so the new role would stay empty.
             let mut edits = vec![Edit::CreateRole { role: role.clone() }];
             edits.extend(by_hand(role, &dag.id, wish.written, true));
             finding.fixed_by(format!("Create the role {role}"), edits)
         }
-        None => finding.lowered_if(!is_missing, Severity::Warning),
+        None => finding,
     }
 }
 

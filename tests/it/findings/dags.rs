@@ -66,7 +66,7 @@ fn a_misspelt_role_is_an_error_and_a_merely_empty_one_a_warning() {
         );
     }
     for name in ["legal", "team_2", "team_b", "team_12"] {
-        let found = finding(&naming(name), &format!("unknown-role:report:{name}"));
+        let found = finding(&naming(name), &format!("unknown-role:{name}:warning"));
         assert_eq!((found.severity, found.fix), (Severity::Warning, None), "{name}");
     }
 }

@@ -142,3 +142,11 @@ fn an_accepted_finding_keeps_its_reason_and_no_longer_fails_the_check() {
         |shown| Listing::new(&all(&accepted), accepted.accepted(), shown, &Query::new("cy@"));
     assert_eq!((listed(true).position(&id), listed(false).position(&id)), (Some(1), None));
 }
+
+#[test]
+fn accepting_a_warning_does_not_accept_the_error_that_it_becomes() {
+    let idle = teams("2.11.1", [role("helpdesk"), grant("helpdesk", "can_edit on Users")]);
+    let accepted = idle.accept(&[finding(&idle, "admin-in-effect:helpdesk:warning").id], "Unused");
+    let held = accepted.edit([user("cy", &["helpdesk"])]).unwrap();
+    assert_eq!(Report::new(&held, &engine(&held)).failures(), 1);
+}

@@ -32,9 +32,8 @@ fn newcomers_see_every_dag_by_default_through_each_door() {
 #[test]
 fn viewer_for_newcomers_is_an_error_only_beside_folder_roles() {
     let viewer = || [setting(keys::API_REGISTRATION, "Viewer")];
-    let severity = |workspace| finding(&workspace, "newcomers-see-all:new:Viewer").severity;
-    assert_eq!(severity(plain("3.3.1", viewer())), Severity::Warning);
-    assert_eq!(severity(teams("3.3.1", viewer())), Severity::Error);
+    assert_eq!(ids(&plain("3.3.1", viewer())), ["newcomers-see-all:new:Viewer:warning"]);
+    assert_eq!(ids(&teams("3.3.1", viewer())), ["newcomers-see-all:new:Viewer"]);
 }
 
 #[test]
@@ -56,7 +55,7 @@ fn a_global_role_gives_way_to_the_base_role() {
 
 #[test]
 fn people_who_are_still_op_and_in_no_team_are_a_note() {
-    let found = finding(&teams("2.11.1", [user("cy", &["Op"])]), "global-role:Op");
+    let found = finding(&teams("2.11.1", [user("cy", &["Op"])]), "global-role:Op:note");
     assert_eq!((found.severity, found.people), (Severity::Note, vec![who("cy")]));
 }
 
