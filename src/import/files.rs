@@ -17,8 +17,8 @@ pub mod limits {
     pub const FILES: usize = 100_000;
     /// Archives within archives.
     pub const ARCHIVE_DEPTH: usize = 3;
-    /// Lists and maps within each other, in JSON and YAML.
-    pub const NESTING: usize = 127;
+    /// Lists and maps within each other. The JSON parser allows somewhat more.
+    pub const NESTING: usize = 32;
 }
 
 /// The files of one import. A path has `/` between its parts, and starts with what the user gave:

@@ -1,10 +1,10 @@
 //! Tells the DAG folder from the exports beside it.
 
-use super::dag_folder::{self, File, IgnoreSyntax, Reading};
+use super::dag_folder::{self, File, IgnoreSyntax, Reading, Unnamed};
 use super::report::{Gravity, Kind, Problem, Report, Understood};
 use crate::catalog::keys;
 use crate::engine::Settings;
-use crate::model::Environment;
+use crate::model::{AccessControl, DagFile, Environment};
 use crate::present::words::count;
 use std::collections::BTreeSet;
 
@@ -116,6 +116,7 @@ impl<'a> Layout<'a> {
     pub fn read_dags(
         &self,
         environment: &Environment,
+        only_some: bool,
         report: &mut Report,
         progress: &mut dyn FnMut(usize, usize),
     ) -> Option<Reading> {
@@ -138,8 +139,33 @@ impl<'a> Layout<'a> {
                 count(files.len(), "file")
             ),
         });
+        let is_loose = root.is_empty() && files.iter().all(|(path, _)| !path.contains('/'));
+        if only_some || root.is_empty() {
+            keep_the_rest(&mut reading, files, is_loose, environment);
+        }
         Some(reading)
     }
+}
+
+/// A few files say nothing of the others. Loose ones do not even say which folder they are in.
+fn keep_the_rest(reading: &mut Reading, files: &[File<'_>], is_loose: bool, known: &Environment) {
+    for dag in reading.dags.iter_mut().filter(|_| is_loose) {
+        let placed = known.dags.get(&dag.id).and_then(|known| known.file.clone());
+        let is_same_name = |placed: &DagFile| placed.rsplit('/').next() == dag.file.as_deref();
+        dag.file = placed.filter(is_same_name).or(dag.file.take());
+    }
+    let given: BTreeSet<&str> = files.iter().map(|(path, _)| *path).collect();
+    // Of two DAGs with one id, the first counts.
+    let others = known
+        .dags
+        .iter()
+        .filter(|dag| dag.file.as_deref().is_none_or(|file| !given.contains(file)));
+    reading.dags.extend(others.cloned());
+    let notes = known.unnamed_dags.iter().filter(|note| !given.contains(&*note.file));
+    reading.unnamed.extend(
+        notes.map(|note| Unnamed { note: note.clone(), access_control: AccessControl::NotRead }),
+    );
+    reading.cluster_policy = reading.cluster_policy.take().or_else(|| known.cluster_policy.clone());
 }
 
 fn options(environment: &Environment) -> dag_folder::Options {

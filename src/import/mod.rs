@@ -44,6 +44,8 @@ pub struct Options {
     pub base: Option<Environment>,
     /// Whose rules to use where the Airflow version is not given, or was not recorded.
     pub release: Option<Release>,
+    /// Whether the DAG files were named one by one, so that the base keeps its other DAGs.
+    pub only_some_dags: bool,
 }
 
 #[derive(Debug)]
@@ -77,10 +79,10 @@ fn build(
     }
     let opened = parts.workspaces.pop();
     let base = opened.as_ref().map(|opened| Environment::clone(opened.current())).or(options.base);
-    let mut environment = assemble::settings(&parts, base, options.release, report)?;
-    let reading = layout.read_dags(&environment, report, progress);
+    let mut environment = assemble::settings(&parts, base.clone(), options.release, report)?;
+    let reading = layout.read_dags(&environment, options.only_some_dags, report, progress);
     let Some(opened) = opened else {
-        assemble::contents(&mut environment, parts, reading, report);
+        assemble::contents(&mut environment, base.as_ref(), parts, reading, report);
         return Ok(Workspace::new(environment));
     };
     if !report.continues {
@@ -92,7 +94,7 @@ fn build(
     // With a fresh export of roles or DAGs, the folder is what Airflow has, and not a change to it.
     let is_proposal = parts.roles.is_empty() && parts.dags.is_none();
     let (proposed, real) = if is_proposal { (reading, None) } else { (None, reading) };
-    assemble::contents(&mut environment, parts, real, report);
+    assemble::contents(&mut environment, base.as_ref(), parts, real, report);
     let workspace =
         if environment == **opened.current() { opened } else { opened.refresh(environment) };
     for (_, refusal) in &workspace.draft().refused {

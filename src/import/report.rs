@@ -136,6 +136,10 @@ impl Flaw {
         Self { line, why: why.into(), gravity: Gravity::Skipped }
     }
 
+    pub fn foreign(why: impl Into<String>) -> Self {
+        Self { line: None, why: why.into(), gravity: Gravity::Foreign }
+    }
+
     pub fn of(self, file: &str) -> Problem {
         Problem { line: self.line, ..Problem::new(file, self.gravity, self.why) }
     }

@@ -69,9 +69,10 @@ fn iam(environment: &mut Environment) -> &mut Iam {
     Arc::make_mut(&mut environment.iam)
 }
 
-/// Whether a role that is not listed does not exist. Only an export of all roles has Admin.
+/// Whether a role that is not listed does not exist. Only an export of all roles has the built-in ones.
 pub(crate) fn names_every_role(current: &Environment) -> bool {
-    current.roles.get(Role::ADMIN).is_some_and(|admin| admin.basis == Basis::Known)
+    let is_exported = |name| current.roles.get(name).is_some_and(|role| role.basis == Basis::Known);
+    [Role::ADMIN, "Op", "User", "Viewer"].into_iter().all(is_exported)
 }
 
 fn assume_again(current: &mut Environment) {

@@ -19,6 +19,7 @@ mod expectations;
 mod export;
 mod findings;
 mod fixes;
+mod import;
 mod matrix;
 mod plan;
 mod plan_live;

@@ -2,12 +2,15 @@
 
 use crate::Failure;
 use rolecall::engine::{self, Engine, Who};
-use rolecall::import::{self, Files, Gravity, Import, Options, Problem, Report, Stop};
+use rolecall::import::{self, Files, Gravity, Import, Options, Problem, Report, Stop, limits};
 use rolecall::model::Release;
 use rolecall::workspace::Workspace;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fs, io, io::Read};
 use walkdir::WalkDir;
+
+/// A repository has many files that are no exports, and only so many are named.
+const MOST_FOREIGN: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Inputs {
@@ -67,7 +70,8 @@ impl Inputs {
             };
             added.map_err(|error| Failure::input(format!("{}: {error}", path.display())))?;
         }
-        let options = Options { base: None, release: self.airflow };
+        let only_some_dags = named.iter().any(|name| name.ends_with(".py"));
+        let options = Options { base: None, release: self.airflow, only_some_dags };
         let Import { workspace, report } = import::read(files, options, &mut |_, _| {});
         let is_fatal = |problem: &&Problem| match problem.gravity {
             Gravity::Damaged => true,
@@ -80,8 +84,12 @@ impl Inputs {
                 fatal.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nrolecall: "),
             ));
         }
-        let shown = others.iter().filter(|problem| problem.gravity != Gravity::Routine);
+        let of = |gravity| others.iter().filter(move |problem| problem.gravity == gravity);
+        let shown = of(Gravity::Skipped).chain(of(Gravity::Foreign).take(MOST_FOREIGN));
         shown.for_each(|problem| eprintln!("skipped: {problem}"));
+        if let hidden @ 1.. = of(Gravity::Foreign).count().saturating_sub(MOST_FOREIGN) {
+            eprintln!("skipped: {hidden} more that Rolecall does not read");
+        }
         report.notes.iter().for_each(|note| eprintln!("note: {note}"));
         match workspace {
             Ok(workspace) => Ok((workspace, report)),
@@ -104,7 +112,10 @@ fn add_named(files: &mut Files, path: &Path, named: &mut Vec<String>) -> io::Res
     let above = dags.unwrap_or(path).parent().unwrap_or(Path::new(""));
     let name = with_slashes(path.strip_prefix(above).unwrap_or(path));
     if files.admits(&name, fs::metadata(path)?.len()) {
-        files.add(&name, fs::read(path)?);
+        // A pipe does not know its size.
+        let mut bytes = Vec::new();
+        fs::File::open(path)?.take(limits::ARCHIVE_BYTES + 1).read_to_end(&mut bytes)?;
+        files.add(&name, bytes);
     }
     named.push(name);
     Ok(())

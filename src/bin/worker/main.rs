@@ -36,7 +36,7 @@ impl Job {
     /// arguments too.
     pub fn run(self, base: &str, release: &str, progress: &js_sys::Function) -> Vec<String> {
         let base = Workspace::from_json(base).ok().map(|base| (**base.current()).clone());
-        let options = Options { base, release: release.parse().ok() };
+        let options = Options { base, release: release.parse().ok(), only_some_dags: false };
         let import = import::read(self.0, options, &mut |done, total| {
             progress.call2(&JsValue::NULL, &done.into(), &total.into()).ok();
         });

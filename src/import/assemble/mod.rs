@@ -4,6 +4,7 @@ mod assumed;
 mod dags;
 mod iam;
 mod people;
+mod resync;
 mod roles;
 mod settings;
 
@@ -16,6 +17,7 @@ use crate::model::Environment;
 /// Everything but the settings, which reading the DAG folder needs first.
 pub fn contents(
     environment: &mut Environment,
+    base: Option<&Environment>,
     mut parts: Parts,
     reading: Option<Reading>,
     report: &mut Report,
@@ -24,7 +26,7 @@ pub fn contents(
         || parts.dags.is_some()
         || !parts.people.is_empty()
         || !parts.roles.is_empty();
-    let is_new = !report.continues;
+    let base = base.filter(|_| report.continues);
     iam::join(environment, &parts, report);
     if let Some(bindings) = parts.role_bindings.take() {
         environment.role_bindings = bindings;
@@ -34,9 +36,22 @@ pub fn contents(
     if !has_source {
         dags::add_listings(environment, &parts.listings);
     }
+    if let Some(base) = base.filter(|_| touches_airflow || !parts.descriptions.is_empty()) {
+        if is_blank(base) {
+            // Its built-in roles were modelled, and are no export.
+            environment.roles = Default::default();
+        } else if !parts.roles.iter().any(|roles| roles.has_permissions && roles.is_whole()) {
+            resync::resync(base, environment, report);
+        }
+    }
     let is_whole = roles::join(environment, &parts.roles, report);
     people::join(environment, parts.people, report);
-    if touches_airflow || is_new || !parts.descriptions.is_empty() {
+    if touches_airflow || base.is_none() || !parts.descriptions.is_empty() {
         roles::finish(environment, &parts.roles, is_whole);
     }
+}
+
+fn is_blank(base: &Environment) -> bool {
+    let is_untouched = base.roles == crate::engine::fresh(base.release).roles;
+    is_untouched && base.users.is_empty() && base.dags.is_empty() && base.assumed.is_empty()
 }

@@ -11,6 +11,12 @@ pub struct Listing {
     pub files: Vec<DagFile>,
 }
 
+/// A DAG factory's config has a `dag_id` too, but none of Airflow's other columns.
+pub fn is_one(record: Record<'_>) -> bool {
+    let others = ["fileloc", "filepath", "relativefileloc", "paused", "ispaused"];
+    record.has("dagid") && (record.get(&others).is_some() || record.fields().count() == 1)
+}
+
 pub fn read(records: &[Record<'_>]) -> Result<Vec<Dag>, Flaw> {
     let dag = |(index, &record): (usize, &Record<'_>)| {
         let id = record.text(&["dagid"]);

@@ -2,6 +2,7 @@
 
 mod dags;
 mod description;
+mod file;
 mod iam;
 mod people;
 mod roles;
@@ -14,10 +15,10 @@ pub use roles::Roles;
 
 use super::dag_folder::File;
 use super::report::{Flaw, Gravity, Kind, Problem, Report, Understood};
-use super::text::{Block, Record, Table, Text};
+use super::text::Record;
 use crate::model::{Dag, IamPermission, IamRole, RoleBinding, Scope};
 use crate::present::words::count;
-use crate::workspace::{Unreadable, Workspace};
+use crate::workspace::Workspace;
 use std::collections::BTreeSet;
 
 /// What starts each line of the collecting script's list of refusals.
@@ -89,7 +90,7 @@ impl Parts {
                 }));
                 continue;
             }
-            match read_file(file, &text) {
+            match file::read(file, &text, report) {
                 Ok(found) => found.into_iter().for_each(|part| parts.add(part, file, report)),
                 Err(flaw) => report.problems.push(flaw.of(file)),
             }
@@ -180,146 +181,6 @@ impl Part {
             }
         }
     }
-}
-
-fn read_file(file: &str, text: &str) -> Result<Vec<Part>, Flaw> {
-    if text.trim_start().starts_with('{') && text.contains("\"rolecall\"") {
-        match Workspace::from_json(text) {
-            Ok(workspace) => return Ok(vec![Part::Workspace(workspace)]),
-            Err(Unreadable::Damaged(_)) if !text.contains("\"rolecall\":") => {}
-            Err(Unreadable::NotAWorkspace) => {}
-            Err(error) => return Err(Flaw::damaged(None, error.to_string())),
-        }
-    }
-    if text.contains('\0') {
-        return Err(nothing_in(file, text));
-    }
-    let clean = Text::new(text);
-    let blocks = clean.blocks().map_err(|flaw| match flaw.gravity {
-        Gravity::Damaged if !is_meant_as_export(file, text) => nothing_in(file, text),
-        _ => flaw,
-    })?;
-    let mut parts = Vec::new();
-    let mut has_document = false;
-    for (above, block) in &blocks {
-        has_document |= matches!(block, Block::Document(value) if !value.is_null());
-        parts.extend(recognise(block, Origin { file, above })?);
-    }
-    match parts.is_empty() {
-        true if has_document => Err(foreign("it holds none of the exports that Rolecall reads")),
-        true => Err(nothing_in(file, text)),
-        false => Ok(parts),
-    }
-}
-
-fn foreign(why: &str) -> Flaw {
-    Flaw { line: None, why: why.to_owned(), gravity: Gravity::Foreign }
-}
-
-/// A folder may hold templates, scripts and notes in which a line only looks like JSON or YAML.
-fn is_meant_as_export(file: &str, text: &str) -> bool {
-    let marks = [
-        "username",
-        "dag_id",
-        "resource",
-        "bindings",
-        "softwareConfig",
-        "includedPermissions",
-        "preferredMemberKey",
-        "@",
-    ];
-    let is_data = [".txt", ".yaml", ".yml", ".csv", ".tsv", ".log", ".out"]
-        .iter()
-        .any(|end| file.ends_with(end));
-    !file.contains('/')
-        || file.ends_with(".json")
-        || is_data && marks.iter().any(|mark| text.contains(mark))
-}
-
-/// Why a file has no data in it.
-fn nothing_in(file: &str, text: &str) -> Flaw {
-    let is_error = |line: &&str| line.starts_with("ERROR:") || line.contains("command error:");
-    if let Some(error) = text.lines().find(is_error) {
-        let error: String = error.chars().take(200).collect();
-        foreign(&format!("it holds an error instead of an export: {error}"))
-    } else if text.starts_with("\u{1f}\u{fffd}") || text.get(257..262) == Some("ustar") {
-        foreign("it is a tar or gzip archive; unpack it, or use a zip")
-    } else if text.contains('\0') {
-        foreign("it is not text")
-    } else if text.lines().any(|line| line.trim() == "No data found") {
-        foreign("the command that made it listed nothing")
-    } else if file.ends_with(".json") || file.ends_with(".zip") {
-        let why = if text.trim().is_empty() {
-            "it is empty"
-        } else {
-            "it is not what its name says, nor any export that Rolecall reads"
-        };
-        Flaw::damaged(None, why)
-    } else if text.trim().is_empty() {
-        foreign("it is empty")
-    } else {
-        foreign("it is none of the exports that Rolecall reads")
-    }
-}
-
-fn recognise(block: &Block, origin: Origin<'_>) -> Result<Option<Part>, Flaw> {
-    match block {
-        Block::Objects(objects) => {
-            Ok(dags::listing(objects.iter().map(String::as_str)).map(Part::Listing))
-        }
-        Block::Permissions(lists) => {
-            roles::from_ui(lists, origin).map(|roles| Some(Part::Roles(roles)))
-        }
-        Block::Table(table) => of_records(&table.records(), Some(table), origin),
-        Block::Document(value) => {
-            let document = Record::new(value);
-            // Airflow's REST API and Google's wrap a list in an object.
-            let wrappers = ["users", "roles", "dags", "memberships", "environments"];
-            let only = document.items().next().filter(|_| document.items().nth(1).is_none());
-            let is_list = |inner: &Record<'_>| {
-                inner
-                    .value
-                    .as_array()
-                    .is_some_and(|items| items.iter().all(|item| item.is_object()))
-            };
-            let wrapped = only
-                .filter(|only| !only.has("email"))
-                .and_then(|only| only.get(&wrappers))
-                .filter(is_list);
-            let list = wrapped.filter(|_| !document.has("preferredmemberkey")).unwrap_or(document);
-            of_records(&list.items().collect::<Vec<_>>(), None, origin)
-        }
-    }
-}
-
-/// The first record says what the list is.
-fn of_records(
-    records: &[Record<'_>],
-    table: Option<&Table>,
-    origin: Origin<'_>,
-) -> Result<Option<Part>, Flaw> {
-    let Some(&first) = records.first() else {
-        return Ok(iam::group_address(origin).map(|address| Part::Group(Group::empty(address))));
-    };
-    let part = if description::is_one(first) {
-        Part::Descriptions(
-            records.iter().map(|&record| description::read(record)).collect::<Result<_, _>>()?,
-        )
-    } else if first.has("dagid") {
-        Part::Dags(dags::read(records)?)
-    } else if let Some(part) = iam::recognise(first, records, origin)? {
-        part
-    } else if people::is_one(first, table) {
-        Part::People(people::read(records, table)?)
-    } else if let Some(roles) = roles::read(records, table, origin)? {
-        Part::Roles(roles)
-    } else {
-        let urls: Vec<_> =
-            records.iter().map(|record| record.text(&["url", "storageurl"])).collect();
-        return Ok(dags::listing(urls.iter().filter_map(|url| url.strip_prefix("gs://")))
-            .map(Part::Listing));
-    };
-    Ok(Some(part))
 }
 
 /// A flaw in one item of a list, by its line or else its place.

@@ -27,8 +27,7 @@ const FULL_NAME: &[&str] = &["name", "fullname", "displayname"];
 pub fn is_one(record: Record<'_>, table: Option<&Table>) -> bool {
     let has_roles = record.all(Record::ROLES).next().is_some();
     let has_email = record.get(Record::EMAIL).is_some();
-    has_email && (table.is_some() || record.has("username"))
-        || has_roles && (has_email || record.get(Record::PERSON).is_some())
+    has_email && table.is_some() || has_roles && (has_email || record.get(Record::PERSON).is_some())
 }
 
 pub fn read(records: &[Record<'_>], table: Option<&Table>) -> Result<People, Flaw> {
@@ -58,9 +57,7 @@ pub fn read(records: &[Record<'_>], table: Option<&Table>) -> Result<People, Fla
             }
             None => return Err(flaw_in(record, index, "has neither an e-mail nor a username")),
         };
-        if !people.is_sheet && ticked.is_empty() && record.all(Record::ROLES).next().is_none() {
-            return Err(flaw_in(record, index, "has no roles"));
-        }
+
         user.roles =
             record.all(Record::ROLES).flat_map(|roles| roles_in(roles, people.is_sheet)).collect();
         let is_ticked = |role: &&&str| {
@@ -177,7 +174,7 @@ fn ticked_columns<'a>(records: &[Record<'a>]) -> Result<Vec<&'a str>, Flaw> {
         })
         .collect();
     match ticked.is_empty() {
-        true => Err(Flaw::damaged(None, "the list of people has no column called Roles")),
+        true => Err(Flaw::foreign("the list of people has no column called Roles")),
         false => Ok(ticked),
     }
 }

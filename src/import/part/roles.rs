@@ -48,12 +48,11 @@ pub fn read(
         |record: &Record<'_>| record.value.as_str().is_some_and(|name| !name.contains(['@', '/']));
     let is_name = |record: &Record<'_>| record.has("name") && record.fields().count() == 1;
     let has_permissions = records.first().is_some_and(|first| {
-        first.has("name") && (first.has("resource") && first.has("action") || first.has("actions"))
+        first.has("name")
+            && (first.has("resource") && first.has("action")
+                || first.list("actions").any(|pair| pair.has("resource")))
     });
-    // Any list of words has the form of an export of names, so a folder's must say that it is one.
-    let is_bare_list = records.iter().all(is_bare_name)
-        && (!origin.file.contains('/') || origin.file.to_ascii_lowercase().contains("role"));
-    if !(has_permissions || is_bare_list || records.iter().all(is_name)) {
+    if !(has_permissions || records.iter().all(is_bare_name) || records.iter().all(is_name)) {
         return Ok(None);
     }
     let may_lack_spaces = table.is_some_and(|table| table.may_lack_spaces);
@@ -66,7 +65,9 @@ pub fn read(
         check_encoding(record, index, &name)?;
         roles.add(&name, permissions(record).map_err(|why| flaw_in(record, index, why))?);
     }
-    Ok(Some(roles))
+    // Any list of words has the form of an export of names, so one in a folder must show that it is one.
+    let is_meant = !origin.file.contains('/') || origin.file.to_ascii_lowercase().contains("role");
+    Ok((has_permissions || is_meant || roles.is_whole()).then_some(roles))
 }
 
 fn permissions(record: Record<'_>) -> Result<Vec<Permission>, &'static str> {

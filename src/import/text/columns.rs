@@ -47,7 +47,8 @@ pub fn aligned(text: &Text, first: usize) -> Found {
 
 /// `roles list`, or Airflow 1's list of DAG ids.
 pub fn single(text: &Text, first: usize) -> Found {
-    let is_rule = |at: usize| text.line(at).starts_with("==") || text.line(at).starts_with("--");
+    let is_rule =
+        |at: usize| ["==", "--"].iter().any(|rule| text.line(at).trim_start().starts_with(rule));
     let heading = match text.line(first).trim() {
         "DAGS" if is_rule(first + 1) => "dag_id",
         heading @ ("name" | "dag_id") => heading,

@@ -21,8 +21,22 @@ pub fn json(text: &Text, first: usize) -> Found {
     let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
     match stream.next() {
         None => Ok(None),
-        Some(Ok(value)) => {
-            let lines = rest.get(..stream.byte_offset()).map_or(1, |read| read.lines().count());
+        Some(Ok(mut value)) => {
+            let mut end = stream.byte_offset();
+            let follows =
+                |end: usize| rest.get(end..).is_some_and(|rest| rest.trim_start().starts_with('{'));
+            if value.is_object() && follows(end) {
+                // As `jq '.[]'` prints a list.
+                let mut items = vec![value];
+                while follows(end)
+                    && let Some(Ok(item)) = stream.next()
+                {
+                    items.push(item);
+                    end = stream.byte_offset();
+                }
+                value = items.into();
+            }
+            let lines = rest.get(..end).map_or(1, |read| read.lines().count());
             Ok(Some((Block::Document(value), first + lines)))
         }
         Some(Err(error)) => {
@@ -73,6 +87,22 @@ fn key(line: &str) -> Option<&str> {
     (is_word && (value.is_empty() || value.starts_with([' ', '\t']))).then_some(key)
 }
 
+/// Whether a line is how gcloud or Airflow would start a document.
+pub fn begins_yaml(line: &str) -> bool {
+    let openers = [
+        "bindings",
+        "auditConfigs",
+        "config",
+        "email",
+        "name",
+        "action",
+        "dag_id",
+        "bundle_name",
+        "id",
+    ];
+    key(line).is_some_and(|key| openers.contains(&key)) && !line.contains('|')
+}
+
 pub fn yaml(text: &Text, first: usize) -> Found {
     let opening = text.line(first);
     // Text that was quoted in a document or a chat is indented as a whole.
@@ -85,11 +115,19 @@ pub fn yaml(text: &Text, first: usize) -> Found {
         return Ok(None);
     }
     let is_list = unindented(first).starts_with("- ");
-    let continues = |at: &usize| {
-        let line = unindented(*at).trim_end();
-        let is_inner =
-            line.is_empty() || line.starts_with([' ', '\t', '#']) || line.starts_with("- ");
-        is_inner || line == "---" || line == "-" || !is_list && key(line).is_some()
+    let mut takes_items = true;
+    let mut continues = |at: &usize| match unindented(*at).trim_end() {
+        line if line.is_empty() || line.starts_with([' ', '\t', '#']) => true,
+        "---" => {
+            takes_items = true;
+            true
+        }
+        // After a key with a value, an item starts the next command's list.
+        line if line.starts_with("- ") || line == "-" => takes_items,
+        line => {
+            takes_items = line.ends_with(':');
+            !is_list && key(line).is_some()
+        }
     };
     let end = (first..text.len()).find(|at| !continues(at)).unwrap_or(text.len());
     let lines = || (first..end).map(unindented);

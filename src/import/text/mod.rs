@@ -18,7 +18,7 @@ use serde_json::Value;
 /// One command's output, or one thing that was copied.
 #[derive(Debug)]
 pub enum Block {
-    /// JSON or YAML. Each document of a YAML stream is an item of one list.
+    /// JSON or YAML. Each document of a stream is an item of one list. Null is somebody else's YAML.
     Document(Value),
     Table(Table),
     /// The `gs://` addresses of a listing.
@@ -76,9 +76,12 @@ impl Text {
                 at += 1;
                 continue;
             };
-            blocks.push((self.span(noise, at), block));
-            at = end.max(at + 1);
-            noise = at;
+            let next = end.max(at + 1);
+            if !matches!(block, Block::Document(Value::Null)) {
+                blocks.push((self.span(noise, at), block));
+                noise = next;
+            }
+            at = next;
         }
         if blocks.is_empty() {
             let whole = ui_list::read(self).map(Block::Permissions);
@@ -93,7 +96,10 @@ impl Text {
     fn end_of_table(&self, first: usize) -> usize {
         let begins = |&at: &usize| {
             let line = self.line(at);
-            is_prompt(line) || documents::begins_json(line) || table::is_header(line)
+            is_prompt(line)
+                || documents::begins_json(line)
+                || documents::begins_yaml(line)
+                || table::is_header(line)
         };
         (first..self.len()).find(begins).unwrap_or(self.len())
     }

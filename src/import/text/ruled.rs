@@ -23,10 +23,10 @@ pub fn read(text: &Text, first: usize) -> Found {
         return Ok(None);
     }
     // A narrow terminal wraps the headings too.
-    let Some(rule) = (first + 1..first + 5).find(|&at| is_rule(text.line(at))) else {
+    let Some(rule) = (first + 1..first + 9).find(|&at| is_rule(text.line(at))) else {
         return Ok(None);
     };
-    let is_framed = opening.trim_start().starts_with(BARS);
+    let is_framed = !text.line(rule).trim_start().starts_with(['=', '-', ':']);
     let mut headings: Vec<String> =
         cells(opening, is_framed).into_iter().map(String::from).collect();
     for at in first + 1..rule {

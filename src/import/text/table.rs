@@ -56,5 +56,5 @@ pub(super) fn is_airflows(headings: &[impl AsRef<str>]) -> bool {
 pub(super) fn is_header(line: &str) -> bool {
     let words: Vec<&str> =
         line.split([' ', '|', '│']).filter(|word| !word.is_empty()).take(12).collect();
-    is_airflows(&words) || words == ["name"]
+    is_airflows(&words) || words == ["name"] || words == ["DAGS"]
 }

@@ -52,12 +52,15 @@ fn permissions(list: &str) -> Option<Vec<Permission>> {
 fn role(before: &str) -> Option<String> {
     let name = before.rsplit(['\n', '\t']).map(|cell| {
         let cell = LABELS.iter().fold(cell.trim(), |cell, label| {
-            let rest = cell
-                .strip_prefix(label)
+            let labelled = cell
+                .split_at_checked(label.len())
+                .filter(|(start, _)| start.eq_ignore_ascii_case(label));
+            let rest = labelled
+                .map(|(_, rest)| rest)
                 .filter(|rest| rest.is_empty() || rest.starts_with(':') || rest.starts_with("  "));
             rest.map_or(cell, |rest| rest.trim_start_matches(':').trim())
         });
-        cell.trim_end_matches([':', ',', '=', ' ']).trim_matches('"')
+        cell.trim_end_matches([':', ',', ';', '=', ' ', '"']).trim_matches('"')
     });
     name.into_iter().find(|name| !name.is_empty()).map(String::from)
 }

@@ -119,7 +119,10 @@ fn settings(environment: &Environment, commands: &Commands) -> Extent {
         0 => String::new(),
         bindings => format!(", {}", count(bindings, "role binding")),
     };
-    let overrides = count(environment.overrides.len(), "access override");
+    let overrides = match environment.overrides.len() {
+        0 => "no override that bears on access".to_owned(),
+        overrides => count(overrides, "override"),
+    };
     Extent::Whole(format!("Airflow {}, {overrides}{bindings}", environment.airflow))
 }
 

@@ -160,6 +160,6 @@ pub fn problems(report: &Report, gravities: &[Gravity]) -> Vec<(String, String)>
     gravities
         .iter()
         .flat_map(of)
-        .map(|problem| (problem.place(), capitalized(&problem.why)))
+        .map(|problem| (problem.place(), capitalized(problem.why.trim_end_matches('.')) + "."))
         .collect()
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     store::use_store,
-    widgets::{Card, CodeBlock, CopyButton, Kind, TextField},
+    widgets::{Card, CodeBlock, TextField},
 };
 use leptos::prelude::*;
 use rolecall::{
@@ -38,7 +38,6 @@ pub fn view() -> AnyView {
                 <TextField label="Location" value=location placeholder="us-central1" />
                 <TextField label="Environment" value=name placeholder="prod" />
             </div>
-            <div class="row"><CopyButton text label="Copy the script" kind=Kind::Plain /></div>
             <CodeBlock title="The script" text file="rolecall-collect.sh" />
             <details class="import-needs">
                 <summary>"Permissions that it needs"</summary>

@@ -40,7 +40,7 @@ pub fn screen() -> AnyView {
 }
 
 fn start() -> AnyView {
-    view! { <div class="import-columns">{known} {untrack(collect::view)}</div> }.into_any()
+    view! { <div class="import-columns">{untrack(collect::view)} {known}</div> }.into_any()
 }
 
 /// What the open workspace has and lacks, or on the example what can be brought.

@@ -1,0 +1,100 @@
+//! SOURCE, and `rolecall import`.
+
+use super::*;
+use crate::command::rolecall;
+use rolecall::model::Edit;
+use rolecall::workspace::Workspace;
+use std::fs;
+
+fn scratch(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let directory = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        let path = directory.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    directory
+}
+
+const SHEET: &str = "email,roles\nana@example.com,\"UserNoDags,finance\"\n";
+
+#[test]
+fn a_workspace_answers_as_its_sources_do() {
+    let (directory, input) = (scratch(&[]), folder("cases/2.11.2-stored-1/input"));
+    let run = |arguments: &[&str]| rolecall(directory.path(), arguments).ok();
+    let input = input.to_str().unwrap();
+    assert!(run(&["import", input, "-o", "w.json"]).contains("input/users.json: 10 people\n"));
+    assert_eq!(run(&["access", "w.json"]), run(&["access", input]));
+}
+
+#[test]
+fn a_pull_requests_dag_folder_counts_unless_current_is_asked_for() {
+    let (a, described) = (dag_file("a", ""), describe("2.11.2", PER_FOLDER));
+    let directory = scratch(&[
+        ("in/dags/finance/a.py", &a),
+        ("in/e.yaml", &described),
+        ("in/p.csv", SHEET),
+        ("pr/dags/ml/a.py", &a),
+    ]);
+    let run = |arguments: &[&str]| rolecall(directory.path(), arguments).ok();
+    run(&["import", "in", "-o", "w.json"]);
+    for source in ["pr", "pr/dags", "pr/dags/ml/a.py"] {
+        assert!(run(&["access", "w.json", source]).contains("no DAG"), "{source}");
+        assert!(run(&["access", "w.json", source, "--current"]).contains("a  list view"));
+    }
+    assert!(rolecall(&directory.path().join("in"), &["access", "."]).ok().contains("a  list view"));
+}
+
+#[test]
+fn a_bad_source_ends_with_code_2_and_writes_nothing() {
+    let directory = scratch(&[
+        ("in/p.csv", SHEET),
+        ("in/roles.json", "[{\"name\": "),
+        ("notes.md", "hello"),
+        ("ok.csv", SHEET),
+    ]);
+    for (sources, cause) in [
+        (&["in"][..], "rolecall: in/roles.json:1: the JSON ends too soon"),
+        (&["ok.csv", "notes.md"], "rolecall: notes.md: it is none of the exports"),
+        (&["missing.json"], "rolecall: missing.json: "),
+    ] {
+        let run = rolecall(directory.path(), &[&["import", "-o", "w.json"], sources].concat());
+        assert_eq!((run.code, &*run.out), (2, ""));
+        assert!(run.err.starts_with(cause), "{}", run.err);
+        assert!(!directory.path().join("w.json").exists());
+    }
+}
+
+#[test]
+fn an_unrecorded_version_asks_for_a_choice() {
+    let directory = scratch(&[("e.yaml", &describe("2.7.3", ""))]);
+    let run = rolecall(directory.path(), &["access", "e.yaml"]);
+    assert!(
+        run.code == 2 && run.err.contains("2.7.3") && run.err.contains("--airflow"),
+        "{}",
+        run.err
+    );
+    let run = rolecall(directory.path(), &["access", "e.yaml", "--airflow", "2.9"]);
+    assert!(run.code == 0 && run.err.contains("the rules of 2.9 are used"), "{}", run.err);
+}
+
+#[test]
+fn import_never_writes_over_work_or_an_export() {
+    let edited = Workspace::new(pasted(SHEET))
+        .edit([Edit::CreateRole { role: "new".into() }])
+        .unwrap()
+        .to_json();
+    let directory = scratch(&[
+        ("p.csv", SHEET),
+        ("w.json", &edited),
+        ("more.csv", "email,roles\nbo@example.com,Op\n"),
+    ]);
+    let text = |name: &str| fs::read_to_string(directory.path().join(name)).unwrap();
+    for (output, content) in [("p.csv", SHEET), ("w.json", &edited)] {
+        assert_eq!(rolecall(directory.path(), &["import", "p.csv", "-o", output]).code, 2);
+        assert_eq!(text(output), content);
+    }
+    rolecall(directory.path(), &["import", "w.json", "more.csv", "-o", "w.json"]).ok();
+    let refreshed = Workspace::from_json(&text("w.json")).unwrap();
+    assert_eq!((refreshed.current().users.len(), refreshed.edits().len()), (2, 1));
+}
