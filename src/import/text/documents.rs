@@ -1,6 +1,6 @@
 //! JSON and YAML.
 
-use super::{Block, Found, Text};
+use super::{Block, Found, Text, table};
 use crate::import::{limits, report::Flaw};
 use serde_json::Value;
 
@@ -117,6 +117,7 @@ pub fn yaml(text: &Text, first: usize) -> Found {
     let is_list = unindented(first).starts_with("- ");
     let mut takes_items = true;
     let mut continues = |at: &usize| match unindented(*at).trim_end() {
+        line if line.starts_with("  id  ") && table::is_header(line) => false,
         line if line.is_empty() || line.starts_with([' ', '\t', '#']) => true,
         "---" => {
             takes_items = true;
