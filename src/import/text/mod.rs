@@ -36,10 +36,13 @@ pub struct Text {
 impl Text {
     pub fn new(decoded: &str) -> Self {
         let mut clean = Self { text: String::with_capacity(decoded.len() + 1), starts: Vec::new() };
+        // Web pages and chats put these in what is copied from them.
+        let decoded =
+            decoded.replace(['\u{a0}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "");
         for line in decoded.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')) {
             let start = clean.text.len();
             clean.starts.push(start);
-            push_without_colours(&mut clean.text, line.trim_start_matches('\u{feff}'));
+            push_without_colours(&mut clean.text, line);
             if clean.text.get(start..).is_some_and(is_log) {
                 clean.text.truncate(start);
             }

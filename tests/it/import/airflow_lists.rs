@@ -41,8 +41,9 @@ fn the_way_that_a_list_was_saved_does_not_count() {
     let each_line = |text: String, change: fn(&str) -> String| {
         text.lines().map(change).collect::<String>().into_bytes()
     };
-    let changes: [&dyn Fn(String) -> Vec<u8>; 8] = [
+    let changes: [&dyn Fn(String) -> Vec<u8>; 9] = [
         &utf16,
+        &|text| text.replace(' ', "\u{a0}").into_bytes(),
         &|text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         &|text| text.replace('\n', "\r").into_bytes(),
         &|text| each_line(text, |line| format!("{}\n", line.trim_end())),
