@@ -12,6 +12,7 @@ mod audit;
 mod build;
 mod cases;
 mod catalog;
+mod collect_live;
 mod command;
 mod composer;
 mod consistency;
