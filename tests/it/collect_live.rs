@@ -25,8 +25,8 @@ fn start() -> StandIn {
         [
             per_folder(true),
             role("auditors"),
-            dag("payroll", "finance/payroll.py", map(&[("auditors", &["can_read"])])),
-            dag("campaigns", "marketing/campaigns.py", AccessControl::Absent),
+            dag("finance/payroll.py", map(&[("auditors", &["can_read"])])),
+            dag("marketing/campaigns.py", AccessControl::Absent),
             user("ana", &["Admin"]),
             user("bruno", &["UserNoDags", "finance"]),
             user("chie", &["UserNoDags", "marketing", "auditors"]),
@@ -36,7 +36,7 @@ fn start() -> StandIn {
         ],
     ));
     let others = "echo old > .airflowignore; echo 1,2 > rates.csv; gcloud storage cp .airflowignore rates.csv gs://example-bucket/dags/";
-    cloud.run(json!({"script": others})).ok();
+    cloud.run(json!({"script": others, "replies": replies()})).ok();
     cloud
 }
 
