@@ -35,8 +35,10 @@ fn start() -> StandIn {
             bind(Scope::Bucket, "roles/storage.objectAdmin", "user:bruno@example.com"),
         ],
     ));
-    let others = "echo old > .airflowignore; echo 1,2 > rates.csv; gcloud storage cp .airflowignore rates.csv gs://example-bucket/dags/";
-    cloud.run(json!({"script": others, "replies": replies()})).ok();
+    // The stand-in writes these to the bucket when a script asks for a step by hand.
+    let others = json!([{"dags/.airflowignore": "old\n", "dags/finance/rates.csv": "1,2\n"}]);
+    let asking = r#"read -r; printf 'Type "done" when it is: '; read -r"#;
+    cloud.run(json!({"script": asking, "by_hand": others})).ok();
     cloud
 }
 
