@@ -1,6 +1,6 @@
 //! The access table, for an access review in a spreadsheet.
 
-use crate::engine::{DagAccess, Engine, Verdict, Who};
+use crate::engine::{DagAccess, Engine, Person, Verdict, Who};
 use crate::model::{Dag, DagAbility};
 use rustc_hash::FxHashMap;
 use std::io::{self, Write};
@@ -8,6 +8,8 @@ use std::io::{self, Write};
 /// In place of a DAG: every one that has no row of its own. No DAG id has a space.
 const OTHER_DAGS: &str = "(all other DAGs)";
 const ALL_DAGS: &str = "(all DAGs)";
+/// Well within a spreadsheet, and quick to write.
+const MOST_ROWS: usize = 200_000;
 
 /// How people whose roles cover every DAG are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +18,17 @@ pub enum Rows {
     EachDag,
     /// One row stands for all the DAGs that their roles do not name.
     Folded,
+}
+
+/// Everyone's table as one text. It is folded if a spreadsheet would not hold it otherwise.
+pub fn file(engine: &Engine) -> String {
+    let reached = engine.ask_everyone(|view| view.dags(|access| !access.is_none()).len());
+    let fits = reached.iter().map(|(_, dags)| dags).sum::<usize>() <= MOST_ROWS;
+    let people: Vec<_> = engine.people().iter().map(Person::who).collect();
+    // Without the byte order mark, Excel does not read it as UTF-8.
+    let mut text = Vec::from("\u{feff}");
+    _ = write(engine, &people, if fits { Rows::EachDag } else { Rows::Folded }, &mut text);
+    String::from_utf8(text).unwrap_or_default()
 }
 
 /// Streams the table. Someone who can reach no DAG still has a row, so that nobody goes unreviewed.

@@ -4,6 +4,7 @@ use super::{Override, Step, Warning, action::Action, schedule, warning};
 use crate::catalog::Commands;
 use crate::engine::{Draft, Engine};
 use crate::model::{Address, Version};
+use crate::present::words::count;
 use crate::workspace::Workspace;
 
 #[derive(Clone, Debug)]
@@ -23,6 +24,9 @@ pub struct Plan {
 pub struct NoPlan;
 
 impl Plan {
+    /// The parts of an [`Address`]. In capitals, they are the variables that stand in for them.
+    pub const NAMES: [&str; 4] = ["Project", "Location", "Environment", "Bucket"];
+
     pub fn of(workspace: &Workspace) -> Result<Self, NoPlan> {
         let draft = workspace.draft();
         let [before, after] =
@@ -61,17 +65,22 @@ impl Plan {
         self.actions().map(|action| action.airflow_commands()).sum()
     }
 
-    /// The parts of the address that a command needs and that are not known.
+    /// Such as "3 steps, with 2 Airflow commands".
+    pub fn size(&self) -> String {
+        let steps = count(self.steps.len(), "step");
+        match self.airflow_commands() {
+            0 => steps,
+            commands => format!("{steps}, with {}", count(commands, "Airflow command")),
+        }
+    }
+
+    /// Those of [`Self::NAMES`] that a command needs and that are not known.
     pub fn missing(&self) -> Vec<&'static str> {
         let Address { project, location, name, bucket } = &self.address;
-        let parts = [
-            ("project", project, true),
-            ("location", location, true),
-            ("environment", name, true),
-            ("bucket", bucket, self.steps.iter().any(Step::needs_bucket)),
-        ];
-        let is_missing = |(_, part, needed): &(_, &String, bool)| *needed && part.is_empty();
-        parts.into_iter().filter(is_missing).map(|(name, ..)| name).collect()
+        let [project, location, name] = [project, location, name].map(String::is_empty);
+        let bucket = bucket.is_empty() && self.steps.iter().any(Step::needs_bucket);
+        let parts = Self::NAMES.into_iter().zip([project, location, name, bucket]);
+        parts.filter_map(|(name, is_missing)| is_missing.then_some(name)).collect()
     }
 
     pub(super) fn commands(&self) -> Commands {

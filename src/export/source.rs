@@ -42,6 +42,9 @@ fn string(text: &str) -> String {
 }
 
 impl SourceChange {
+    pub const AFTERWARDS: &str =
+        "Deploy that, and wait until Airflow shows the new code with no import error.";
+
     /// One sentence, which [`Self::code`] may follow.
     pub fn sentence(&self) -> String {
         let place = |file: &Option<DagFile>| {
@@ -82,6 +85,5 @@ pub(super) fn instructions(changes: &[SourceChange]) -> String {
         Some(code) => format!("{}\n\n{code}\n\n", change.sentence()),
         None => format!("{}\n\n", change.sentence()),
     };
-    changes.iter().map(paragraph).collect::<String>()
-        + "Deploy that, and wait until Airflow shows the new code with no import error."
+    changes.iter().map(paragraph).collect::<String>() + SourceChange::AFTERWARDS
 }

@@ -21,7 +21,7 @@ class Storage:
     @property
     def routes(self) -> Routes:
         return {
-            f"GET /storage/v1/b/{BUCKET}": lambda _: Reply({"name": BUCKET}),
+            f"GET /storage/v1/b/{BUCKET}(?:/storageLayout)?": lambda _: Reply({"name": BUCKET}),
             f"GET {_OBJECTS}": self._list,
             f"GET (?:/download)?{_OBJECTS}/([^/]+)": self._get,
             f"DELETE {_OBJECTS}/([^/]+)": self._delete,

@@ -46,6 +46,7 @@ pub fn Changes() -> impl IntoView {
                     <Outcome />
                     <Edits />
                 </div>
+                <super::exports::Exports />
             </Show>
         </Page>
     }

@@ -2,6 +2,7 @@
 
 mod changes;
 mod dags;
+mod exports;
 mod findings;
 mod grants;
 mod import;
