@@ -66,6 +66,9 @@ class Database:
             roles[role].append(permission)
         return roles
 
+    def has_role(self, role: str) -> bool:
+        return bool(self.query("select 1 from ab_role where name = ?", role))
+
     def create_role(self, role: str) -> int:
         """The role's id. A new role is empty."""
         return self._row_id("ab_role", name=role)

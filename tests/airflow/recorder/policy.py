@@ -50,8 +50,9 @@ def dag_policy(dag: Any) -> None:
         dag.access_control = {}
 
     database = Database(home.database)
-    if role or merges(release):
-        for name in dag.access_control or {}:
+    missing = [name for name in dag.access_control or {} if not database.has_role(name)]
+    if missing and (_will_sync(dag, release, database) if merges(release) else role):
+        for name in missing:
             database.create_role(name)
 
 
@@ -69,6 +70,16 @@ def on_delete(dag: str) -> None:
             for permission in held:
                 if role != "Admin" and resource_of(permission) == f"DAG:{dag}":
                     database.revoke(role, permission)
+
+
+def _will_sync(dag: Any, release: Release, database: Database) -> bool:
+    """Composer creates a DAG's roles as it syncs it, which Airflow 2 does only after a change."""
+    if release.since(3):
+        return True
+    from airflow.models.serialized_dag import SerializedDagModel
+
+    stored = database.column("select dag_hash from serialized_dag where dag_id = ?", dag.dag_id)
+    return SerializedDagModel(dag).dag_hash not in stored
 
 
 def _with_read_and_edit(entry: Any, release: Release) -> object:
