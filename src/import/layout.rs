@@ -162,9 +162,11 @@ fn keep_the_rest(reading: &mut Reading, files: &[File<'_>], is_loose: bool, know
         .filter(|dag| dag.file.as_deref().is_none_or(|file| !given.contains(file)));
     reading.dags.extend(others.cloned());
     let notes = known.unnamed_dags.iter().filter(|note| !given.contains(&*note.file));
-    reading.unnamed.extend(
-        notes.map(|note| Unnamed { note: note.clone(), access_control: AccessControl::NotRead }),
-    );
+    reading.unnamed.extend(notes.map(|note| Unnamed {
+        note: note.clone(),
+        id: None,
+        access_control: AccessControl::NotRead,
+    }));
     reading.cluster_policy = reading.cluster_policy.take().or_else(|| known.cluster_policy.clone());
 }
 

@@ -54,7 +54,6 @@ fn stored_grants_give_airflows_answer_in_every_cell() {
 }
 
 #[test]
-#[ignore = "Python is not read yet"]
 fn grants_derived_from_source_give_airflows_answer_in_every_cell() {
     assert_eq!(compare("source"), 3_600);
 }

@@ -82,8 +82,10 @@ fn read(
 
 /// A listed DAG from a file whose ids the source leaves open.
 fn settle(dag: &Dag, places: &[&Unnamed]) -> Dag {
-    let Some((first, rest)) = places.split_first() else { return dag.clone() };
-    let agree = rest.iter().all(|place| place.access_control.same_value(&first.access_control));
+    let may_be_it = |place: &&&Unnamed| place.id.as_ref().is_none_or(|id| *id == dag.id);
+    let mut rest = places.iter().filter(may_be_it);
+    let Some(first) = rest.next() else { return dag.clone() };
+    let agree = rest.all(|place| place.access_control.same_value(&first.access_control));
     let unclear = || {
         AccessControl::Computed {
         line: first.note.line,

@@ -1,6 +1,6 @@
 //! What a DAG folder was found to hold.
 
-use crate::model::{AccessControl, Dag, DagFile, SourceNote};
+use crate::model::{AccessControl, Dag, DagFile, DagId, SourceNote};
 use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,12 +13,59 @@ pub struct Reading {
     pub skipped: Vec<Skipped>,
 }
 
+impl Reading {
+    pub(super) fn skip(&mut self, skipped: Skipped) {
+        if let Skip::Limit(why) = skipped.why {
+            let (file, line) = (skipped.file.clone(), skipped.line.unwrap_or(1));
+            self.unnamed.push(Unnamed::unread(SourceNote { file, line, reason: why.into() }));
+        }
+        self.skipped.push(skipped);
+    }
+}
+
+/// Folds the definitions of each id into one, which is a file's own if it can be: a DAG that a
+/// file only imports has no line there.
+pub(super) fn one_per_id(mut dags: Vec<Dag>) -> Vec<Dag> {
+    dags.sort_by(|a, b| (&a.id, a.line.is_none()).cmp(&(&b.id, b.line.is_none())));
+    dags.dedup_by(|other, kept| {
+        if other.id != kept.id {
+            return false;
+        }
+        let reason = "its id is defined more than once, and Airflow may keep either";
+        agree(&mut kept.access_control, &other.access_control, kept.line.unwrap_or(1), reason);
+        if other.file != kept.file && other.file.as_ref() != kept.also_in.last() {
+            kept.also_in.extend(other.file.take());
+        }
+        true
+    });
+    dags
+}
+
+/// Makes `kept` unknown unless `other` is the same.
+pub(super) fn agree(kept: &mut AccessControl, other: &AccessControl, line: u32, reason: &str) {
+    if !other.is_read() && kept.is_read() {
+        *kept = other.clone();
+    } else if kept.is_read() && !kept.same_value(other) {
+        *kept = AccessControl::Computed { line, reason: reason.into() };
+    }
+}
+
 /// A place that may define any number of DAGs, whose ids the source does not settle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unnamed {
     pub note: SourceNote,
+    /// Known if it is only in doubt whether the DAG exists.
+    pub id: Option<DagId>,
     /// What each DAG that is defined there has.
     pub access_control: AccessControl,
+}
+
+impl Unnamed {
+    /// A place whose `access_control` is unknown for the same reason as its ids.
+    pub(super) fn unread(note: SourceNote) -> Self {
+        let (line, reason) = (note.line, note.reason.clone());
+        Self { note, id: None, access_control: AccessControl::Computed { line, reason } }
+    }
 }
 
 /// A file that gave no DAGs, and why.
@@ -40,6 +87,10 @@ pub enum Skip {
     Fails(&'static str),
     /// Airflow may well load it, so the file is among [`Reading::unnamed`] too.
     Limit(&'static str),
+    /// A part of an `.airflowignore` file.
+    Unread(&'static str),
+    /// Its DAGs were read, but this release of Airflow would refuse the line.
+    Caveat(&'static str),
 }
 
 impl Skip {
@@ -57,7 +108,7 @@ impl fmt::Display for Skip {
             Self::SafeMode => "it lacks the word \"airflow\" or \"dag\", so Airflow passes over it",
             Self::InsideZip => "Airflow loads only the top level of a zip",
             Self::SyntaxError => "it is not valid Python",
-            Self::Fails(why) | Self::Limit(why) => why,
+            Self::Fails(why) | Self::Limit(why) | Self::Unread(why) | Self::Caveat(why) => why,
         })
     }
 }

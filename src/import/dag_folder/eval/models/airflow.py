@@ -1,0 +1,126 @@
+"""How Airflow makes and registers DAGs. `AIRFLOW` is its major and minor version."""
+
+from functools import wraps
+from typing import Any, Callable
+
+import airflow
+from _evaluator import AIRFLOW, adopt, call_with_params, check_id, line, misfit, register
+from _evaluator import stands_for, unknown, use
+
+IS_3 = AIRFLOW >= (3, 0)
+AUTO_REGISTERS = AIRFLOW >= (2, 4)
+# Before Airflow 3, code may go past the property to this attribute.
+STORED = "_converted_access_control" if IS_3 else "_access_control"
+REFUSED = {"schedule_interval": "gone", "timetable": "gone"} if IS_3 else {}
+if not AUTO_REGISTERS:
+    REFUSED["schedule"] = "too_new"
+
+PERMISSIONS = {
+    "ACTION_CAN_ACCESS_MENU": "menu_access",
+    "ACTION_CAN_CREATE": "can_create",
+    "ACTION_CAN_DELETE": "can_delete",
+    "ACTION_CAN_EDIT": "can_edit",
+    "ACTION_CAN_READ": "can_read",
+    "DAG_ACTIONS": {"can_read", "can_edit", "can_delete"} if AIRFLOW >= (2, 3) else {"can_read", "can_edit"},
+    "DEPRECATED_ACTION_CAN_DAG_EDIT": "can_dag_edit",
+    "DEPRECATED_ACTION_CAN_DAG_READ": "can_dag_read",
+    "RESOURCE_DAG": "DAGs",
+    "RESOURCE_DAG_RUN": "DAG Runs",
+    "RESOURCE_TASK_INSTANCE": "Task Instances",
+}
+for module in ("airflow.security.permissions", "airflow.providers.fab.www.security.permissions"):
+    for name, value in PERMISSIONS.items():
+        stands_for(f"{module}.{name}")(value)
+
+
+@stands_for(
+    "airflow.DAG",
+    "airflow.models.DAG",
+    "airflow.models.dag.DAG",
+    "airflow.providers.common.compat.sdk.DAG",
+    "airflow.sdk.DAG",
+    "airflow.sdk.definitions.dag.DAG",
+)
+class DAG(airflow.RestOfDag):
+    def __init__(self, dag_id: str, *args: Any, **kwargs: Any) -> None:
+        check_id(dag_id)
+        use(*args, **kwargs)
+        for name, kind in REFUSED.items():
+            if (name in kwargs) is True:
+                misfit(kind)
+        self._dag_id, self._line_ = dag_id, line()
+        self.auto_register = kwargs.get("auto_register", True)
+        # Far down the list, `access_control` could come by position.
+        setattr(self, STORED, adopt(kwargs) if len(args) < 15 else unknown())
+
+    @property
+    def dag_id(self) -> str:
+        return self._dag_id
+
+    @dag_id.setter
+    def dag_id(self, value: str) -> None:
+        self._dag_id = value
+
+    @property
+    def access_control(self) -> Any:
+        return getattr(self, STORED)
+
+    @access_control.setter
+    def access_control(self, value: Any) -> None:
+        setattr(self, STORED, adopt({"access_control": value}))
+
+    def __enter__(self) -> "DAG":
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        if AUTO_REGISTERS and self.auto_register:
+            register(self)
+
+
+@stands_for(
+    "airflow.decorators.dag",
+    "airflow.models.dag.dag",
+    "airflow.providers.common.compat.sdk.dag",
+    "airflow.sdk.dag",
+    "airflow.sdk.definitions.dag.dag",
+)
+def dag(dag_id: Any = "", *args: Any, **kwargs: Any) -> Callable:
+    defined_at = line()
+
+    def decorate(function: Callable) -> Callable:
+        @wraps(function)
+        def factory(*params: Any, **named_params: Any) -> DAG:
+            with DAG(dag_id or function.__name__, *args, **kwargs) as made:
+                made._line_ = defined_at or line()
+                call_with_params(function)
+            return made
+
+        return factory
+
+    if callable(dag_id) is not True:
+        return decorate
+    if not IS_3:
+        misfit("bare_decorator")
+    function, dag_id = dag_id, ""
+    return decorate(function)
+
+
+@stands_for("airflow.sdk.asset", "airflow.sdk.definitions.asset.decorators.asset")
+def asset(name: Any = None, dag_id: Any = None, access_control: Any = None, **options: Any) -> Callable:
+    def decorate(function: Callable) -> Any:
+        register(DAG(dag_id or name or function.__name__, access_control=access_control))
+        return use(options)
+
+    return decorate
+
+
+asset.multi = asset
+
+
+@stands_for(
+    "airflow.operators.subdag.SubDagOperator",
+    "airflow.operators.subdag_operator.SubDagOperator",
+)
+def sub_dag_operator(subdag: DAG, **options: Any) -> Any:
+    register(subdag)
+    return use(**options)

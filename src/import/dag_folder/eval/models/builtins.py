@@ -1,0 +1,109 @@
+"""Built-in functions and descriptors."""
+
+from typing import Any, Callable, Iterable, Iterator
+
+from _evaluator import stands_for
+
+
+@stands_for("builtins.enumerate")
+def enumerate(items: Iterable, start: int = 0) -> Iterator:
+    pairs = []
+    for item in items:
+        pairs.append((start, item))
+        start += 1
+    return iter(pairs)
+
+
+@stands_for("builtins.zip")
+def zip(*sources: Iterable, strict: bool = False) -> Iterator:
+    lists = [list(source) for source in sources]
+    length = min([len(items) for items in lists], default=0)
+    return (tuple([items[at] for items in lists]) for at in range(length))
+
+
+@stands_for("builtins.map")
+def map(function: Callable, items: Iterable, *others: Iterable) -> Iterator:
+    if others:
+        return (function(*row) for row in zip(items, *others))
+    return (function(item) for item in items)
+
+
+@stands_for("builtins.filter")
+def filter(test: Callable | None, items: Iterable) -> Iterator:
+    return (item for item in items if (item if test is None else test(item)))
+
+
+@stands_for("builtins.reversed")
+def reversed(items: Iterable) -> Iterator:
+    return iter(list(items)[::-1])
+
+
+@stands_for("builtins.any")
+def any(items: Iterable) -> bool:
+    return bool([True for item in items if item])
+
+
+@stands_for("builtins.all")
+def all(items: Iterable) -> bool:
+    return not [True for item in items if not item]
+
+
+@stands_for("builtins.sum")
+def sum(items: Iterable, start: Any = 0) -> Any:
+    for item in items:
+        start = start + item
+    return start
+
+
+@stands_for("builtins.min")
+def min(first: Any, *others: Any, key: Any = None, default: Any = None, reverse: bool = False) -> Any:
+    ranked = sorted([first, *others] if others else first, key=key, reverse=reverse)
+    return ranked[0] if ranked else default
+
+
+@stands_for("builtins.max")
+def max(*items: Any, **options: Any) -> Any:
+    return min(*items, **options, reverse=True)
+
+
+@stands_for("builtins.dict.fromkeys")
+def fromkeys(keys: Iterable, value: Any = None) -> dict:
+    return {key: value for key in keys}
+
+
+@stands_for("builtins.exit", "builtins.quit", "sys.exit")
+def exit(status: Any = None) -> None:
+    raise SystemExit
+
+
+@stands_for("builtins.staticmethod")
+class staticmethod:
+    def __init__(self, function: Callable) -> None:
+        self.function = function
+
+    def __get__(self, instance: Any, owner: type) -> Callable:
+        return self.function
+
+
+@stands_for("builtins.classmethod")
+class classmethod(staticmethod):
+    def __get__(self, instance: Any, owner: type) -> Callable:
+        return lambda *args, **kwargs: self.function(owner, *args, **kwargs)
+
+
+@stands_for("builtins.property")
+class property:
+    def __init__(self, fget: Any = None, fset: Any = None, fdel: Any = None, doc: Any = None) -> None:
+        self.fget, self.fset = fget, fset
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        return self if instance is None else self.fget(instance)
+
+    def __set__(self, instance: Any, value: Any) -> None:
+        self.fset(instance, value)
+
+    def setter(self, fset: Callable) -> "property":
+        return property(self.fget, fset)
+
+    def deleter(self, fdel: Callable) -> "property":
+        return self

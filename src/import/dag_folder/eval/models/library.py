@@ -1,0 +1,93 @@
+"""Iterators, decorators and constants of the standard library."""
+
+from typing import Any, Callable, Iterable, Iterator
+
+from _evaluator import stands_for
+
+stands_for("collections.OrderedDict")(dict)
+stands_for("typing.TYPE_CHECKING")(False)
+stands_for("string.ascii_lowercase")("abcdefghijklmnopqrstuvwxyz")
+stands_for("string.ascii_uppercase")("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+
+
+@stands_for("abc.abstractmethod", "enum.unique", "types.MappingProxyType", "typing.final")
+def identity(value: Any) -> Any:
+    return value
+
+
+@stands_for("typing.cast")
+def cast(kind: Any, value: Any) -> Any:
+    return value
+
+
+@stands_for("itertools.chain")
+def chain(*sources: Iterable) -> Iterator:
+    return (item for source in sources for item in source)
+
+
+chain.from_iterable = lambda sources: chain(*sources)
+
+
+@stands_for("itertools.product")
+def product(*sources: Iterable, repeat: int = 1) -> Iterator:
+    pools, rows = [list(source) for source in sources], [()]
+    for pool in [pool for _ in range(repeat) for pool in pools]:
+        rows = [(*row, item) for row in rows for item in pool]
+    return iter(rows)
+
+
+@stands_for("functools.reduce")
+def reduce(function: Callable, items: Iterable, *start: Any) -> Any:
+    result, *others = [*start, *items]
+    for item in others:
+        result = function(result, item)
+    return result
+
+
+@stands_for("functools.wraps")
+def wraps(wrapped: Callable) -> Callable:
+    def rename(wrapper: Any) -> Callable:
+        wrapper.__name__ = getattr(wrapped, "__name__", wrapper.__name__)
+        return wrapper
+
+    return rename
+
+
+@stands_for("functools.cache", "functools.lru_cache")
+def cache(function: Any = None, **options: Any) -> Callable:
+    if not callable(function):
+        return cache
+    results = {}
+
+    def cached(*args: Any, **kwargs: Any) -> Any:
+        key = (*args, *chain(*kwargs.items()))
+        if key not in results:
+            results[key] = function(*args, **kwargs)
+        return results[key]
+
+    cached.cache_clear = results.clear
+    return wraps(function)(cached)
+
+
+@stands_for("functools.cached_property")
+class cached_property:
+    def __init__(self, function: Callable) -> None:
+        self.function = function
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        return vars(instance).setdefault(self.function.__name__, self.function(instance))
+
+
+@stands_for("contextlib.contextmanager")
+def contextmanager(generator: Callable) -> type:
+    class Manager:
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            self.start = lambda: generator(*args, **kwargs)
+
+        def __enter__(self) -> Any:
+            return next(self.start())
+
+        def __exit__(self, *error: Any) -> None:
+            pass
+
+    return lambda *args, **kwargs: Manager(*args, **kwargs)
