@@ -55,6 +55,14 @@ fn adopt_unchanged_sources(current: &mut Environment, proposed: &Environment) ->
         .filter(|dag| dag.access_control != AccessControl::NotRead)
         .filter(was_unread)
         .collect();
+    // No edit may replace a value that was not read, since nobody has seen what it would drop.
+    // These edits are the source itself.
+    for dag in &first_read {
+        if let Some(known) = current.dags.get_mut(&dag.id) {
+            let reason = "its earlier source was not read".into();
+            known.access_control = AccessControl::Computed { line: dag.line.unwrap_or(1), reason };
+        }
+    }
     let edit =
         |dag: &Dag| Edit::AccessControl { dag: dag.id.clone(), value: dag.access_control.clone() };
     let synced =

@@ -16,6 +16,7 @@ from recorder.release import PACKAGES_OF, PROJECT, Release
 
 CATALOGS = PROJECT / "src" / "catalog" / "recorded"
 RECORDINGS = PROJECT / "tests" / "airflow" / "recordings"
+PARTS = ["catalog", "environments", "styles"]
 
 
 def main() -> None:
@@ -28,10 +29,10 @@ def main() -> None:
         metavar="VERSION",
         help="such as 2.11 or 3.4.1 (default: all that Rolecall knows)",
     )
-    parser.add_argument("--only", choices=["catalog", "environments"], help="default: both")
+    parser.add_argument("--only", choices=PARTS, help="default: all")
     parser.add_argument("--count", type=int, default=18, help="environments for each version")
     parser.add_argument("--seed", type=int, default=1, help="of the first environment")
-    parser.add_argument("--out", type=Path, default=RECORDINGS, help="folder for the environments")
+    parser.add_argument("--out", type=Path, default=RECORDINGS, help="folder for the recordings")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.inside:
@@ -43,19 +44,24 @@ def main() -> None:
 
 
 def record(options: argparse.Namespace) -> None:
-    from recorder import catalog, recording, server
+    from recorder import catalog, recording, server, styles
     from recorder.instance import Instance
 
     # Refusals and faulty DAGs are the point here, and Airflow logs each of them.
     logging.disable(logging.ERROR)
     instance = Instance()
-    web = server.start(instance)
     minor = instance.release.minor
-    if options.only != "environments":
+    parts = [options.only] if options.only else PARTS
+    if "styles" in parts:
+        with create(options.out / "styles" / f"{minor}.json") as file:
+            file.write(styles.record(instance.home))
+        instance.reset()
+    web = server.start(instance)
+    if "catalog" in parts:
         measured = catalog.measure(instance, web)
         with create(CATALOGS / f"{minor}.json") as file:
             file.write(measured)
-    if options.only != "catalog":
+    if "environments" in parts:
         with create(options.out / f"{minor}.jsonl") as file, redirect_stdout(io.StringIO()):
             for seed in range(options.seed, options.seed + options.count):
                 line = json.dumps(recording.record(instance, web, seed), separators=(",", ":"))

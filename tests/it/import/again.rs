@@ -120,7 +120,7 @@ fn a_workspace_modelled_from_nothing_has_no_exported_roles() {
 
 #[test]
 fn what_the_user_filled_in_outlives_a_refresh() {
-    let file = dag_file("a", "access_control=lookup()");
+    let file = dag_file("a", "access_control=DAG.lookup()");
     let files = [("dags/finance/a.py", file.as_bytes())];
     let open = read(&files).workspace.unwrap();
     assert_eq!(gaps(open.current())[0].place, "finance/a.py:2");

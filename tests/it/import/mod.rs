@@ -1,10 +1,12 @@
-//! Imports of every kind of file. Python is tested with the DAG folder.
+//! Imports of every kind of file.
 
 mod again;
 mod airflow_lists;
 mod archives;
 mod command_line;
+mod dag_folder;
 mod google;
+mod styles;
 mod typed;
 
 use crate::command::folder;

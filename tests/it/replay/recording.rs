@@ -78,8 +78,9 @@ pub fn fresh_folder() -> Option<PathBuf> {
 pub fn read_all() -> Vec<Recording> {
     let kept = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/airflow/recordings");
     let mut recordings: Vec<Recording> = Vec::new();
-    for file in fs::read_dir(fresh_folder().unwrap_or_else(kept)).unwrap() {
-        let text = fs::read_to_string(file.unwrap().path()).unwrap();
+    let entries = fs::read_dir(fresh_folder().unwrap_or_else(kept)).unwrap();
+    for file in entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+        let text = fs::read_to_string(file).unwrap();
         recordings.extend(text.lines().map(|line| serde_json::from_str(line).unwrap()));
     }
     assert!(!recordings.is_empty(), "there are no recordings");

@@ -117,8 +117,11 @@ impl Evaluator<'_> {
             Some(Object::Instance { class, .. }) => (receiver.clone(), class.clone()),
             _ => (Value::None, receiver.clone()),
         };
-        let outside =
-            classes.iter().filter(|base| !base.is_known()).max_by_key(|base| base.trust());
+        let is_of_tuples = name.starts_with("__") || matches!(name, "count" | "index");
+        let may_have_it = |base: &&Value| {
+            !base.is_known() && (is_of_tuples || !base.is_outside("builtins.tuple"))
+        };
+        let outside = classes.iter().filter(may_have_it).max_by_key(|base| base.trust());
         let may_be_function =
             |this: &Self, value: &Value| value.holds().iter().any(|it| this.is_method(it));
         Ok(match (self.defined_by(classes, name), outside) {

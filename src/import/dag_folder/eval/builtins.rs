@@ -33,7 +33,7 @@ impl Evaluator<'_> {
                 Some(self.sequence(shape, Seq { is_frozen: name == "frozenset", ..items }))
             }
             ("dict", _) => Some(self.new_dict(None, arguments)?),
-            ("str", Some([value])) => Some(self.to_text(value)?),
+            ("str", Some([value])) => Some(self.stringify(value)?),
             ("format", Some([value, spec])) => Some(self.formatted(value, spec)?),
             ("int", Some([value])) => {
                 value.as_int().or_else(|| self.text(value)?.parse().ok()).map(Value::Int)

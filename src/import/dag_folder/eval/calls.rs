@@ -74,7 +74,9 @@ impl Evaluator<'_> {
                 return self.call_one_of(&possible, owner, &arguments);
             }
             _ => {
-                return self.attribute(owner, name).and_then(|method| self.call(&method, arguments));
+                return self
+                    .attribute(owner, name)
+                    .and_then(|method| self.call(&method, arguments));
             }
         };
         Ok(followed.unwrap_or_else(|| {

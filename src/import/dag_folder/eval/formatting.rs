@@ -8,7 +8,7 @@ const MAX_WIDTH: usize = 1000;
 
 impl Evaluator<'_> {
     /// `str(value)`
-    pub(super) fn to_text(&mut self, value: &Value) -> Flow {
+    pub(super) fn stringify(&mut self, value: &Value) -> Flow {
         Ok(match value {
             Value::Str(_) => value.clone(),
             Value::Int(number) => number.to_string().into(),
@@ -22,7 +22,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn interpolate(&mut self, pieces: &[Value]) -> Flow {
-        let pieces = pieces.iter().map(|piece| self.to_text(piece)).collect::<Flow<Vec<_>>>()?;
+        let pieces = pieces.iter().map(|piece| self.stringify(piece)).collect::<Flow<Vec<_>>>()?;
         let texts = pieces.iter().map(|piece| self.text(piece)).collect::<Option<Vec<_>>>();
         self.afford(0)?;
         Ok(texts.map_or_else(|| self.computed(&pieces), |texts| texts.concat().into()))
@@ -31,7 +31,7 @@ impl Evaluator<'_> {
     /// `format(value, spec)`
     pub(super) fn formatted(&mut self, value: &Value, spec: &Value) -> Flow {
         let padded = match self.text(spec) {
-            Some(spec) if spec.is_empty() => return self.to_text(value),
+            Some(spec) if spec.is_empty() => return self.stringify(value),
             spec => spec.and_then(|spec| padded(value, &spec)),
         };
         self.afford(padded.as_ref().map_or(0, |text| text.len() / 16))?;

@@ -4,6 +4,7 @@ use super::dags::{Standing, Suspect};
 use super::data::{BRANCH, Cause, Dict, Key, Kind, Ref, Value};
 use super::packages::Trust;
 use super::{Evaluator, Flow, GLOBALS, REGISTERED_DAGS};
+use crate::import::dag_folder::loader::Adoption;
 use crate::import::dag_folder::reading::agree;
 use crate::import::dag_folder::{Skip, Skipped, Unnamed};
 use crate::model::{AccessControl, AccessEntry, Actions, Dag, DagId, DagRight, SourceNote, Text};
@@ -162,6 +163,11 @@ impl Evaluator<'_> {
     }
 
     fn actions(&self, value: &Value) -> Result<Actions, Doubt> {
+        // The releases that know the nested form take anything but a list or a set for it.
+        let nests = matches!(self.adoption, Adoption::Nests | Adoption::NestsAndCopies);
+        if nests && self.seq(value).is_some_and(|seq| !seq.is_mutable()) {
+            return Err(MALFORMED);
+        }
         if self.dict(value).is_none() {
             return self.known_texts(value).map(Actions::Flat);
         }

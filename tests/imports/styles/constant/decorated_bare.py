@@ -1,0 +1,9 @@
+from airflow.sdk import dag
+
+
+@dag
+def decorated_bare():
+    pass
+
+
+decorated_bare()

@@ -1,0 +1,4 @@
+from airflow import DAG
+
+dag = DAG("deleted")
+del dag

@@ -1,0 +1,5 @@
+from airflow import DAG
+
+COMMON = dict(catchup=False, access_control={"ops": {"can_read"}})
+settings = {**COMMON, "dag_id": "keywords"}
+dag = DAG(**settings)

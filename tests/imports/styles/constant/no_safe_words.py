@@ -1,0 +1,3 @@
+from common.factory import team_dag as make
+
+kept = make("no_safe_words", "ops")

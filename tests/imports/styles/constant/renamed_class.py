@@ -1,0 +1,3 @@
+from airflow.models.dag import DAG as Pipeline
+
+nightly = Pipeline("renamed_class")

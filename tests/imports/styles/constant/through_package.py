@@ -1,0 +1,3 @@
+import airflow
+
+pipeline = airflow.DAG("through_package", access_control=None)

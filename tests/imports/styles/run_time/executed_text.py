@@ -1,0 +1,3 @@
+from airflow import DAG
+
+exec("dag = DAG('executed_text')")

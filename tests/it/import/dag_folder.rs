@@ -1,0 +1,132 @@
+//! Which files of the DAG folder are read, and what is said of those that cannot be.
+
+use super::*;
+use rolecall::import::dag_folder::{self, IgnoreSyntax, Reading, Skip};
+use rolecall::model::{AccessControl, Release};
+
+fn reading(files: &[(&str, &str)], options: impl Into<dag_folder::Options>) -> Reading {
+    let files = Vec::from_iter(files.iter().map(|(path, text)| (*path, text.as_bytes())));
+    dag_folder::read(&files, options.into(), &mut |_, _| {})
+}
+
+fn ids(reading: &Reading) -> Vec<&str> {
+    reading.dags.iter().map(|dag| &*dag.id).collect()
+}
+
+fn one(body: &str) -> Reading {
+    reading(&[("a.py", &format!("from airflow import DAG\n{body}\n"))], Release::V2_11)
+}
+
+#[test]
+fn each_grant_has_its_line() {
+    let found = one(
+        "ACCESS = {\n  'a': {'can_read'},\n  'b': {'can_edit'},\n}\ndag = DAG('x', access_control=ACCESS)",
+    );
+    let lines = found.dags[0].access_control.entries().iter().map(|entry| entry.line);
+    assert_eq!((found.dags[0].line, lines.collect()), (Some(6), vec![Some(3), Some(4)]));
+}
+
+#[test]
+fn what_cannot_be_worked_out_has_its_line_and_reason() {
+    let found = one(
+        "import os\nrole = os.environ['TEAM']\ndag = DAG('x', access_control={role: {'can_read'}})",
+    );
+    let reason = "it depends on an environment variable".into();
+    assert_eq!(found.dags[0].access_control, AccessControl::Computed { line: 3, reason });
+}
+
+#[test]
+fn code_from_outside_the_folder_is_never_guessed_at() {
+    let named = one("from company import name_of\ndag = DAG(name_of(__file__))");
+    assert_eq!((ids(&named), named.unnamed[0].note.line), (vec![], 3));
+    let changed = one("from company import secure\ndag = DAG('x')\nsecure(dag)");
+    assert!(!changed.dags[0].access_control.is_read());
+    let made = one("from company import load_dags\nload_dags(globals())");
+    assert_eq!(made.unnamed.len(), 1);
+}
+
+#[test]
+fn a_tuple_of_actions_is_unknown_where_airflow_takes_it_for_the_nested_form() {
+    let file = dag_file("a", "access_control={'ops': ('can_read',)}");
+    let is_read =
+        |release: Release| reading(&[("a.py", &file)], release).dags[0].access_control.is_read();
+    assert_eq!([Release::V2_9, Release::V2_10, Release::V3_3].map(is_read), [true, false, false]);
+}
+
+#[test]
+fn a_file_does_not_see_what_another_did_to_a_shared_module() {
+    let user = |id: &str, change: &str| {
+        format!("from shared import ACCESS\n{change}\n{}", dag_file(id, "access_control=ACCESS"))
+    };
+    let (a, b) = (user("a", "ACCESS['extra'] = {'can_read'}"), user("b", ""));
+    let files = [("a.py", &*a), ("b.py", &*b), ("shared.py", "ACCESS = {'ops': {'can_read'}}")];
+    let found = reading(&files, Release::V2_11);
+    assert_eq!(
+        Vec::from_iter(found.dags.iter().map(|it| it.access_control.entries().len())),
+        [2, 1]
+    );
+}
+
+#[test]
+fn airflowignore_is_regexps_until_airflow_3_and_then_globs() {
+    let sources = ["a", "b", "c"].map(|id| dag_file(id, ""));
+    let [a, b, c] = sources.each_ref().map(String::as_str);
+    let files = [
+        (".airflowignore", "old_.*\r\n**/tmp_*\r\n"),
+        ("old_a.py", a),
+        ("x/tmp_b.py", b),
+        ("c.py", c),
+    ];
+    assert_eq!(ids(&reading(&files, Release::V2_11)), ["b", "c"]);
+    assert_eq!(ids(&reading(&files, Release::V3_3)), ["a", "c"]);
+    let globs =
+        dag_folder::Options { ignore_syntax: Some(IgnoreSyntax::Glob), ..Release::V2_11.into() };
+    assert_eq!(ids(&reading(&files, globs)), ["a", "c"]);
+}
+
+#[test]
+fn only_the_top_of_a_zip_holds_dags_but_they_import_from_below() {
+    let top = format!("from lib.names import NAME\n{}", "from airflow import DAG\ndag = DAG(NAME)");
+    let below = dag_file("below", "");
+    let files = [
+        ("t.zip/top.py", &*top),
+        ("t.zip/lib/names.py", "NAME = 'top'"),
+        ("t.zip/lib/below.py", &*below),
+    ];
+    assert_eq!(ids(&reading(&files, Release::V2_11)), ["top"]);
+}
+
+#[test]
+fn a_cluster_policy_that_sets_access_control_is_reported() {
+    let policy = "def dag_policy(dag):\n    dag.access_control = {}\n";
+    let found = reading(&[("airflow_local_settings.py", policy)], Release::V2_11);
+    assert_eq!(found.cluster_policy.unwrap().line, 2);
+}
+
+#[test]
+fn the_workspace_keeps_no_source() {
+    let file =
+        format!("PASSWORD = 'hunter2'\n{}", dag_file("a", "access_control=DAG.of('hunter2')"));
+    let saved = read(&[("dags/a.py", file.as_bytes())]).workspace.unwrap().to_json();
+    assert!(saved.contains("a.py") && !saved.contains("hunter2"), "{saved}");
+}
+
+#[test]
+fn a_file_past_a_limit_is_unknown_and_the_rest_are_read() {
+    let too_much = [
+        format!("x = {}1{}", "(".repeat(50_000), ")".repeat(50_000)),
+        format!("x = {}1", "-".repeat(50_000)),
+        format!("x = a{}", ".b".repeat(50_000)),
+        format!("x = '{}'", "a".repeat(2_000_000)),
+        "def f(n):\n    return f(n + 1)\nf(0)".into(),
+        "x = 'ab'\nfor _ in range(99):\n    x += x".into(),
+        "x = [1]\nfor _ in range(99):\n    x = x + x".into(),
+        "for a in range(9999):\n    for b in range(9999):\n        pass".into(),
+    ];
+    for body in too_much {
+        let (bad, good) = (dag_file("a", "") + &body, dag_file("b", ""));
+        let found = reading(&[("a.py", &bad), ("b.py", &good)], Release::V2_11);
+        assert_eq!((ids(&found), found.unnamed.len()), (vec!["b"], 1), "{:.40}", body);
+        assert!(matches!(found.skipped[0].why, Skip::Limit(_)), "{:.40}", body);
+    }
+}
