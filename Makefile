@@ -6,6 +6,7 @@ SHELL := /usr/bin/env bash
 PORT ?= 8080
 VERSION ?= 2.11
 COUNT ?= 5
+DRAFTS ?= 1
 SEED ?= $(shell echo $$RANDOM$$RANDOM)
 WASM := --target wasm32-unknown-unknown --features web
 E2E := tests/e2e/node_modules/.bin
@@ -37,13 +38,15 @@ test-browser: build
 	$(E2E)/playwright test --config tests/e2e
 
 ## Installs a real Airflow, plays COUNT new random environments on it, and checks the engine by them.
+## Then the real gcloud runs exported scripts against it: those of DRAFTS random drafts, and a few more.
 test-airflow: export ROLECALL_RECORDINGS := $(CURDIR)/target/recordings
 test-airflow:
-	.ci/install uv
+	.ci/install uv gcloud
 	rm -rf target/recordings
 	cd tests/airflow && uv run --no-project python -m recorder $(VERSION) --only environments \
 		--count $(COUNT) --seed $(SEED) --out "$$ROLECALL_RECORDINGS"
 	cargo test --locked --test it replay:: -- --nocapture
+	LIVE_AIRFLOW=$(VERSION) LIVE_DRAFTS=$(DRAFTS) cargo test --locked --test it _live:: -- --ignored --nocapture
 
 ## Times the engine beside its peers, the page, an import and the command line. CI does not run it.
 bench: bench-tools

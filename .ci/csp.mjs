@@ -13,7 +13,7 @@ if (process.env.TRUNK_PROFILE === "release") {
     "default-src 'none'",
     `script-src 'self' 'wasm-unsafe-eval' ${loaders.join(" ")}`,
     "style-src 'self'",
-    "img-src 'self'",
+    "img-src 'self' data:",
     "connect-src 'self'",
     "worker-src 'self'",
     "base-uri 'none'",

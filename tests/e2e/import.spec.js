@@ -69,7 +69,7 @@ test("a part that the script was refused is reported, and the rest imports", asy
 
 test("a dropped folder, a paste and the paste dialog add up", async ({ page, context }) => {
   await open(page, "import");
-  const { x, y } = await page.getByText("Drop the zip").boundingBox();
+  const { x, y } = await page.getByText("Drop the zip, or").boundingBox();
   const browser = await context.newCDPSession(page);
   const data = { items: [], files: [sample("cases/2.11.2-source-2/input/dags")], dragOperationsMask: 1 };
   for (const type of ["dragEnter", "dragOver", "drop"]) await browser.send("Input.dispatchDragEvent", { type, x, y, data });
@@ -173,6 +173,6 @@ test("the parsers load only for an import, which shows progress and can be cance
   const [worker] = await Promise.all([page.waitForEvent("worker"), chooseFolder(page, STORED)]);
   await expect(page.getByText("Reading DAG files: 1,200 of 5,000")).toBeVisible();
   await Promise.all([worker.waitForEvent("close"), page.getByRole("button", { name: "Cancel" }).click()]);
-  await expect(page.getByText("Drop the zip")).toBeVisible();
+  await expect(page.getByText("Drop the zip, or")).toBeVisible();
   await goTo(page, "People");
 });

@@ -10,7 +10,7 @@ use rolecall::model::*;
 use rolecall::workspace::Workspace;
 use serde_json::{Map, Value, json};
 
-/// Such as `LIVE_AIRFLOW=3.3 LIVE_SEEDS=1..6`.
+/// Such as `LIVE_AIRFLOW=3.3 LIVE_DRAFTS=5`.
 fn setting(name: &str, default: &str) -> String {
     std::env::var(name).unwrap_or(default.to_owned())
 }
@@ -109,9 +109,7 @@ fn prove(cloud: &mut StandIn, workspace: &Workspace) -> Run {
 #[ignore = "needs Airflow and gcloud"]
 fn random_drafts_come_true_stay_so_and_can_be_taken_back() {
     let (mut cloud, release) = start();
-    let seeds = setting("LIVE_SEEDS", "1..2");
-    let (from, to) = seeds.split_once("..").unwrap();
-    for seed in from.parse().unwrap()..to.parse().unwrap() {
+    for seed in 1..=setting("LIVE_DRAFTS", "1").parse().unwrap() {
         let mut rng = Rng::with_seed(seed);
         let mut environment = random::known_environment(&mut rng, release);
         let everyone = binding("roles/composer.user", "domain:example.com");

@@ -26,6 +26,7 @@ class Storage:
             f"GET (?:/download)?{_OBJECTS}/([^/]+)": self._get,
             f"DELETE {_OBJECTS}/([^/]+)": self._delete,
             f"POST {_OBJECTS}/([^/]+)/rewriteTo/b/{BUCKET}/o/([^/]+)": self._rewrite,
+            f"POST {_OBJECTS}/([^/]+)/moveTo/o/([^/]+)": self._move,
             f"POST (?:/resumable)?/upload{_OBJECTS}": self._start_upload,
             r"PUT /uploads/(\d+)": self._upload,
         }
@@ -89,6 +90,14 @@ class Storage:
         resource = self._resource(target)
         sizes = dict.fromkeys(["totalBytesRewritten", "objectSize"], resource["size"])
         return Reply({"done": True, "resource": resource, **sizes})
+
+    def _move(self, request: Request) -> Reply:
+        source, target = request.parts
+        copied = self._rewrite(request)
+        if copied.status != 200:
+            return copied
+        self.write(source, None)
+        return Reply(self._resource(target))
 
     def _start_upload(self, request: Request) -> Reply:
         self._uploads.append((request.query.get("name") or request.json["name"], bytearray()))

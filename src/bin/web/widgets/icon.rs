@@ -16,7 +16,6 @@ macro_rules! icons {
 
 icons! {
     Alert = "M12 4 2.5 20h19zM12 10v4.5M12 17.2v.1",
-    ArrowRight = "M5 12h14M13 6l6 6-6 6",
     Check = "M5 12.5l4.5 4.5L19 7.5",
     ChevronDown = "M6 9l6 6 6-6",
     ChevronRight = "M9 6l6 6-6 6",
