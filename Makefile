@@ -8,10 +8,16 @@ VERSION ?= 2.11
 COUNT ?= 5
 DRAFTS ?= 1
 SEED ?= $(shell echo $$RANDOM$$RANDOM)
+TARGET ?= exports
+MINUTES ?= 10
+SAMPLES_exports := tests/imports/exports tests/imports/wrapped tests/imports/collected
+SAMPLES_python = tests/imports/styles $(MODELS)
+SAMPLES_workspace := tests/workspaces
+MODELS := src/import/dag_folder/eval/models
 WASM := --target wasm32-unknown-unknown --features web
 E2E := tests/e2e/node_modules/.bin
 
-.PHONY: bench bench-tools serve build dist test test-rust test-browser test-airflow lint web-tools
+.PHONY: bench bench-tools serve build dist fuzz test test-rust test-browser test-airflow lint web-tools
 
 ## Serves the page, and rebuilds it when a file changes.
 serve: web-tools
@@ -60,12 +66,23 @@ bench-tools: build
 	wasm-bindgen --target web --out-dir target/bench/engine target/wasm32-unknown-unknown/wasm-release/examples/bench.wasm
 	wasm-opt -Os --enable-bulk-memory --enable-nontrapping-float-to-int -o target/bench/engine/bench_bg.wasm target/bench/engine/bench_bg.wasm
 
+## Fuzzes one reader for MINUTES: TARGET is exports, python or workspace. It needs a C++ compiler.
+fuzz: HOST := $(shell rustc --print host-tuple)
+fuzz: COVERAGE := level=4 inline-8bit-counters pc-table trace-compares
+fuzz:
+	RUSTFLAGS="-Cpasses=sancov-module $(COVERAGE:%=-Cllvm-args=-sanitizer-coverage-%)" \
+		cargo build --locked --profile fuzz --target $(HOST) --features fuzz --example fuzz
+	mkdir -p target/corpus/$(TARGET)
+	FUZZ_TARGET=$(TARGET) target/$(HOST)/fuzz/examples/fuzz -max_total_time=$$(($(MINUTES) * 60)) -timeout=10 \
+		-max_len=16000 -artifact_prefix=target/ target/corpus/$(TARGET) $(SAMPLES_$(TARGET))
+
 lint:
 	.ci/install target uv ruff mypy shellcheck packages
 	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
-	cargo clippy --locked $(WASM) --lib --bin web --bin worker -- -D warnings
+	cargo clippy --locked --all-targets --features fuzz -- -D warnings
+	cargo clippy --locked $(WASM) --lib --bin web --bin worker --example bench -- -D warnings
 	cd tests/airflow && ruff check && ruff format --check && mypy
+	ruff check $(MODELS) && ruff format --check $(MODELS)
 	shellcheck .ci/run .ci/install $$(git ls-files '*.sh')
 	$(E2E)/oxlint --deny-warnings .ci/*.mjs src/bin/worker tests
 

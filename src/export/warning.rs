@@ -24,7 +24,7 @@ pub enum Warning {
     )]
     Replaces(Email),
     #[error(
-        "This takes {} Airflow commands, and Composer allows {} a day. When it stops, run it again from that step the next day.",
+        "This takes {} Airflow commands, and Composer allows {} a day. Split the draft, and run one part a day.",
         number(*.0),
         number(DAILY_QUOTA)
     )]

@@ -1,6 +1,6 @@
 //! What several kinds of finding look at, worked out once.
 
-use crate::engine::{Declared, Engine, Origin, Settings, Survey, Verdict, Who};
+use crate::engine::{Declared, Engine, Origin, Settings, Survey, Verdict, Who, Wish};
 use crate::model::{Basis, Dag, DagGrants, DagRights, Edit, Environment, Role, RoleName, User};
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
@@ -55,6 +55,13 @@ impl<'a> Scene<'a> {
         let wide_roles = roles.map(|role| &*role.name).collect();
         let dags = dags.collect();
         Self { survey, engine, environment, settings, current, dags, folders, wide_roles }
+    }
+
+    /// What each DAG asks for each role.
+    pub fn wishes(&self) -> impl Iterator<Item = (&'a Dag, &Wish)> {
+        self.dags
+            .iter()
+            .flat_map(|placed| placed.declared.wishes.iter().map(|wish| (placed.dag, wish)))
     }
 
     pub fn is_built_in(&self, role: &str) -> bool {

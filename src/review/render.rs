@@ -2,7 +2,7 @@
 
 use super::{Line, Review, SideEffect, What};
 use crate::engine::Question;
-use crate::present::words::{count, some_of};
+use crate::present::words::{count, number, some_of};
 use serde_json::{Value, json};
 use std::fmt::Write;
 
@@ -47,12 +47,13 @@ impl Review {
             }
         }
         for effect in effects {
-            let _ = writeln!(
-                text,
-                "\nSide effect: {}\n      {}",
-                effect.summary,
-                some_of(effect.details.iter(), MOST_NAMED)
-            );
+            let _ = writeln!(text, "\nSide effect: {}", effect.summary);
+            for detail in effect.details.iter().take(MOST_NAMED) {
+                let _ = writeln!(text, "      {detail}");
+            }
+            if let Some(more @ 1..) = effect.details.len().checked_sub(MOST_NAMED) {
+                let _ = writeln!(text, "      and {} more", number(more));
+            }
         }
         text
     }

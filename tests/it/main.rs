@@ -33,3 +33,4 @@ mod review;
 mod screens;
 mod standin;
 mod view_as;
+mod workspace_file;

@@ -22,11 +22,7 @@ pub static KIND: Kind = Kind {
 };
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
-    let wishes = scene
-        .dags
-        .iter()
-        .flat_map(|placed| placed.declared.wishes.iter().map(|wish| (placed.dag, wish)));
-    wishes.filter_map(|(dag, wish)| about(scene, dag, wish)).collect()
+    scene.wishes().filter_map(|(dag, wish)| about(scene, dag, wish)).collect()
 }
 
 fn about(scene: &Scene<'_>, dag: &Dag, wish: &Wish) -> Option<Finding> {

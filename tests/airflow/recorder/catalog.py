@@ -42,7 +42,7 @@ def measure(instance: Instance, server: Server) -> str:
         }
 
     fab = "apache-airflow-providers-fab" if release.since(2, 9) else "flask-appbuilder"
-    catalog = {
+    catalog: dict[str, object] = {
         "airflow": release.version,
         "fab": metadata.version(fab),
         "roles": {role: _by_resource(held) for role, held in instance.default_roles.items()},

@@ -1,4 +1,4 @@
-"""Answers requests, one line of JSON each, on standard input. docs/export.md lists them.
+"""Answers requests, one line of JSON each, on standard input. They are `Cloud`'s methods.
 
 It starts itself again inside the Airflow, and inside a network that has nothing but loopback.
 """

@@ -3,9 +3,20 @@
 from functools import wraps
 from typing import Any, Callable
 
+from _evaluator import (
+    AIRFLOW,
+    adopt,
+    call_with_params,
+    check_id,
+    line,
+    misfit,
+    register,
+    stands_for,
+    unknown,
+    use,
+)
+
 import airflow
-from _evaluator import AIRFLOW, adopt, call_with_params, check_id, line, misfit, register
-from _evaluator import stands_for, unknown, use
 
 IS_3 = AIRFLOW >= (3, 0)
 AUTO_REGISTERS = AIRFLOW >= (2, 4)
@@ -21,7 +32,9 @@ PERMISSIONS = {
     "ACTION_CAN_DELETE": "can_delete",
     "ACTION_CAN_EDIT": "can_edit",
     "ACTION_CAN_READ": "can_read",
-    "DAG_ACTIONS": {"can_read", "can_edit", "can_delete"} if AIRFLOW >= (2, 3) else {"can_read", "can_edit"},
+    "DAG_ACTIONS": {"can_read", "can_edit", "can_delete"}
+    if AIRFLOW >= (2, 3)
+    else {"can_read", "can_edit"},
     "DEPRECATED_ACTION_CAN_DAG_EDIT": "can_dag_edit",
     "DEPRECATED_ACTION_CAN_DAG_READ": "can_dag_read",
     "RESOURCE_DAG": "DAGs",
@@ -106,7 +119,9 @@ def dag(dag_id: Any = "", *args: Any, **kwargs: Any) -> Callable:
 
 
 @stands_for("airflow.sdk.asset", "airflow.sdk.definitions.asset.decorators.asset")
-def asset(name: Any = None, dag_id: Any = None, access_control: Any = None, **options: Any) -> Callable:
+def asset(
+    name: Any = None, dag_id: Any = None, access_control: Any = None, **options: Any
+) -> Callable:
     def decorate(function: Callable) -> Any:
         register(DAG(dag_id or name or function.__name__, access_control=access_control))
         return use(options)

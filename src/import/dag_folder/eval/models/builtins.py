@@ -56,7 +56,9 @@ def sum(items: Iterable, start: Any = 0) -> Any:
 
 
 @stands_for("builtins.min")
-def min(first: Any, *others: Any, key: Any = None, default: Any = None, reverse: bool = False) -> Any:
+def min(
+    first: Any, *others: Any, key: Any = None, default: Any = None, reverse: bool = False
+) -> Any:
     ranked = sorted([first, *others] if others else first, key=key, reverse=reverse)
     return ranked[0] if ranked else default
 
@@ -93,7 +95,9 @@ class classmethod(staticmethod):
 
 @stands_for("builtins.property")
 class property:
-    def __init__(self, fget: Any = None, fset: Any = None, fdel: Any = None, doc: Any = None) -> None:
+    def __init__(
+        self, fget: Any = None, fset: Any = None, fdel: Any = None, doc: Any = None
+    ) -> None:
         self.fget, self.fset = fget, fset
 
     def __get__(self, instance: Any, owner: type) -> Any:

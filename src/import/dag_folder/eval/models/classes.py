@@ -4,7 +4,9 @@ from typing import Any, Callable
 
 from _evaluator import stands_for, unknown
 
-MISSING = lambda: None
+
+def MISSING() -> None:
+    """Stands for no value. A function is equal only to itself."""
 
 
 @stands_for("abc.ABC", "typing.Generic", "typing.Protocol")
@@ -29,7 +31,12 @@ class SimpleNamespace:
 @stands_for("dataclasses.field")
 class Field:
     def __init__(
-        self, *, default: Any = MISSING, default_factory: Any = None, init: bool = True, **options: Any
+        self,
+        *,
+        default: Any = MISSING,
+        default_factory: Any = None,
+        init: bool = True,
+        **options: Any,
     ) -> None:
         self.make = default_factory or (lambda: default)
         self.init, self.is_placed = init, init and not options.get("kw_only")
@@ -68,7 +75,9 @@ def asdict(instance: Any) -> dict:
 
 @stands_for("dataclasses.replace")
 def replace(instance: Any, **changes: Any) -> Any:
-    kept = {name: getattr(instance, name) for name, field in instance._fields_.items() if field.init}
+    kept = {
+        name: getattr(instance, name) for name, field in instance._fields_.items() if field.init
+    }
     return type(instance)(**(kept | changes))
 
 
@@ -113,13 +122,19 @@ class Enum:
         for name, value in list(vars(cls).items()):
             if value is MISSING:
                 value = cls._automatic_(name)
-            if name.startswith("_") or callable(value) or isinstance(value, (property, staticmethod)):
+            if (
+                name.startswith("_")
+                or callable(value)
+                or isinstance(value, (property, staticmethod))
+            ):
                 continue
             member = object.__new__(cls)
             member._name_, member._value_ = name, value
             member.__init__(*value if isinstance(value, tuple) else [value])
             # A repeated value makes an alias.
-            members[name] = by_value.setdefault(value if isinstance(value, (str, int)) else member, member)
+            members[name] = by_value.setdefault(
+                value if isinstance(value, (str, int)) else member, member
+            )
             setattr(cls, name, members[name])
         cls.__members__, cls._items_ = members, tuple(by_value.values())
 

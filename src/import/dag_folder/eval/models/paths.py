@@ -29,7 +29,9 @@ def basename(path: Any) -> str:
 @stands_for("os.path.splitext")
 def splitext(path: Any) -> tuple[str, str]:
     stem, dot, ending = str(path).rpartition(".")
-    return (stem, dot + ending) if "/" not in ending and basename(stem).strip(".") else (str(path), "")
+    return (
+        (stem, dot + ending) if "/" not in ending and basename(stem).strip(".") else (str(path), "")
+    )
 
 
 @stands_for("os.path.join")
@@ -75,7 +77,9 @@ class Path(pathlib.OnDisk):
 
     @property
     def parts(self) -> tuple[str, ...]:
-        return tuple([part or "/" for part in self._path_.removesuffix("/").split("/") if part != "."])
+        return tuple(
+            [part or "/" for part in self._path_.removesuffix("/").split("/") if part != "."]
+        )
 
     @property
     def parents(self) -> list["Path"]:

@@ -1,0 +1,50 @@
+//! Gives libFuzzer's bytes to one reader, which `FUZZ_TARGET` names. See `make fuzz`.
+
+#![no_main]
+
+use rolecall::engine::{Diff, Engine};
+use rolecall::export::Plan;
+use rolecall::findings::Report;
+use rolecall::import::{self, Files, Options, dag_folder};
+use rolecall::model::Release;
+use rolecall::review::Review;
+use rolecall::workspace::Workspace;
+use std::sync::LazyLock;
+
+static TARGET: LazyLock<fn(&[u8])> =
+    LazyLock::new(|| match std::env::var("FUZZ_TARGET").as_deref() {
+        Ok("python") => python,
+        Ok("workspace") => workspace,
+        _ => exports,
+    });
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
+
+/// JSON, YAML, tables, spreadsheets, pasted lists and zips.
+fn exports(bytes: &[u8]) {
+    let mut files = Files::default();
+    files.add("export", bytes.to_vec());
+    if let Ok(imported) = import::read(files, Options::default(), &mut |_, _| {}).workspace {
+        rolecall::audit::resolve(imported.current(), &String::from_utf8_lossy(bytes));
+    }
+}
+
+/// A DAG file, and after form feeds a module that it may import and an `.airflowignore`.
+fn python(bytes: &[u8]) {
+    let paths = ["team/dag.py", "common.py", ".airflowignore"];
+    let files = Vec::from_iter(paths.into_iter().zip(bytes.split(|&byte| byte == b'\x0c')));
+    let release = if bytes.len().is_multiple_of(2) { Release::V2_11 } else { Release::V3_3 };
+    dag_folder::read(&files, release.into(), &mut |_, _| {});
+}
+
+/// A saved workspace, and all that the page works out from one.
+fn workspace(bytes: &[u8]) {
+    let Ok(opened) = Workspace::from_json(&String::from_utf8_lossy(bytes)) else { return };
+    assert!(Workspace::from_json(&opened.to_json()).is_ok());
+    let before = Engine::new((**opened.current()).clone());
+    let after = Engine::new(opened.draft().environment.clone());
+    Report::new(&opened, &after);
+    Review::of(Diff::between(&before, &after), &before, &after);
+    drop(Plan::of(&opened).map(|plan| plan.script()));
+    drop(Plan::rollback(&before, &after).map(|plan| plan.script()));
+}
