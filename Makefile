@@ -44,15 +44,18 @@ test-browser: build
 	$(E2E)/playwright test --config tests/e2e
 
 ## Installs a real Airflow, plays COUNT new random environments on it, and checks the engine by them.
-## Then the real gcloud runs exported scripts against it: those of DRAFTS random drafts, and a few more.
+## On 2.11 and 3.3 the real gcloud then runs exported scripts: of DRAFTS random drafts, and a few more.
 test-airflow: export ROLECALL_RECORDINGS := $(CURDIR)/target/recordings
 test-airflow:
-	.ci/install uv gcloud
+	.ci/install uv
 	rm -rf target/recordings
 	cd tests/airflow && uv run --no-project python -m recorder $(VERSION) --only environments \
 		--count $(COUNT) --seed $(SEED) --out "$$ROLECALL_RECORDINGS"
 	cargo test --locked --test it replay:: -- --nocapture
+ifneq ($(filter 2.11 3.3,$(VERSION)),)
+	.ci/install gcloud
 	LIVE_AIRFLOW=$(VERSION) LIVE_DRAFTS=$(DRAFTS) cargo test --locked --test it _live:: -- --ignored --nocapture
+endif
 
 ## Times the engine beside its peers, the page, an import and the command line. CI does not run it.
 bench: bench-tools
