@@ -3,7 +3,7 @@
 //! People who had one standing and now have another form a group; DAGs that were in one class and
 //! are now in another form a cell. Only groups and cells are compared, never people and DAGs.
 
-use super::{DagAccess, Engine, Verdict, View, Who, view::FeatureKey};
+use super::{DagAccess, Engine, Verdict, View, Who, touched::Touched, view::FeatureKey};
 use crate::catalog::Feature;
 use crate::model::{Dag, DagFile, DagId};
 use rustc_hash::FxHashMap;
@@ -23,7 +23,7 @@ pub struct Diff {
 pub struct Group {
     pub people: Vec<Who>,
     /// No DAG is in two of these.
-    pub dags: Vec<DagChange>,
+    pub dags: Arc<[DagChange]>,
     pub features: Arc<[FeatureChange]>,
 }
 
@@ -223,6 +223,7 @@ struct Comparer<'a> {
     cells_of: [Vec<Vec<u32>>; 2],
     /// The cells of DAGs that were added or removed.
     one_sided: Vec<u32>,
+    touched: Option<Touched>,
     features: BTreeSet<Feature>,
     feature_changes: FxHashMap<[FeatureKey; 2], Arc<[FeatureChange]>>,
 }
@@ -249,6 +250,7 @@ impl<'a> Comparer<'a> {
             cells,
             cells_of,
             one_sided,
+            touched: Touched::between(before, after),
             features,
             feature_changes: FxHashMap::default(),
         }
@@ -262,13 +264,26 @@ impl<'a> Comparer<'a> {
             Some(cohort) => engine.cohort_view(cohort),
             None => engine.view(someone),
         };
-        let (old, new) = (view(self.before, pair.cohorts.0), view(self.after, pair.cohorts.1));
+        let [old, new] = self.spared(&pair).unwrap_or_else(|| {
+            [view(self.before, pair.cohorts.0), view(self.after, pair.cohorts.1)]
+        });
         let (dags, features) = (self.dag_changes(&old, &new), self.feature_changes(&old, &new));
-        (!dags.is_empty() || !features.is_empty()).then_some(Group {
+        (!dags.is_empty() || !features.is_empty()).then(|| Group {
             people: pair.people,
-            dags,
+            dags: dags.into(),
             features,
         })
+    }
+
+    /// For people whose exceptions are certain to be the same on both sides: views that lack them.
+    fn spared(&self, pair: &Pair) -> Option<[View<'a>; 2]> {
+        let old = &self.before.cohorts.get(pair.cohorts.0?)?.standing;
+        let new = &self.after.cohorts.get(pair.cohorts.1?)?.standing;
+        if old != new || !self.touched.as_ref()?.spares(old) {
+            return None;
+        }
+        let [old, new] = [self.before, self.after].map(|side| View::without_exceptions(side, old));
+        (old.feature_key() == new.feature_key()).then_some([old, new])
     }
 
     fn dag_changes(&self, old: &View<'_>, new: &View<'_>) -> Vec<DagChange> {

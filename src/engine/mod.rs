@@ -25,6 +25,7 @@ mod sign_in;
 mod subset;
 mod suppose;
 mod survey;
+mod touched;
 mod upgrade;
 mod verdict;
 mod view;

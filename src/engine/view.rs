@@ -15,6 +15,16 @@ pub(super) struct Standing {
     pub roles: Vec<(u32, Verdict)>,
 }
 
+impl Standing {
+    fn indexed_roles<'e>(
+        &self,
+        engine: &'e Engine,
+    ) -> impl Iterator<Item = (&'e IndexedRole, Verdict)> + Clone {
+        let roles = self.roles.iter();
+        roles.filter_map(|&(number, held)| Some((engine.index.roles.get(number as usize)?, held)))
+    }
+}
+
 /// Views of one engine with the same key agree on every feature.
 pub(super) type FeatureKey = (Verdicts, Verdict, TermSet, TermSet);
 
@@ -34,32 +44,30 @@ pub struct View<'e> {
 
 impl<'e> View<'e> {
     pub(super) fn new(engine: &'e Engine, standing: &Standing) -> Self {
-        let gate = standing.iam.get(IamPermission::GetEnvironment as u8).and(standing.sign_in);
-        let roles = standing
-            .roles
-            .iter()
-            .filter_map(|&(number, held)| Some((engine.index.roles.get(number as usize)?, held)));
-        let terms = roles
-            .clone()
-            .fold(Bounds::default(), |all, (role, held)| all.or(role.terms.through(held)));
-        let mut view = Self {
-            engine,
-            iam: standing.iam,
-            gate,
-            terms,
-            elsewhere: DagAccess::default(),
-            exceptions: Vec::new(),
-        };
-        view.elsewhere = view.with_rights(Bounds::default());
-        let mut latest = (Bounds::default(), view.elsewhere);
-        for (class, rights) in rights_by_class(engine, roles) {
-            // Neighbouring classes mostly carry the same rights.
-            if latest.0 != rights {
-                latest = (rights, view.with_rights(rights));
-            }
-            view.exceptions.extend((latest.1 != view.elsewhere).then_some((class, latest.1)));
+        let mut view = Self::without_exceptions(engine, standing);
+        // However many classes there are, they carry few different rights.
+        let mut judged = vec![(Bounds::default(), view.elsewhere)];
+        for (class, rights) in rights_by_class(engine, standing.indexed_roles(engine)) {
+            let known = judged.iter().find(|(seen, _)| *seen == rights).map(|(_, access)| *access);
+            let access = known.unwrap_or_else(|| {
+                let access = view.with_rights(rights);
+                judged.push((rights, access));
+                access
+            });
+            view.exceptions.extend((access != view.elsewhere).then_some((class, access)));
         }
         view
+    }
+
+    /// Right only about features, and the DAGs that none of their roles names.
+    pub(super) fn without_exceptions(engine: &'e Engine, standing: &Standing) -> Self {
+        let gate = standing.iam.get(IamPermission::GetEnvironment as u8).and(standing.sign_in);
+        let roles = standing.indexed_roles(engine);
+        let terms =
+            roles.fold(Bounds::default(), |all, (role, held)| all.or(role.terms.through(held)));
+        let (iam, elsewhere) = (standing.iam, DagAccess::default());
+        let view = Self { engine, iam, gate, terms, elsewhere, exceptions: Vec::new() };
+        Self { elsewhere: view.with_rights(Bounds::default()), ..view }
     }
 
     fn judge(&self, rule: &Rule, rights: Bounds<DagRights>) -> Verdict {

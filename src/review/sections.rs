@@ -37,7 +37,7 @@ impl Sections {
             };
             let person = causes.of_person(someone);
             let part = |dags| Part { group: number, people: group.people.len(), dags };
-            for change in &group.dags {
+            for change in group.dags.iter() {
                 let shifts = known_shifts
                     .entry((change.before, change.after))
                     .or_insert_with(|| all.dag_shifts(change.before, change.after));

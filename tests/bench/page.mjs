@@ -16,8 +16,10 @@ function timedClick(target, watched) {
     await painted();
     const [before, start] = [text(), performance.now()];
     element.click();
-    do await painted();
-    while (text() === before || document.querySelector(".page [aria-busy=true]"));
+    do {
+      await painted();
+      if (performance.now() - start > 60_000) throw new Error(`${selector} has not changed`);
+    } while (text() === before || document.querySelector(".page [aria-busy=true]"));
     return performance.now() - start;
   }, watched);
 }
@@ -75,7 +77,7 @@ async function measure(page, browser, shape, size) {
   const opened = await page.evaluate(() => performance.now());
   const person = [`/people?person=${email}`, page.getByRole("button", { name: `Remove ${roles[1]}` })];
   const dag = ["/dags?dag=dag_000001", page.getByRole("button", { name: "Remove the DAG" })];
-  const everyone = ["/roles?role=UserNoDags", page.getByRole("checkbox", { name: "can_create on DAG Runs" })];
+  const everyone = ["/roles?role=UserNoDags", page.getByRole("checkbox", { name: "can_delete on DAGs" })];
   const figures = {
     "Load the page and the workspace": opened,
     "Edit: take a role from a person": await edit(page, ...person),

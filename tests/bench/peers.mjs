@@ -9,7 +9,7 @@ import { figure, median, printTable, withPage } from "./harness.mjs";
 const RUNS = 3;
 
 const here = (path) => join(import.meta.dirname, path);
-await build({ entryPoints: [here("contenders.js")], outdir: SCRATCH, bundle: true, format: "esm", logLevel: "error" });
+await build({ entryPoints: [here("contenders.js")], outdir: SCRATCH, bundle: true, format: "esm", external: ["fs"] });
 copyFileSync(here("node_modules/@cedar-policy/cedar-wasm/web/cedar_wasm_bg.wasm"), join(SCRATCH, "cedar.wasm"));
 writeFileSync(join(SCRATCH, "blank.html"), "<!doctype html>");
 

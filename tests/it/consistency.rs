@@ -113,7 +113,7 @@ fn changes_by_diff(before: &Engine, after: &Engine) -> Changes {
             (Question::Feature(change.feature.clone()), (change.before, change.after))
         });
         let mut cells: Vec<_> = features.collect();
-        for change in &group.dags {
+        for change in group.dags.iter() {
             assert_eq!(diff.count(&change.dags), diff.dags(&change.dags).count());
             for dag in diff.dags(&change.dags) {
                 cells.extend(DagAbility::ALL.map(|ability| {
@@ -139,10 +139,12 @@ fn changes_by_diff(before: &Engine, after: &Engine) -> Changes {
 
 #[test]
 fn the_diff_agrees_with_single_checks() {
-    for seed in 0..80 {
+    for seed in 0..200 {
         let rng = &mut Rng::with_seed(seed);
         let current = random::environment(rng);
-        let workspace = random::workspace(rng, current.clone(), 6);
+        // Small drafts leave most roles untouched, which the diff makes use of.
+        let edits = rng.usize(1..=6);
+        let workspace = random::workspace(rng, current.clone(), edits);
         let (before, after) =
             (Engine::new(current), Engine::new(workspace.draft().environment.clone()));
         let expected = changes_by_checks(&before, &after);

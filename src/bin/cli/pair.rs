@@ -3,7 +3,7 @@
 use crate::{Failure, source};
 use rolecall::model::{Edit, Environment};
 use rolecall::{engine::edits_between, workspace::Workspace};
-use std::path::PathBuf;
+use std::{panic::resume_unwind, path::PathBuf, thread};
 
 #[derive(clap::Args)]
 pub struct Pair {
@@ -29,14 +29,18 @@ impl Pair {
     pub fn sides(&self) -> Result<Sides, Failure> {
         let draft = |workspace: &Workspace| workspace.draft().environment.clone();
         if self.from.is_empty() {
-            let workspace = source::load(&self.workspace)?;
+            let (workspace, _) = source::read(&self.workspace)?.announce()?;
             return Ok(Sides {
                 before: Environment::clone(workspace.current()),
                 after: draft(&workspace),
                 edits: workspace.edits().to_vec(),
             });
         }
-        let (before, after) = (draft(&source::load(&self.from)?), draft(&source::load(&self.to)?));
+        let (from, to) = thread::scope(|scope| {
+            let to = scope.spawn(|| source::read(&self.to));
+            (source::read(&self.from), to.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        });
+        let (before, after) = (draft(&from?.announce()?.0), draft(&to?.announce()?.0));
         Ok(Sides { edits: edits_between(&before, &after), before, after })
     }
 }

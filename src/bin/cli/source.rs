@@ -52,14 +52,23 @@ impl Sources {
     }
 }
 
-pub fn load(paths: &[PathBuf]) -> Result<Workspace, Failure> {
-    Ok(Inputs { paths: paths.to_vec(), airflow: None }.import()?.0)
+/// An import of which nothing has been said yet.
+pub struct Outcome {
+    import: Import,
+    /// The files that were given one by one.
+    named: Vec<String>,
+}
+
+pub fn read(paths: &[PathBuf]) -> Result<Outcome, Failure> {
+    Inputs { paths: paths.to_vec(), airflow: None }.read()
 }
 
 impl Inputs {
-    /// Says on standard error what was skipped. A damaged export is a failure, and so is a file
-    /// that was named but is nothing that Rolecall reads.
     pub fn import(&self) -> Result<(Workspace, Report), Failure> {
+        self.read()?.announce()
+    }
+
+    fn read(&self) -> Result<Outcome, Failure> {
         let mut files = Files::default();
         let mut named = Vec::new();
         for path in &self.paths {
@@ -72,7 +81,15 @@ impl Inputs {
         }
         let only_some_dags = named.iter().any(|name| name.ends_with(".py"));
         let options = Options { base: None, release: self.airflow, only_some_dags };
-        let Import { workspace, report } = import::read(files, options, &mut |_, _| {});
+        Ok(Outcome { import: import::read(files, options, &mut |_, _| {}), named })
+    }
+}
+
+impl Outcome {
+    /// Says on standard error what was skipped. A damaged export is a failure, and so is a file
+    /// that was named but is nothing that Rolecall reads.
+    pub fn announce(self) -> Result<(Workspace, Report), Failure> {
+        let Self { import: Import { workspace, report }, named } = self;
         let is_fatal = |problem: &&Problem| match problem.gravity {
             Gravity::Damaged => true,
             Gravity::Foreign => named.contains(&problem.file),

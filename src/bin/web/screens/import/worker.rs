@@ -7,7 +7,7 @@ use rolecall::{
     workspace::Workspace,
 };
 use wasm_bindgen::prelude::*;
-use web_sys::{Event, MessageEvent, Worker};
+use web_sys::{Blob, Event, MessageEvent, Worker};
 
 pub enum News {
     /// What it is doing, how many files are done, and of how many.
@@ -17,6 +17,9 @@ pub enum News {
     Died(&'static str),
 }
 
+/// Handing a file over takes the page a moment, so the worker asks for this many at a time.
+const BATCH_FILES: usize = 100;
+
 const DIED: &str = "The import stopped before it finished, perhaps for want of memory or of a connection to this site.";
 const STALE: &str =
     "Rolecall has been updated since this page was opened. Reload it, and import again.";
@@ -24,7 +27,7 @@ const STALE: &str =
 /// Dropping it cancels the import.
 pub struct Running {
     worker: Worker,
-    _listener: Closure<dyn Fn(Event)>,
+    _listener: Closure<dyn FnMut(Event)>,
 }
 
 impl Drop for Running {
@@ -43,26 +46,34 @@ pub fn start(
     hear: impl Fn(News) + 'static,
 ) -> Result<Running, &'static str> {
     let worker = Worker::new("./import.js").map_err(|_| DIED)?;
-    let listener = Closure::<dyn Fn(Event)>::new(move |event: Event| {
+    let files = Vec::from_iter(sources.iter().flat_map(|source| source.files.iter().cloned()));
+    let request = Array::of4(&PROTOCOL.into(), &base.into(), &release.into(), &files.len().into());
+    let (receiver, mut files) = (worker.clone(), files.into_iter());
+    let listener = Closure::<dyn FnMut(Event)>::new(move |event: Event| {
         // An error is dealt with here, and need not reach the console too.
         event.prevent_default();
-        hear(event.dyn_ref().and_then(news).unwrap_or(News::Died(DIED)));
+        let message = event.dyn_ref::<MessageEvent>().and_then(|it| it.data().dyn_into().ok());
+        if !message.as_ref().is_some_and(asks_for_files) {
+            return hear(message.as_ref().and_then(news).unwrap_or(News::Died(DIED)));
+        }
+        let pair = |(path, blob): (String, Blob)| Array::of2(&path.into(), &blob);
+        let batch: Array = files.by_ref().take(BATCH_FILES).map(pair).collect();
+        if receiver.post_message(&batch).is_err() {
+            hear(News::Died(DIED));
+        }
     });
     worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
     worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
     let running = Running { worker, _listener: listener };
-    let (paths, blobs) = (Array::new(), Array::new());
-    for (path, blob) in sources.iter().flat_map(|source| &source.files) {
-        paths.push(&path.into());
-        blobs.push(blob);
-    }
-    let request = Array::of5(&PROTOCOL.into(), &base.into(), &release.into(), &paths, &blobs);
     running.worker.post_message(&request).map_err(|_| DIED)?;
     Ok(running)
 }
 
-fn news(event: &MessageEvent) -> Option<News> {
-    let message: Array = event.data().dyn_into().ok()?;
+fn asks_for_files(message: &Array) -> bool {
+    message.get(0) == PROTOCOL && message.get(1) == "files"
+}
+
+fn news(message: &Array) -> Option<News> {
     let text = |at| message.get(at).as_string();
     let progress = |stage| {
         Some(News::Progress(
