@@ -140,7 +140,10 @@ impl Engine {
                 )
             })
         };
-        let is_offered = |term: &&Term| !matches!(term, Term::Global(permission) if is_withheld(permission, &self.environment));
+        let is_offered = |term: &&Term| match term {
+            Term::Global(permission) => !is_withheld(permission, &self.environment),
+            _ => true,
+        };
         let mut found = Vec::new();
         for term in clause.terms.iter().filter(is_offered) {
             match term {

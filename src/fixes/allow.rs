@@ -13,7 +13,10 @@ use std::collections::BTreeSet;
 fn weakest<'a, 'e>(decision: &'a Decision<'e>) -> Option<&'a Need<'e>> {
     // Everyone needs the UI's front door, so closing that is never the small change.
     let is_door = |need: &Need<'_>| {
-        let is_website = |holder: &Holder<'_>| matches!(holder.holding, Holding::Global(held) if &*held.resource == "Website");
+        let is_website = |holder: &Holder<'_>| match holder.holding {
+            Holding::Global(held) => &*held.resource == "Website",
+            _ => false,
+        };
         need.holders.iter().any(is_website)
     };
     decision

@@ -109,7 +109,10 @@ impl<T: Keyed> Table<T> {
     where
         T: PartialEq,
     {
-        self.join(other).filter(|pair| !matches!(pair, (Some(ours), Some(theirs)) if std::ptr::eq(*ours, *theirs) || ours == theirs))
+        self.join(other).filter(|pair| match *pair {
+            (Some(ours), Some(theirs)) => !std::ptr::eq(ours, theirs) && ours != theirs,
+            _ => true,
+        })
     }
 }
 

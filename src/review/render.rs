@@ -87,8 +87,16 @@ impl Review {
         };
         let groups = line.parts.iter().map(|(group, sets)| {
             let people: Vec<_> = self.members(*group).iter().map(|who| who.id()).collect();
-            json!({"people": people, "dags": sets.iter().flat_map(|set| self.diff.dags(set)).collect::<Vec<_>>()})
+            let dags: Vec<_> = sets.iter().flat_map(|set| self.diff.dags(set)).collect();
+            json!({"people": people, "dags": dags})
         });
-        json!({"sentence": self.sentence(line), "cause": cause, "before": line.before, "after": line.after, "abilities": abilities, "groups": groups.collect::<Vec<_>>()})
+        json!({
+            "sentence": self.sentence(line),
+            "cause": cause,
+            "before": line.before,
+            "after": line.after,
+            "abilities": abilities,
+            "groups": groups.collect::<Vec<_>>(),
+        })
     }
 }

@@ -68,6 +68,11 @@ async function megabytes(browser) {
   return process.platform === "linux" ? Math.max(...processInfo.filter(({ type }) => type === "renderer").map(own)) : "";
 }
 
+async function collected(page) {
+  await page.requestGC();
+  await page.waitForTimeout(3000);
+}
+
 async function measure(page, browser, shape, size) {
   const environment = estate(shape, size);
   const { email, roles } = environment.users.find((user) => user.roles[0] === "UserNoDags");
@@ -92,6 +97,7 @@ async function measure(page, browser, shape, size) {
     "Scroll People (frames a second)": await scrolling(page, "/people", ".windowed-scroller"),
     "Scroll View as (frames a second)": await scrolling(page, "/view-as?show=all", ".windowed-scroller"),
     "Memory afterwards (MB)": await megabytes(browser),
+    "Memory once garbage is collected (MB)": await collected(page).then(() => megabytes(browser)),
   };
 }
 

@@ -226,7 +226,10 @@ fn single_commands(progress: &Progress<'_>, change: &RoleChange, steps: &mut Vec
 }
 
 pub fn delete(progress: &mut Progress<'_>) {
-    let is_for_good = |progress: &Progress<'_>, edit: &Edit| matches!(edit, Edit::RemoveUser { email } if !progress.target().users.contains(email));
+    let is_for_good = |progress: &Progress<'_>, edit: &Edit| match edit {
+        Edit::RemoveUser { email } => !progress.target().users.contains(email),
+        _ => false,
+    };
     for edit in progress.take(&is_for_good) {
         let Edit::RemoveUser { email } = edit else { continue };
         let user = progress.environment.users.get(&email).cloned();

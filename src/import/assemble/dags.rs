@@ -86,12 +86,9 @@ fn settle(dag: &Dag, places: &[&Unnamed]) -> Dag {
     let mut rest = places.iter().filter(may_be_it);
     let Some(first) = rest.next() else { return dag.clone() };
     let agree = rest.all(|place| place.access_control.same_value(&first.access_control));
-    let unclear = || {
-        AccessControl::Computed {
-        line: first.note.line,
-        reason: "the file defines several DAGs whose ids are computed, and they differ in access_control".into(),
-    }
-    };
+    let reason =
+        "the file defines several DAGs whose ids are computed, and they differ in access_control";
+    let unclear = || AccessControl::Computed { line: first.note.line, reason: reason.into() };
     let access_control = if agree { first.access_control.clone() } else { unclear() };
     Dag { line: Some(first.note.line), access_control, ..dag.clone() }
 }

@@ -130,3 +130,13 @@ fn a_file_past_a_limit_is_unknown_and_the_rest_are_read() {
         assert!(matches!(found.skipped[0].why, Skip::Limit(_)), "{:.40}", body);
     }
 }
+
+#[test]
+fn a_list_settles_each_dag_that_exists_only_sometimes_by_its_own_definition() {
+    let file = "import os\nfrom airflow import DAG\nif os.getenv('ON'):\n    a = DAG('a')\n    b = DAG('b', access_control={})\n";
+    let row = |id| format!(r#"{{"dag_id": "{id}", "fileloc": "/home/airflow/gcs/dags/f.py"}}"#);
+    let list = format!("[{}, {}]", row("a"), row("b"));
+    let found = clean(read(&[("dags/f.py", file.as_bytes()), ("list", list.as_bytes())]));
+    let values = Vec::from_iter(found.dags.iter().map(|dag| dag.access_control.clone()));
+    assert_eq!(values, [AccessControl::Absent, AccessControl::Map(Vec::new())]);
+}
