@@ -223,7 +223,7 @@ struct Comparer<'a> {
     cells_of: [Vec<Vec<u32>>; 2],
     /// The cells of DAGs that were added or removed.
     one_sided: Vec<u32>,
-    touched: Option<Touched>,
+    touched: Option<Touched<'a>>,
     features: BTreeSet<Feature>,
     feature_changes: FxHashMap<[FeatureKey; 2], Arc<[FeatureChange]>>,
 }
@@ -275,15 +275,10 @@ impl<'a> Comparer<'a> {
         })
     }
 
-    /// For people whose exceptions are certain to be the same on both sides: views that lack them.
     fn spared(&self, pair: &Pair) -> Option<[View<'a>; 2]> {
         let old = &self.before.cohorts.get(pair.cohorts.0?)?.standing;
         let new = &self.after.cohorts.get(pair.cohorts.1?)?.standing;
-        if old != new || !self.touched.as_ref()?.spares(old) {
-            return None;
-        }
-        let [old, new] = [self.before, self.after].map(|side| View::without_exceptions(side, old));
-        (old.feature_key() == new.feature_key()).then_some([old, new])
+        self.touched.as_ref()?.spared(old, new)
     }
 
     fn dag_changes(&self, old: &View<'_>, new: &View<'_>) -> Vec<DagChange> {

@@ -1,6 +1,6 @@
 //! Whether an environment on the way from one to another stays between the two.
 
-use super::{DagAccess, Engine, Verdict, View, Who};
+use super::{DagAccess, Engine, Verdict, View, Who, touched::Touched};
 use crate::model::DagAbility;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,7 +26,12 @@ impl Strays {
             features.extend((!features.contains(&feature)).then_some(feature));
         }
         let (mut strays, mut feature_keys) = (Self::default(), FxHashSet::default());
-        for who in midway.newcomers().chain(one_of_each_kind(sides)) {
+        let halves = [Touched::between(before, midway), Touched::between(midway, after)];
+        let is_at_an_end =
+            |who: &Who| halves.iter().flatten().any(|half| half.changes_nothing_for(who));
+        for who in
+            midway.newcomers().chain(one_of_each_kind(sides)).filter(|who| !is_at_an_end(who))
+        {
             let views = sides.map(|side| side.view(&who));
             if feature_keys.insert(views.each_ref().map(View::feature_key)) {
                 for feature in &features {

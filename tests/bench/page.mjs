@@ -7,21 +7,26 @@ import { median, printTable, withPage } from "./harness.mjs";
 const RUNS = 5;
 const SCREENS = ["View as", "People", "Roles", "DAGs", "Matrix", "Findings", "Changes", "Settings"];
 
-/** From a click to the first paint at which the watched text has changed and nothing is still busy. */
-function timedClick(target, watched) {
-  return target.evaluate(async (element, selector) => {
+/**
+ * From a click to the first paint at which the watched text has changed and nothing is still being
+ * worked out. With `hash`, the page goes there in the same moment.
+ */
+function timedClick(target, watched, hash = undefined) {
+  return target.evaluate(async (element, [selector, next]) => {
     const text = () => document.querySelector(selector)?.textContent;
+    const isBusy = () => /Checking…|Trying changes…/.test(document.querySelector(".screen").textContent);
     const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     await new Promise((idle) => setTimeout(idle, 700));
     await painted();
     const [before, start] = [text(), performance.now()];
     element.click();
+    if (next) location.hash = next;
     do {
       await painted();
       if (performance.now() - start > 60_000) throw new Error(`${selector} has not changed`);
-    } while (text() === before || document.querySelector(".page [aria-busy=true]"));
+    } while (text() === before || isBusy());
     return performance.now() - start;
-  }, watched);
+  }, [watched, hash]);
 }
 
 const link = (page, name) => page.getByRole("navigation", { name: "Screens" }).getByRole("link", { name });
@@ -89,6 +94,12 @@ async function measure(page, browser, shape, size) {
     "Edit: remove a DAG": await edit(page, ...dag),
     "Edit: a permission of everyone's role": await edit(page, ...everyone),
   };
+  await page.evaluate((hash) => (location.hash = hash), person[0]);
+  figures["An edit, and all findings"] = await timedClick(person[1], ".page h1", "/findings");
+  await page.evaluate((hash) => (location.hash = hash), `/view-as?person=${email}&show=all`);
+  const denial = page.getByRole("link", { name: /^trigger .*: denied/ }).first();
+  figures["Why, with its smallest fixes"] = await timedClick(denial, ".screen");
+  await page.evaluate((hash) => (location.hash = hash), everyone[0]);
   await everyone[1].click();
   for (const [name, ms] of Object.entries(await screens(page))) figures[`Open ${name}`] = ms;
   return {
