@@ -176,3 +176,15 @@ test("the parsers load only for an import, which shows progress and can be cance
   await expect(page.getByText("Drop the zip, or")).toBeVisible();
   await goTo(page, "People");
 });
+
+test("Python at and past the limits of nesting fits the worker's stack", async ({ page }) => {
+  const bodies = [
+    `x = ${"str(".repeat(85)}1${")".repeat(85)}`,
+    `x = ${"(".repeat(5000)}1${")".repeat(5000)}`,
+    "def key(item):\n    return sorted([item], key=key)\nkey(1)",
+  ];
+  await open(page, "import");
+  await choose(page, bodies.map((body, at) => file(`d${at}.py`, `from airflow import DAG\ndag = DAG("d${at}")\n${body}\n`)));
+  await expect(preview(page)).toContainText("1 DAG");
+  await expect(page.getByText(/d2.py.*nested too deeply/).first()).toBeVisible();
+});
