@@ -74,7 +74,8 @@ fuzz: HOST := $(shell rustc --print host-tuple)
 fuzz: COVERAGE := level=4 inline-8bit-counters pc-table trace-compares
 fuzz:
 	RUSTFLAGS="-Cpasses=sancov-module $(COVERAGE:%=-Cllvm-args=-sanitizer-coverage-%)" \
-		cargo build --locked --profile fuzz --target $(HOST) --features fuzz --example fuzz
+		cargo build --locked --profile fuzz --target $(HOST) --example fuzz \
+		--features fuzz,libfuzzer-sys/link_libfuzzer
 	mkdir -p target/corpus/$(TARGET)
 	FUZZ_TARGET=$(TARGET) target/$(HOST)/fuzz/examples/fuzz -max_total_time=$$(($(MINUTES) * 60)) -timeout=10 \
 		-max_len=16000 -artifact_prefix=target/ target/corpus/$(TARGET) $(SAMPLES_$(TARGET))
