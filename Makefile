@@ -86,7 +86,7 @@ lint:
 	cargo clippy --locked --all-targets --features fuzz -- -D warnings
 	cargo clippy --locked $(WASM) --lib --bin web --bin worker --example bench -- -D warnings
 	cd tests/airflow && ruff check && ruff format --check && mypy
-	ruff check $(MODELS) && ruff format --check $(MODELS)
+	ruff check --no-cache $(MODELS) && ruff format --no-cache --check $(MODELS)
 	shellcheck .ci/run .ci/install $$(git ls-files '*.sh')
 	$(E2E)/oxlint --deny-warnings .ci/*.mjs src/bin/worker tests
 
