@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
-import { downloaded, expect, expectAccessible, goTo, open, pick, saved, test } from "./fixtures.js";
+import { downloaded, example, expect, expectAccessible, goTo, open, pick, saved, test } from "./fixtures.js";
 
-const example = () => JSON.parse(readFileSync(new URL("../../src/bin/web/assets/example.json", import.meta.url)));
 const panel = (page) => page.getByRole("complementary");
 const tab = (page, name) => page.getByRole("navigation", { name: "Findings" }).getByRole("link", { name }).click();
 const count = (page) => page.getByRole("navigation", { name: "Screens" }).getByRole("link", { name: "Findings" });

@@ -2,6 +2,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 
 export { expect };
 
@@ -31,6 +32,12 @@ export const test = base.extend({
     { auto: true },
   ],
 });
+
+/** The path of a file below `tests/imports`. */
+export const sample = (path) => fileURLToPath(new URL(`../imports/${path}`, import.meta.url));
+
+/** A new copy of the example's workspace. */
+export const example = () => JSON.parse(readFileSync(new URL("../../src/bin/web/assets/example.json", import.meta.url)));
 
 /** Opens a screen, such as `people?q=ana`: on the example, or on the given workspace. */
 export async function open(page, screen = "", workspace = undefined) {

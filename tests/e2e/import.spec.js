@@ -1,8 +1,6 @@
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { downloaded, expect, expectAccessible, goTo, open, saved, test } from "./fixtures.js";
+import { downloaded, expect, expectAccessible, goTo, open, sample, saved, test } from "./fixtures.js";
 
-const sample = (path) => fileURLToPath(new URL(`../imports/${path}`, import.meta.url));
 const text = (path) => readFileSync(sample(path), "utf8");
 const file = (name, content) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
 const STORED = "cases/2.11.2-stored-1/input";

@@ -1,14 +1,12 @@
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { downloaded, expect, expectAccessible, goTo, open, pick, saved, test } from "./fixtures.js";
+import { downloaded, expect, expectAccessible, goTo, open, pick, sample, saved, test } from "./fixtures.js";
 
-const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const form = (page, name) => page.getByRole("navigation", { name: "Forms of the plan" }).getByRole("link", { name }).click();
 
 test("real exports are imported, a DAG changes teams, and the commands are copied", async ({ page }) => {
   await open(page);
   await page.getByRole("link", { name: "Import your own" }).click();
-  await page.getByLabel("Choose files").setInputFiles(path("../imports/collected/whole.zip"));
+  await page.getByLabel("Choose files").setInputFiles(sample("collected/whole.zip"));
   await page.getByRole("region", { name: "Preview" }).getByRole("button", { name: "Import", exact: true }).click();
 
   const viewAsBruno = async () => {
@@ -40,7 +38,7 @@ test("real exports are imported, a DAG changes teams, and the commands are copie
 });
 
 test("a format 1 workspace opens, and its plan comes in every form", async ({ page }) => {
-  await open(page, "changes", JSON.parse(readFileSync(path("../workspaces/format-1.json"))));
+  await open(page, "changes", JSON.parse(readFileSync(new URL("../workspaces/format-1.json", import.meta.url))));
   const expected = {
     Script: "environment=prod",
     Overrides: '"api-composer_auth_user_registration_role" = "UserNoDags"',

@@ -1,9 +1,7 @@
-import { readFileSync } from "node:fs";
-import { expect, expectAccessible, goTo, open, test } from "./fixtures.js";
+import { example, expect, expectAccessible, goTo, open, test } from "./fixtures.js";
 
-const example = JSON.parse(readFileSync(new URL("../../src/bin/web/assets/example.json", import.meta.url)));
 const edited = {
-  ...example,
+  ...example(),
   draft: [
     { move_file: { from: "finance/fx_rates.py", to: "ml/fx_rates.py" } },
     { membership: { email: "femi@example.com", role: "Viewer", held: false } },

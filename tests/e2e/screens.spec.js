@@ -1,6 +1,5 @@
 // People, Roles, DAGs and Settings.
-import { readFileSync } from "node:fs";
-import { expect, expectAccessible, goTo, open, pick, test } from "./fixtures.js";
+import { example, expect, expectAccessible, goTo, open, pick, test } from "./fixtures.js";
 
 const panel = (page) => page.getByRole("complementary");
 const dialog = (page) => page.getByRole("dialog");
@@ -8,7 +7,6 @@ const row = (page, name) => page.getByRole("row", { name });
 const whoCan = (page) => page.getByRole("list", { name: "People who can" });
 const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
 const follow = (scope, name) => scope.getByRole("link", { name, exact: true }).click();
-const example = () => JSON.parse(readFileSync(new URL("../../src/bin/web/assets/example.json", import.meta.url)));
 
 test("a DAG moves by keyboard or by drag, and who can follows it", async ({ page }) => {
   await open(page, "dags?dag=board_pack");

@@ -58,7 +58,7 @@ fn ours(value: &AccessControl, release: Release) -> Grants {
     (!is_none).then_some(grants)
 }
 
-pub fn files() -> Vec<(String, Vec<u8>)> {
+fn files() -> Vec<(String, Vec<u8>)> {
     let root = folder("styles");
     let entries = WalkDir::new(&root).into_iter().map(Result::unwrap);
     let named = entries.filter(|entry| entry.file_type().is_file()).map(|entry| {

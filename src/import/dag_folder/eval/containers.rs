@@ -145,9 +145,8 @@ impl Evaluator<'_> {
     }
 
     fn set_default(&mut self, dict: Ref, key: &Value, default: &Value) -> Option<Value> {
-        let (known, is_shuffled) = (self.key(key)?, self.outlives_round(dict));
-        self.edit_dict(dict, |dict, at| {
-            dict.is_shuffled |= is_shuffled;
+        let known = self.key(key)?;
+        self.add_to_dict(dict, |dict, at| {
             let value = dict.get_or(&known, default, at);
             let line = dict.entries.get(&known).map_or(at.line, |entry| entry.line);
             dict.insert(
@@ -162,12 +161,7 @@ impl Evaluator<'_> {
     /// Takes the arguments of `dict(…)`.
     pub(super) fn update_dict(&mut self, dict: &Value, arguments: &Arguments) -> Flow<()> {
         let apply = |this: &mut Self, other: &Dict| {
-            let Some(at) = dict.address() else { return };
-            let is_shuffled = this.outlives_round(at);
-            this.edit_dict(at, |dict, at| {
-                dict.update(other, at);
-                dict.is_shuffled |= is_shuffled;
-            });
+            dict.address().and_then(|at| this.add_to_dict(at, |dict, at| dict.update(other, at)));
         };
         for source in arguments.positional.values() {
             if dict.address() == Some(GLOBALS) {

@@ -1,6 +1,8 @@
 //! Reading and storing the items of sequences and dicts.
 
-use super::data::{Arguments, BRANCH, Cursor, Dict, Entry, Kind, Object, Seq, UNFOLLOWED, Value};
+use super::data::{
+    Arguments, BRANCH, Cursor, Dict, Entry, Kind, Object, Ref, Seq, UNFOLLOWED, Value,
+};
 use super::paths::Jump;
 use super::{Evaluator, Flow, GLOBALS};
 use crate::import::dag_folder::python::tree::Shape;
@@ -34,6 +36,19 @@ impl Evaluator<'_> {
                 seq.is_shuffled |= is_shuffled;
             });
         }
+    }
+
+    /// Makes an edit that may add keys. Those that a loop over a set adds come in no known order.
+    pub(super) fn add_to_dict<T>(
+        &mut self,
+        at: Ref,
+        edit: impl FnOnce(&mut Dict, &Cursor) -> T,
+    ) -> Option<T> {
+        let is_shuffled = self.outlives_round(at);
+        self.edit_dict(at, |dict, at| {
+            dict.is_shuffled |= is_shuffled;
+            edit(dict, at)
+        })
     }
 
     /// What `**value` gives.
@@ -95,12 +110,7 @@ impl Evaluator<'_> {
                 if at == GLOBALS {
                     self.may_be_dag(&value);
                 }
-                let (insertion, is_shuffled) =
-                    (self.insertion(key, value), self.outlives_round(at));
-                self.edit_dict(at, |dict, at| {
-                    insertion(dict, at);
-                    dict.is_shuffled |= is_shuffled;
-                });
+                self.add_to_dict(at, self.insertion(key, value));
             }
             (Some(at), Some(Object::Seq(seq))) if let Some(index) = position(seq, &key) => {
                 self.edit_seq(at, |seq, _| seq.items.get_mut(index).map(|item| *item = value));
