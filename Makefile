@@ -67,7 +67,7 @@ bench-tools: build
 	cargo build --locked --release
 	cargo build --locked $(WASM) --profile wasm-release --example bench
 	wasm-bindgen --target web --out-dir target/bench/engine target/wasm32-unknown-unknown/wasm-release/examples/bench.wasm
-	wasm-opt -Os --enable-bulk-memory --enable-nontrapping-float-to-int -o target/bench/engine/bench_bg.wasm target/bench/engine/bench_bg.wasm
+	wasm-opt -Oz --enable-bulk-memory --enable-nontrapping-float-to-int -o target/bench/engine/bench_bg.wasm target/bench/engine/bench_bg.wasm
 
 ## Fuzzes one reader for MINUTES: TARGET is exports, python or workspace. It needs a C++ compiler.
 fuzz: HOST := $(shell rustc --print host-tuple)
