@@ -13,7 +13,7 @@ MINUTES ?= 10
 SAMPLES_exports := tests/imports/exports tests/imports/wrapped tests/imports/collected
 SAMPLES_python = tests/imports/styles $(MODELS)
 SAMPLES_workspace := tests/workspaces
-MODELS := src/import/dag_folder/eval/models
+MODELS := src/python/eval/models
 WASM := --target wasm32-unknown-unknown --features web
 E2E := tests/e2e/node_modules/.bin
 

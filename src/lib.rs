@@ -1,9 +1,13 @@
 //! Who can do what in Cloud Composer's Airflow, and why.
 //!
+//! This library is internal: it serves Rolecall's three programs and its tests, and may change in any
+//! release. What stays stable is the command line and the workspace file.
+//!
 //! An [`Environment`](model::Environment) is plain data, usually from [`import`]. A
 //! [`Workspace`](workspace::Workspace) pairs it with [`Edit`](model::Edit)s, which give a draft.
 //! An [`Engine`](engine::Engine) answers questions about either, by the [`catalog`] of its Airflow
 //! version, and [`present`] puts the answers into words. Nothing here knows the DOM, files or a clock.
+//! `docs/architecture.md` shows the layers.
 //!
 //! ```
 //! use rolecall::catalog::keys;
@@ -31,16 +35,15 @@
 //! # Ok::<(), rolecall::engine::Refusal>(())
 //! ```
 
-pub mod audit;
 pub mod catalog;
+pub mod change;
+pub mod check;
 pub mod engine;
-pub mod expectations;
 pub mod export;
-pub mod findings;
-pub mod fixes;
 pub mod import;
 pub mod model;
 pub mod present;
-pub mod recipes;
+pub mod python;
 pub mod review;
+pub mod text;
 pub mod workspace;

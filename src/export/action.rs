@@ -1,10 +1,12 @@
 //! How each step is carried out on a version: by which command, or by hand.
 
-use super::shell::{line, quote};
 use super::{Override, RoleChange, Sign, Step, source};
 use crate::catalog::Commands;
 use crate::model::{Address, Binding, Condition, DagFile, RoleName, Scope, Text, User};
-use crate::present::words::list;
+use crate::text::{
+    shell::{line, quote},
+    words::list,
+};
 use serde_json::json;
 
 pub(super) enum Action {
@@ -253,7 +255,7 @@ fn binding_flags(binding: &Binding) -> String {
         let Condition { title, expression, description } = condition;
         let described = (!description.is_empty()).then(|| format!("description={description}"));
         let parts = [format!("expression={expression}"), format!("title={title}")];
-        super::shell::gcloud_list(&parts.into_iter().chain(described).collect::<Vec<_>>())
+        crate::text::shell::gcloud_list(&parts.into_iter().chain(described).collect::<Vec<_>>())
     });
     line(&[
         format!("--member={}", binding.member),

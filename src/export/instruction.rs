@@ -1,8 +1,11 @@
 //! The steps one by one, each as a command that stands alone.
 
-use super::action::{Action, Names, binding_command, tail};
-use super::shell::quote;
-use super::{Plan, Sign, Step, overrides, script};
+use super::{
+    Plan, Sign, Step,
+    action::{Action, Names, binding_command, tail},
+    overrides, script,
+};
+use crate::text::shell::quote;
 
 /// How to carry out one step by itself.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! A summary of a change, for a pull request.
 
 use super::Plan;
-use crate::present::words::{count, some_of};
 use crate::review::{Review, Section, SideEffect};
+use crate::text::words::{count, some_of};
 use std::fmt::Write;
 
 /// How many people or details a line names, and how many lines a list has. GitHub cuts long texts.

@@ -12,7 +12,6 @@ mod plan;
 mod rollback;
 mod schedule;
 mod script;
-pub mod shell;
 pub mod source;
 mod step;
 mod warning;

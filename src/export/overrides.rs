@@ -1,7 +1,7 @@
 //! Config overrides as a table, as gcloud's flags and for Terraform.
 
 use super::Override;
-use super::shell::{gcloud_list, quote};
+use crate::text::shell::{gcloud_list, quote};
 
 impl Override {
     /// As the Cloud console asks for them.

@@ -4,7 +4,7 @@ use super::{Override, Step, Warning, action::Action, schedule, warning};
 use crate::catalog::Commands;
 use crate::engine::{Draft, Engine};
 use crate::model::{Address, Version};
-use crate::present::words::count;
+use crate::text::words::count;
 use crate::workspace::Workspace;
 
 #[derive(Clone, Debug)]

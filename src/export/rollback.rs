@@ -3,9 +3,8 @@
 use super::{NoPlan, Plan};
 use crate::engine::{Draft, Engine, edits_between};
 use crate::model::{Environment, Role};
-use crate::present::edits::describe;
-use crate::present::words::list;
-use crate::review::Review;
+use crate::review::{Review, edits::describe};
+use crate::text::words::list;
 
 impl Plan {
     /// Leads from `after` back to `before`, as far as Airflow allows.

@@ -1,9 +1,14 @@
 //! A plan as one bash script.
 
-use super::action::{Action, Names, binding_command, tail};
-use super::shell::{line, quote};
-use super::{Override, Plan, Sign, overrides};
-use crate::present::words::count;
+use super::{
+    Override, Plan, Sign,
+    action::{Action, Names, binding_command, tail},
+    overrides,
+};
+use crate::text::{
+    shell::{line, quote},
+    words::count,
+};
 use serde_json::json;
 
 const HELPERS: &str = include_str!("helpers.sh");

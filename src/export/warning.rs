@@ -1,9 +1,9 @@
 //! What to know before running a plan.
 
 use super::{Plan, SourceChange, Step};
-use crate::engine::{Engine, Question, Strays, Verdict, Who};
+use crate::engine::{Engine, PlanSafety, Question, Verdict, Who};
 use crate::model::{Ability, Email, Scope};
-use crate::present::words::number;
+use crate::text::words::number;
 
 /// How many Airflow commands Composer allows a project each day.
 const DAILY_QUOTA: usize = 1000;
@@ -53,7 +53,12 @@ impl Warning {
     }
 }
 
-pub(super) fn about(plan: &Plan, strays: Strays, before: &Engine, after: &Engine) -> Vec<Warning> {
+pub(super) fn about(
+    plan: &Plan,
+    strays: PlanSafety,
+    before: &Engine,
+    after: &Engine,
+) -> Vec<Warning> {
     let replaced = plan.steps.iter().find_map(|step| match step {
         Step::DeleteUser { user, is_replaced: true } => Some(user.email.clone()),
         _ => None,

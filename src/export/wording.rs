@@ -2,7 +2,7 @@
 
 use super::{Override, SPARE_ROLE, Sign, Step};
 use crate::model::Scope;
-use crate::present::words::{config_key, count, list, some_of};
+use crate::text::words::{config_key, count, list, some_of};
 use std::fmt;
 
 /// How many names a title spells out.

@@ -1,8 +1,10 @@
 //! Takes in files, unpacks archives, and keeps the limits.
 
-use super::layout;
-use super::report::{Gravity, Problem};
-use crate::present::words::number;
+use super::{
+    layout,
+    report::{Gravity, Problem},
+};
+use crate::text::words::number;
 use std::io::{Cursor, Read};
 use zip::{ZipArchive, result::ZipError};
 

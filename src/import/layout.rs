@@ -1,11 +1,11 @@
 //! Tells the DAG folder from the exports beside it.
 
-use super::dag_folder::{self, File, IgnoreSyntax, Reading, Unnamed};
-use super::report::{Gravity, Kind, Problem, Report, Understood};
+use super::report::{Gravity, ImportReport, Kind, Problem, Understood};
 use crate::catalog::keys;
 use crate::engine::Settings;
-use crate::model::{AccessControl, DagFile, Environment};
-use crate::present::words::count;
+use crate::model::{DagFile, Environment};
+use crate::python::{self, File, IgnoreSyntax, Reading};
+use crate::text::words::count;
 use std::collections::BTreeSet;
 
 #[derive(Debug, Default)]
@@ -73,7 +73,7 @@ fn find_root<'a>(sources: &[&'a str]) -> Option<&'a str> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn of(files: &'a [(String, Vec<u8>)], report: &mut Report) -> Self {
+    pub fn of(files: &'a [(String, Vec<u8>)], report: &mut ImportReport) -> Self {
         let paths = files.iter().map(|(path, _)| path.as_str());
         let root = find_root(&paths.filter(|path| is_source(path)).collect::<Vec<_>>());
         let mut layout = Self::default();
@@ -117,12 +117,12 @@ impl<'a> Layout<'a> {
         &self,
         environment: &Environment,
         only_some: bool,
-        report: &mut Report,
+        report: &mut ImportReport,
         progress: &mut dyn FnMut(usize, usize),
     ) -> Option<Reading> {
         let DagFolder { root, files } = self.dag_folder.as_ref()?;
-        let mut reading = dag_folder::read(files, options(environment), progress);
-        let in_plugins = || self.plugins.iter().copied().find_map(dag_folder::cluster_policy);
+        let mut reading = python::read(files, options(environment), progress);
+        let in_plugins = || self.plugins.iter().copied().find_map(python::cluster_policy);
         reading.cluster_policy = reading.cluster_policy.or_else(in_plugins);
         report.problems.extend(reading.skipped.iter().map(|skipped| Problem {
             file: format!("{root}{}", skipped.file),
@@ -162,17 +162,13 @@ fn keep_the_rest(reading: &mut Reading, files: &[File<'_>], is_loose: bool, know
         .filter(|dag| dag.file.as_deref().is_none_or(|file| !given.contains(file)));
     reading.dags.extend(others.cloned());
     let notes = known.unnamed_dags.iter().filter(|note| !given.contains(&*note.file));
-    reading.unnamed.extend(notes.map(|note| Unnamed {
-        note: note.clone(),
-        id: None,
-        access_control: AccessControl::NotRead,
-    }));
+    reading.unnamed.extend(notes.cloned());
     reading.cluster_policy = reading.cluster_policy.take().or_else(|| known.cluster_policy.clone());
 }
 
-fn options(environment: &Environment) -> dag_folder::Options {
+fn options(environment: &Environment) -> python::Options {
     let syntax = environment.overrides.get(keys::IGNORE_FILE_SYNTAX);
-    let mut options = dag_folder::Options::from(environment.release);
+    let mut options = python::Options::from(environment.release);
     options.ignore_syntax = match syntax.map(|syntax| syntax.trim()) {
         Some("glob") => Some(IgnoreSyntax::Glob),
         Some("regexp") => Some(IgnoreSyntax::Regexp),

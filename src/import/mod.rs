@@ -2,7 +2,7 @@
 //!
 //! [`Files`] unpacks archives and keeps the limits. `text` finds the JSON, YAML and tables among the
 //! prompts and log lines of a file, `part` recognises what each one describes, and `assemble` joins
-//! the parts and the [`dag_folder`] into an environment.
+//! the parts and what [`crate::python`] reads into an environment.
 //!
 //! ```
 //! use rolecall::import::{self, Files, Options};
@@ -11,11 +11,10 @@
 //! files.add("people.csv", b"E-mail;Roles\nana@example.com;Viewer\n".to_vec());
 //! let import = import::read(files, Options::default(), &mut |_, _| {});
 //! assert_eq!(import.workspace?.current().users.len(), 1);
-//! # Ok::<(), import::Stop>(())
+//! # Ok::<(), import::ImportError>(())
 //! ```
 
 mod assemble;
-pub mod dag_folder;
 mod files;
 mod layout;
 mod part;
@@ -24,10 +23,10 @@ mod report;
 pub mod script;
 mod text;
 
-pub use assemble::{ONLY_LISTED, settings_are_assumed};
+pub use assemble::settings_are_assumed;
 pub use files::{Files, limits};
 pub use layout::may_hold_anything;
-pub use report::{Gravity, Kind, Problem, Report, Stop, Understood};
+pub use report::{Gravity, ImportError, ImportReport, Kind, Problem, Understood};
 
 use crate::model::{Environment, Release};
 use crate::workspace::Workspace;
@@ -50,14 +49,14 @@ pub struct Options {
 
 #[derive(Debug)]
 pub struct Import {
-    pub workspace: Result<Workspace, Stop>,
-    pub report: Report,
+    pub workspace: Result<Workspace, ImportError>,
+    pub report: ImportReport,
 }
 
 /// Reads files of any kind, in any order. `progress` hears how many DAG files are done, and of how many.
 pub fn read(files: Files, options: Options, progress: &mut dyn FnMut(usize, usize)) -> Import {
     let (files, problems) = files.into_sorted();
-    let mut report = Report { problems, ..Report::default() };
+    let mut report = ImportReport { problems, ..ImportReport::default() };
     let layout = Layout::of(&files, &mut report);
     let parts = Parts::read(&layout.exports, &mut report);
     let workspace = build(parts, &layout, options, &mut report, progress);
@@ -68,14 +67,14 @@ fn build(
     mut parts: Parts,
     layout: &Layout<'_>,
     options: Options,
-    report: &mut Report,
+    report: &mut ImportReport,
     progress: &mut dyn FnMut(usize, usize),
-) -> Result<Workspace, Stop> {
+) -> Result<Workspace, ImportError> {
     if report.understood.is_empty() && layout.dag_folder.is_none() {
-        return Err(Stop::Nothing);
+        return Err(ImportError::Nothing);
     }
     if parts.workspaces.len() > 1 {
-        return Err(Stop::TwoWorkspaces);
+        return Err(ImportError::TwoWorkspaces);
     }
     let opened = parts.workspaces.pop();
     let base = opened.as_ref().map(|opened| Environment::clone(opened.current())).or(options.base);
@@ -86,7 +85,7 @@ fn build(
         return Ok(Workspace::new(environment));
     };
     if !report.continues {
-        return Err(Stop::TwoEnvironments(
+        return Err(ImportError::TwoEnvironments(
             opened.current().address.name.clone(),
             environment.address.name,
         ));

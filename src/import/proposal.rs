@@ -1,9 +1,9 @@
 //! A DAG folder beside a workspace, such as a pull request's, becomes edits of the draft.
 
-use super::dag_folder::Reading;
-use super::{Report, Stop, assemble};
+use super::{ImportError, ImportReport, assemble};
 use crate::engine::{self, Draft};
-use crate::model::{AccessControl, Dag, Edit, Environment};
+use crate::model::{AccessControl, Cause, Dag, Edit, Environment};
+use crate::python::Reading;
 use crate::workspace::Workspace;
 use rustc_hash::FxHashSet;
 
@@ -11,8 +11,8 @@ use rustc_hash::FxHashSet;
 pub fn apply(
     workspace: &Workspace,
     reading: Reading,
-    report: &mut Report,
-) -> Result<Workspace, Stop> {
+    report: &mut ImportReport,
+) -> Result<Workspace, ImportError> {
     let mut current = Environment::clone(workspace.current());
     let mut proposed = current.clone();
     assemble::dags(&mut proposed, None, Some(reading), report);
@@ -40,7 +40,7 @@ pub fn apply(
 
     let replaced: FxHashSet<_> = edits.iter().map(Edit::target).collect();
     let rest = workspace.revert(|edit| replaced.contains(&edit.target())).refresh(current);
-    rest.edit(edits).map_err(|refusal| Stop::Refused(refusal.to_string()))
+    rest.edit(edits).map_err(|refusal| ImportError::Refused(refusal.to_string()))
 }
 
 /// Source that is read for the first time is no change where a sync of it would leave the stored
@@ -59,8 +59,8 @@ fn adopt_unchanged_sources(current: &mut Environment, proposed: &Environment) ->
     // These edits are the source itself.
     for dag in &first_read {
         if let Some(known) = current.dags.get_mut(&dag.id) {
-            let reason = "its earlier source was not read".into();
-            known.access_control = AccessControl::Computed { line: dag.line.unwrap_or(1), reason };
+            known.access_control =
+                AccessControl::computed(dag.line.unwrap_or(1), Cause::EarlierSourceUnread);
         }
     }
     let edit =

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Report {
+pub struct ImportReport {
     pub understood: Vec<Understood>,
     pub problems: Vec<Problem>,
     /// What was decided where the files disagree or fall short, one sentence each.
@@ -65,7 +65,7 @@ pub enum Gravity {
 
 /// Why an import gave no workspace.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Stop {
+pub enum ImportError {
     #[error("nothing was found that describes an environment")]
     Nothing,
     #[error("the rules of Airflow {0} were not recorded; choose those of {known}", known = recorded())]
@@ -79,10 +79,10 @@ pub enum Stop {
 }
 
 fn recorded() -> String {
-    crate::present::words::list(Release::ALL, "or")
+    crate::text::words::list(Release::ALL, "or")
 }
 
-impl Report {
+impl ImportReport {
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
     }

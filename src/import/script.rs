@@ -1,7 +1,7 @@
 //! The script that collects an environment in Cloud Shell.
 
-use crate::export::shell::quote;
 use crate::model::Address;
+use crate::text::shell::quote;
 
 /// What each part needs: the part, the IAM permissions, and a predefined role that has them.
 pub const NEEDS: [[&str; 3]; 7] = [

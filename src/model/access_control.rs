@@ -1,7 +1,8 @@
 //! A DAG's `access_control` argument, as written, mistakes included.
 
-use super::{DagRight, RoleName, Text};
+use super::{Cause, DagRight, Digest, RoleName, Text};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -10,7 +11,13 @@ pub enum AccessControl {
     #[default]
     NotRead,
     /// The source was given, but the value depends on run time.
-    Computed { line: u32, reason: Text },
+    Computed {
+        line: u32,
+        cause: Cause,
+        /// Of all the files that the value may depend on.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        inputs: Option<Digest>,
+    },
     /// Left out, or `None`.
     Absent,
     /// A dict in its written order, in which a bad entry stops the sync. `{}` has no entries.
@@ -38,6 +45,11 @@ pub enum Actions {
 }
 
 impl AccessControl {
+    /// A computed value whose inputs are not known.
+    pub fn computed(line: u32, cause: Cause) -> Self {
+        Self::Computed { line, cause, inputs: None }
+    }
+
     pub fn is_read(&self) -> bool {
         matches!(self, Self::Absent | Self::Map(_))
     }
@@ -52,9 +64,10 @@ impl AccessControl {
     /// Whether Airflow would see the same value: lines and the order of actions do not count.
     pub fn same_value(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Computed { reason: ours, .. }, Self::Computed { reason: theirs, .. }) => {
-                ours == theirs
-            }
+            (
+                Self::Computed { cause: a, inputs: ours, .. },
+                Self::Computed { cause: b, inputs: theirs, .. },
+            ) => a == b && ours == theirs,
             (Self::Map(ours), Self::Map(theirs)) => {
                 ours.len() == theirs.len()
                     && ours
@@ -92,5 +105,19 @@ impl Actions {
             })
         };
         self.is_nested() == other.is_nested() && covers(self, other) && covers(other, self)
+    }
+}
+
+/// As they are written, mistakes included.
+impl fmt::Display for Actions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flat(actions) => f.write_str(&actions.join(", ")),
+            Self::Nested(resources) => {
+                let part =
+                    |(resource, own): &(Text, Vec<Text>)| format!("{resource}: {}", own.join(", "));
+                f.write_str(&resources.iter().map(part).collect::<Vec<_>>().join("; "))
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! DAGs, and the grants that Airflow's database holds on them.
 
-use super::{AccessControl, DagFile, DagId, DagRights, Keyed, RoleName, Text, is_default};
+use super::{AccessControl, DagFile, DagId, DagRights, Keyed, RoleName, is_default};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct Dag {
     pub line: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub access_control: AccessControl,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub schedule: Schedule,
     /// Other files that define this id. Airflow keeps whichever it parsed last.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also_in: Vec<DagFile>,
@@ -22,7 +24,19 @@ pub struct Dag {
 
 impl Dag {
     pub fn new(id: DagId, file: DagFile, access_control: AccessControl) -> Self {
-        Self { id, file: Some(file), line: None, access_control, also_in: Vec::new() }
+        Self { file: Some(file), access_control, ..Self::unplaced(id) }
+    }
+
+    /// One of which only the id is known.
+    pub fn unplaced(id: DagId) -> Self {
+        Self {
+            id,
+            file: None,
+            line: None,
+            access_control: AccessControl::NotRead,
+            schedule: Schedule::NotRead,
+            also_in: Vec::new(),
+        }
     }
 
     /// See [`DagFile::folder`].
@@ -37,13 +51,17 @@ impl Keyed for Dag {
     }
 }
 
-/// Something found at a line of the DAG folder. It never quotes the source, which may hold secrets.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SourceNote {
-    pub file: DagFile,
-    pub line: u32,
-    pub reason: Text,
+/// Whether an event on an asset, which Airflow 2 calls a dataset, starts the DAG.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Schedule {
+    /// No source was given.
+    #[default]
+    NotRead,
+    /// The source was given, but the schedule depends on run time.
+    Computed,
+    OnAssets,
+    NotOnAssets,
 }
 
 /// The stored grants on one DAG id. They outlive the DAG.
@@ -79,6 +97,20 @@ pub struct Grant {
     pub maybe: DagRights,
 }
 
+/// A role's rights on one DAG.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Held {
+    pub certain: DagRights,
+    /// Further rights that it may or may not hold.
+    pub maybe: DagRights,
+}
+
+impl Held {
+    pub fn possible(self) -> DagRights {
+        self.certain | self.maybe
+    }
+}
+
 /// Which roles may hold grants on a DAG beyond the listed ones.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -101,27 +133,31 @@ impl DagGrants {
         self.roles.is_empty() && self.doubt == Doubt::Nobody
     }
 
-    /// A role's certain rights, and those that it may hold besides.
-    pub fn of(&self, role: &str) -> (DagRights, DagRights) {
-        let grant = self.search(role).ok().and_then(|at| self.roles.get(at));
-        grant.map_or_else(Default::default, |grant| (grant.rights, grant.maybe))
+    pub fn of(&self, role: &str) -> Held {
+        match self.search(role).ok().and_then(|at| self.roles.get(at)) {
+            Some(grant) => Held { certain: grant.rights, maybe: grant.maybe },
+            None => Held::default(),
+        }
     }
 
     pub fn set(&mut self, role: &RoleName, rights: DagRights, maybe: DagRights) {
-        let grant = Grant { role: role.clone(), rights, maybe: maybe - rights };
-        let kept = (!(rights | maybe).is_empty()).then_some(grant);
-        let place = self.search(role).map_or_else(|at| at..at, |at| at..at + 1);
-        self.roles.splice(place, kept);
+        let at = self.search(role).unwrap_or_else(|at| at);
+        if self.roles.get(at).is_some_and(|grant| grant.role == *role) {
+            self.roles.remove(at);
+        }
+        if !(rights | maybe).is_empty() {
+            self.roles.insert(at, Grant { role: role.clone(), rights, maybe: maybe - rights });
+        }
     }
 
     pub fn add(&mut self, role: &RoleName, rights: DagRights, maybe: DagRights) {
-        let (held, doubted) = self.of(role);
-        self.set(role, held | rights, doubted | maybe);
+        let held = self.of(role);
+        self.set(role, held.certain | rights, held.maybe | maybe);
     }
 
     pub fn revoke(&mut self, role: &RoleName, rights: DagRights) {
-        let (held, doubted) = self.of(role);
-        self.set(role, held - rights, doubted - rights);
+        let held = self.of(role);
+        self.set(role, held.certain - rights, held.maybe - rights);
     }
 
     fn search(&self, role: &str) -> Result<usize, usize> {

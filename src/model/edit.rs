@@ -1,8 +1,8 @@
 //! The only way to change a draft.
 
 use super::{
-    AccessControl, Binding, Dag, DagFile, DagId, DagRight, Email, Permission, Release, RoleName,
-    Text, User, Version,
+    AccessControl, Binding, Dag, DagFile, DagId, DagRight, Email, IamRole, MemberId, Permission,
+    Release, RoleName, Text, User, Version,
 };
 use serde::{Deserialize, Serialize};
 
@@ -76,6 +76,37 @@ pub enum Edit {
     },
 }
 
+/// The thing that an edit sets. Targets sort in the order in which edits apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Target<'a> {
+    Version,
+    Override(&'a str),
+    NewRole(&'a RoleName),
+    RemovedDag(&'a DagId),
+    File(&'a DagFile),
+    NewDag(&'a DagId),
+    AccessControl(&'a DagId),
+    DeletedRole(&'a RoleName),
+    Permission(&'a RoleName, &'a Permission),
+    DagGrant {
+        role: &'a RoleName,
+        dag: &'a DagId,
+        resource: &'a str,
+        action: &'a str,
+    },
+    RemovedUser(&'a Email),
+    NewUser(&'a Email),
+    Membership(&'a Email, &'a RoleName),
+    Active(&'a Email),
+    IamBinding {
+        scope: &'a str,
+        role: &'a IamRole,
+        member: &'a MemberId,
+        /// Its title and its expression.
+        condition: Option<(&'a Text, &'a Text)>,
+    },
+}
+
 impl Edit {
     /// Grants or revokes a permission, whether or not it is tied to one DAG.
     pub fn permission(role: RoleName, permission: Permission, held: bool) -> Self {
@@ -85,36 +116,29 @@ impl Edit {
         }
     }
 
-    /// What the edit sets. Targets sort in the order in which edits apply.
-    pub fn target(&self) -> (u8, [&str; 5]) {
-        let (rank, names): (u8, &[&str]) = match self {
-            Self::Version { .. } => (0, &[]),
-            Self::Override { key, .. } => (1, &[key]),
-            Self::CreateRole { role } => (2, &[role]),
-            Self::RemoveDag { dag } => (3, &[dag]),
-            Self::MoveFile { from, .. } => (4, &[from]),
-            Self::AddDag { dag } => (5, &[&dag.id]),
-            Self::AccessControl { dag, .. } => (6, &[dag]),
-            Self::DeleteRole { role } => (7, &[role]),
-            Self::Permission { role, permission, .. } => {
-                (8, &[role, &permission.resource, &permission.action])
-            }
+    pub fn target(&self) -> Target<'_> {
+        match self {
+            Self::Version { .. } => Target::Version,
+            Self::Override { key, .. } => Target::Override(key),
+            Self::CreateRole { role } => Target::NewRole(role),
+            Self::RemoveDag { dag } => Target::RemovedDag(dag),
+            Self::MoveFile { from, .. } => Target::File(from),
+            Self::AddDag { dag } => Target::NewDag(&dag.id),
+            Self::AccessControl { dag, .. } => Target::AccessControl(dag),
+            Self::DeleteRole { role } => Target::DeletedRole(role),
+            Self::Permission { role, permission, .. } => Target::Permission(role, permission),
             Self::DagGrant { role, dag, right, .. } => {
-                (9, &[role, dag, right.resource(), right.action()])
+                Target::DagGrant { role, dag, resource: right.resource(), action: right.action() }
             }
-            Self::RemoveUser { email } => (10, &[email]),
-            Self::AddUser { user } => (11, &[&user.email]),
-            Self::Membership { email, role, .. } => (12, &[email, role]),
-            Self::Active { email, .. } => (13, &[email]),
-            Self::IamBinding { binding, .. } => {
-                let (title, expression) = binding
-                    .condition
-                    .as_ref()
-                    .map_or(("", ""), |condition| (&condition.title, &condition.expression));
-                (14, &[binding.scope.name(), &binding.role, &binding.member, title, expression])
+            Self::RemoveUser { email } => Target::RemovedUser(email),
+            Self::AddUser { user } => Target::NewUser(&user.email),
+            Self::Membership { email, role, .. } => Target::Membership(email, role),
+            Self::Active { email, .. } => Target::Active(email),
+            Self::IamBinding { binding: Binding { scope, role, member, condition }, .. } => {
+                let condition = condition.as_ref().map(|it| (&it.title, &it.expression));
+                Target::IamBinding { scope: scope.name(), role, member, condition }
             }
-        };
-        (rank, std::array::from_fn(|at| names.get(at).copied().unwrap_or("")))
+        }
     }
 
     /// Whether it takes effect before the DAG folder is parsed, and not by a command afterwards.

@@ -1,9 +1,12 @@
 use super::{
-    Dag, DagGrants, DagId, Iam, MemberId, Release, Role, RoleName, SourceNote, Table, Text, User,
-    Version,
+    Assumption, Basis, ClusterPolicy, Dag, DagGrants, DagId, Iam, Member, MemberId, Release, Role,
+    RoleName, Table, Text, UnnamedDag, User, Version,
 };
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 /// Everything about one Composer environment that decides access. Cloning it is cheap.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,13 +39,13 @@ pub struct Environment {
     pub grants: Table<DagGrants>,
     /// Places that define a DAG whose id could not be worked out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub unnamed_dags: Vec<SourceNote>,
+    pub unnamed_dags: Vec<UnnamedDag>,
     /// A cluster policy that sets `access_control`, which makes every sync's result unknown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cluster_policy: Option<SourceNote>,
+    pub cluster_policy: Option<ClusterPolicy>,
     /// What the import had to assume, beyond what the data itself shows.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub assumed: Vec<Text>,
+    pub assumed: Vec<Assumption>,
 }
 
 /// Where the environment is. A part that is not known is empty.
@@ -64,7 +67,7 @@ pub struct RoleBinding {
 }
 
 impl Environment {
-    /// One with nothing in it, not even the built-in roles: see [`engine::fresh`](crate::engine::fresh).
+    /// One with nothing in it, not even the built-in roles: see `engine::fresh`.
     pub fn empty(airflow: Version, release: Release) -> Self {
         Self {
             address: Address::default(),
@@ -81,6 +84,43 @@ impl Environment {
             unnamed_dags: Vec::new(),
             cluster_policy: None,
             assumed: Vec::new(),
+        }
+    }
+
+    /// Whether the role's permissions are facts, so that a removal from it rests on no assumption.
+    pub fn is_exported(&self, role: &str) -> bool {
+        self.roles.get(role).is_some_and(|role| role.basis == Basis::Known)
+    }
+
+    /// Every group that anything names, in lower case.
+    pub fn group_names(&self) -> BTreeSet<String> {
+        let iam = &self.iam;
+        let members = (iam.bindings.iter().map(|binding| &binding.member))
+            .chain(iam.groups.values().flatten())
+            .chain(self.role_bindings.iter().flat_map(|binding| &binding.members));
+        let named = members.filter_map(|member| match member.member() {
+            Member::Group(group) => Some(group),
+            _ => None,
+        });
+        named.chain(iam.groups.keys().map(|group| &**group)).map(str::to_ascii_lowercase).collect()
+    }
+
+    /// The folders directly below `dags/` that hold a DAG. A zip is not one.
+    pub fn folders(&self) -> BTreeSet<&str> {
+        let files = self.dags.iter().filter_map(|dag| dag.file.as_ref());
+        files.filter(|file| !file.directory().is_empty()).filter_map(|file| file.folder()).collect()
+    }
+
+    pub fn assumes(&self, assumption: &Assumption) -> bool {
+        self.assumed.contains(assumption)
+    }
+
+    /// Makes an assumption, or withdraws it.
+    pub fn set_assumed(&mut self, assumption: Assumption, is_needed: bool) {
+        if !is_needed {
+            self.assumed.retain(|made| *made != assumption);
+        } else if !self.assumes(&assumption) {
+            self.assumed.push(assumption);
         }
     }
 

@@ -2,6 +2,8 @@
 
 mod ability;
 mod access_control;
+mod assumption;
+mod cause;
 mod dag;
 mod edit;
 mod environment;
@@ -11,21 +13,27 @@ mod iam;
 mod name;
 mod permission;
 mod role;
+mod source;
 mod table;
 mod user;
 mod version;
 
 pub use ability::{Ability, ConsoleAction, DagAbility, Detour};
 pub use access_control::{AccessControl, AccessEntry, Actions};
-pub use dag::{Dag, DagGrants, Doubt, Grant, SourceNote};
-pub use edit::Edit;
+pub use assumption::Assumption;
+pub use cause::{Cause, Dependency, Limit};
+pub use dag::{Dag, DagGrants, Doubt, Grant, Held, Schedule};
+pub use edit::{Edit, Target};
 pub use environment::{Address, Environment, RoleBinding};
 pub use expectation::{Audience, Claim, DagScope, Expectation};
 pub use fact::Fact;
 pub use iam::{Binding, Condition, Iam, IamPermission, Member, Scope};
-pub use name::{DagFile, DagId, Email, IamRole, InvalidName, MemberId, RoleName, Text};
+pub use name::{
+    DagFile, DagId, Digest, Email, IamRole, InvalidName, MemberId, RoleName, Text, fold_case,
+};
 pub use permission::{DagRight, DagRights, Permission};
 pub use role::{Basis, Role};
+pub use source::{ClusterPolicy, IdPattern, UnnamedDag};
 pub use table::{Keyed, Table};
 pub use user::{Account, User};
 pub use version::{Release, Version};

@@ -1,7 +1,12 @@
 //! One type per kind of name. Imports keep names as they find them; edits `validate` new ones.
 
 use serde::{Deserialize, Serialize};
-use std::{borrow::Borrow, fmt, ops::Deref, sync::Arc};
+use std::{
+    borrow::{Borrow, Cow},
+    fmt,
+    ops::Deref,
+    sync::Arc,
+};
 
 /// Text that is cheap to clone.
 pub type Text = Arc<str>;
@@ -55,6 +60,8 @@ names! {
     IamRole;
     /// A member as IAM spells it, such as `group:finance@example.com`.
     MemberId;
+    /// Stands for the content of some files, and changes when any of them does.
+    Digest;
 }
 
 /// A name that Airflow or Google Cloud cannot take.
@@ -208,5 +215,14 @@ impl DagFile {
             "" => name.into(),
             directory => format!("{directory}/{name}").into(),
         }
+    }
+}
+
+/// IAM and sign-in both ignore the case of an address.
+pub fn fold_case(address: &str) -> Cow<'_, str> {
+    if address.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        address.to_ascii_lowercase().into()
+    } else {
+        address.into()
     }
 }

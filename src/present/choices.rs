@@ -1,26 +1,27 @@
 //! What the pickers offer, and where each thing has its address.
 
-use super::{
-    query::Choice,
-    route::{Place, Route},
-};
-use crate::{engine::Engine, model::User};
+use super::route::{Place, Route};
+use crate::change::recipes::Options;
+use crate::engine::Engine;
+use crate::model::User;
+use crate::present::route::Param;
+use crate::text::query::Choice;
 use std::collections::BTreeSet;
 
 pub fn person_route(email: &str) -> Route {
-    Place::People.with("person", email)
+    Place::People.with(Param::Person, email)
 }
 
 pub fn role_route(role: &str) -> Route {
-    Place::Roles.with("role", role)
+    Place::Roles.with(Param::Role, role)
 }
 
 pub fn dag_route(dag: &str) -> Route {
-    Place::Dags.with("dag", dag)
+    Place::Dags.with(Param::Dag, dag)
 }
 
 pub fn folder_route(directory: &str) -> Route {
-    Place::Dags.with("folder", directory)
+    Place::Dags.with(Param::Folder, directory)
 }
 
 /// Each is found by address, name, username or numeric id.
@@ -48,6 +49,21 @@ pub fn roles(engine: &Engine) -> Vec<Choice> {
 pub fn dags(engine: &Engine) -> Vec<Choice> {
     let dags = engine.environment().dags.iter();
     dags.map(|dag| Choice::new(&dag.id, dag.file.as_deref().unwrap_or_default())).collect()
+}
+
+/// The folders directly below `dags/`.
+pub fn folders(engine: &Engine) -> Vec<Choice> {
+    engine.environment().folders().into_iter().map(|folder| Choice::new(folder, "")).collect()
+}
+
+/// For one of a recipe's pickers.
+pub fn offered(options: Options) -> fn(&Engine) -> Vec<Choice> {
+    match options {
+        Options::People => people,
+        Options::Roles => roles,
+        Options::Dags => dags,
+        Options::Folders => folders,
+    }
 }
 
 /// Every folder below `dags/` that holds a DAG, at any depth.

@@ -1,15 +1,13 @@
 //! Stored grants on single DAGs, as the Roles and DAGs screens list them.
 
-use super::{
+use crate::change::Proposal;
+use crate::engine::{Engine, Origin};
+use crate::model::{DagId, DagRight, DagRights, Doubt, Edit, Held, RoleName};
+use crate::review::reasons::origin_story;
+use crate::text::{
     label::{Label, Tone},
-    proposal::Proposal,
     query::Query,
-    why::origin_story,
     words::capitalized,
-};
-use crate::{
-    engine::{Engine, Origin},
-    model::{DagId, DagRight, DagRights, Doubt, Edit, RoleName},
 };
 
 /// `read`, or `create runs`
@@ -35,7 +33,7 @@ pub struct GrantRow {
 
 impl GrantRow {
     pub fn new(engine: &Engine, role: &str, dag: &DagId) -> Self {
-        let (rights, maybe) = engine.environment().grants_on(dag).of(role);
+        let Held { certain: rights, maybe } = engine.environment().grants_on(dag).of(role);
         let doubted = maybe.iter().map(|right| format!("perhaps {}", right_words(right)));
         let mut origins = Vec::new();
         for origin in (rights | maybe).iter().map(|right| engine.origin(role, dag, right)) {
@@ -84,7 +82,7 @@ pub fn doubt(engine: &Engine, dag: &str) -> Option<&'static str> {
 
 /// The edits by hand that leave a role with exactly these rights.
 pub fn set(engine: &Engine, role: &RoleName, dag: &DagId, wanted: DagRights) -> Proposal {
-    let (rights, maybe) = engine.environment().grants_on(dag).of(role);
+    let Held { certain: rights, maybe } = engine.environment().grants_on(dag).of(role);
     let changed = (wanted - rights) | ((rights | maybe) - wanted);
     let edit = |right| Edit::DagGrant {
         role: role.clone(),

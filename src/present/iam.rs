@@ -1,18 +1,11 @@
 //! The IAM part of Settings: bindings, groups and custom roles.
 
-use super::{
+use crate::catalog::predefined_iam_role;
+use crate::model::{Binding, Detour, Environment, Iam, IamPermission, IamRole, MemberId, Scope};
+use crate::text::{
     label::{Label, Tone},
-    pasted,
-    proposal::Proposal,
     query::{Choice, Query},
     words::{count, list, some_of},
-};
-use crate::{
-    catalog::predefined_iam_role,
-    model::{
-        Binding, Detour, Edit, Environment, Fact, Iam, IamPermission, IamRole, Member, MemberId,
-        Scope,
-    },
 };
 use std::collections::BTreeSet;
 
@@ -67,42 +60,6 @@ pub fn role_choices(iam: &Iam) -> Vec<Choice> {
     COMMON_ROLES.into_iter().chain(others).map(choice).collect()
 }
 
-/// A bare address is a group's if the environment knows it as one, and otherwise a person's.
-pub fn member(text: &str, groups: &BTreeSet<String>) -> MemberId {
-    let text = text.trim();
-    let address = text.to_lowercase();
-    match MemberId::from(text) {
-        spelled if spelled.member() != Member::Unrecognised || !text.contains('@') => spelled,
-        _ if groups.contains(&address) => format!("group:{address}").into(),
-        _ => MemberId::person(&address),
-    }
-}
-
-pub fn bind(binding: Binding) -> Proposal {
-    let label = format!("Granted {} to {}", binding.role, binding.member);
-    Proposal::one(label, Edit::IamBinding { binding, held: true })
-}
-
-/// Missing for a binding above the project, which cannot be changed from here.
-pub fn unbind(binding: &Binding) -> Option<Proposal> {
-    let label = format!("Took {} from {}", binding.role, binding.member);
-    let edit = Edit::IamBinding { binding: binding.clone(), held: false };
-    (!matches!(binding.scope, Scope::Ancestor(_))).then(|| Proposal::one(label, edit))
-}
-
-/// Every group that anything names, in lower case.
-pub fn group_names(environment: &Environment) -> BTreeSet<String> {
-    let iam = &environment.iam;
-    let members = (iam.bindings.iter().map(|binding| &binding.member))
-        .chain(iam.groups.values().flatten())
-        .chain(environment.role_bindings.iter().flat_map(|binding| &binding.members));
-    let named = members.filter_map(|member| match member.member() {
-        Member::Group(group) => Some(group),
-        _ => None,
-    });
-    named.chain(iam.groups.keys().map(|group| &**group)).map(str::to_ascii_lowercase).collect()
-}
-
 /// A group or a custom role, whose contents only the user can give.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
@@ -120,7 +77,7 @@ pub fn groups(environment: &Environment) -> Vec<Definition> {
         contents: environment.iam.groups.get(name.as_str()).map(describe),
         name,
     };
-    group_names(environment).into_iter().map(define).collect()
+    environment.group_names().into_iter().map(define).collect()
 }
 
 pub fn custom_roles(iam: &Iam) -> Vec<Definition> {
@@ -145,10 +102,4 @@ fn typed_form(member: &MemberId) -> &str {
 pub fn group_text(iam: &Iam, group: &str) -> String {
     let members = iam.groups.get(group).into_iter().flatten();
     members.map(typed_form).collect::<Vec<_>>().join("\n")
-}
-
-pub fn group_fact(environment: &Environment, group: &str, text: &str) -> Fact {
-    let groups = group_names(environment);
-    let members = pasted::addresses(text).into_iter().map(|word| member(word, &groups));
-    Fact::Group { group: group.into(), members: Some(members.collect()) }
 }

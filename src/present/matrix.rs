@@ -1,9 +1,11 @@
 //! People by folders or DAGs, for one ability. Only the cells in sight are ever worked out.
 
-use super::query::Query;
-use super::words::{count, number};
 use crate::engine::{Diff, Engine, Question, Tally, Verdict, View, Who};
 use crate::model::{Dag, DagAbility, DagId};
+use crate::text::{
+    query::Query,
+    words::{count, number},
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -127,7 +129,7 @@ impl Matrix {
         let mut text = match column.samples.first() {
             Some(Sample { dag, .. }) if !column.is_folder => {
                 let question = Question::Dag(self.ability, dag.clone());
-                super::why::headline(who, &question, sides.after.check(who, &question))
+                crate::review::reasons::headline(who, &question, sides.after.check(who, &question))
             }
             _ => {
                 let (allowed, all) = (number(tally.allowed), count(tally.total(), "DAG"));

@@ -53,16 +53,68 @@ impl Place {
     }
 
     /// The screen with one parameter set.
-    pub fn with(self, name: &str, value: &str) -> Route {
+    pub fn with(self, name: Param, value: &str) -> Route {
         self.route().with(name, value)
     }
+}
+
+/// Something that a screen keeps in its address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Param {
+    Ability,
+    By,
+    Can,
+    Dag,
+    Dags,
+    Export,
+    Finding,
+    Folder,
+    Scenario,
+    Only,
+    Part,
+    People,
+    Person,
+    Search,
+    Recipe,
+    Role,
+    Roles,
+    Show,
+    Status,
+    Tab,
+    Version,
+}
+
+impl Param {
+    const NAMES: &[(Self, &str)] = &[
+        (Self::Ability, "ability"),
+        (Self::By, "by"),
+        (Self::Can, "can"),
+        (Self::Dag, "dag"),
+        (Self::Dags, "dags"),
+        (Self::Export, "export"),
+        (Self::Finding, "finding"),
+        (Self::Folder, "folder"),
+        (Self::Scenario, "if"),
+        (Self::Only, "only"),
+        (Self::Part, "part"),
+        (Self::People, "people"),
+        (Self::Person, "person"),
+        (Self::Search, "q"),
+        (Self::Recipe, "recipe"),
+        (Self::Role, "role"),
+        (Self::Roles, "roles"),
+        (Self::Show, "show"),
+        (Self::Status, "status"),
+        (Self::Tab, "tab"),
+        (Self::Version, "version"),
+    ];
 }
 
 /// A screen and what is selected on it. An empty parameter is the same as a missing one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Route {
     pub place: Place,
-    params: BTreeMap<String, String>,
+    params: BTreeMap<Param, String>,
 }
 
 impl Route {
@@ -71,26 +123,32 @@ impl Route {
         let hash = hash.trim_start_matches(['#', '/']);
         let (slug, query) = hash.split_once('?').unwrap_or((hash, ""));
         let place = Place::ALL.into_iter().find(|place| place.slug() == slug).unwrap_or_default();
-        form_urlencoded::parse(query.as_bytes())
-            .fold(place.route(), |route, (name, value)| route.with(&name, &value))
+        let mut route = place.route();
+        for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+            if let Some(&(param, _)) = Param::NAMES.iter().find(|(_, own)| *own == name) {
+                route = route.with(param, &value);
+            }
+        }
+        route
     }
 
-    pub fn with(mut self, name: &str, value: &str) -> Self {
+    pub fn with(mut self, name: Param, value: &str) -> Self {
         if value.is_empty() {
-            self.params.remove(name);
+            self.params.remove(&name);
         } else {
-            self.params.insert(name.to_owned(), value.to_owned());
+            self.params.insert(name, value.to_owned());
         }
         self
     }
 
-    pub fn param(&self, name: &str) -> &str {
-        self.params.get(name).map_or("", String::as_str)
+    pub fn param(&self, name: Param) -> &str {
+        self.params.get(&name).map_or("", String::as_str)
     }
 
     pub fn href(&self) -> String {
-        let query =
-            form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.params).finish();
+        let pairs =
+            Param::NAMES.iter().filter_map(|(param, name)| Some((name, self.params.get(param)?)));
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
         let separator = if query.is_empty() { "" } else { "?" };
         format!("#/{}{separator}{query}", self.place.slug())
     }

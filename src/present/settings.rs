@@ -1,13 +1,12 @@
 //! The Settings screen: the version and the overrides, in plain words.
 
-use super::{
-    proposal::Proposal, query::Choice, why::sign_in_story, words::config_key, workspace::releases,
-};
-use crate::{
-    catalog::keys,
-    engine::{Door, Engine, Settings},
-    model::{Address, Edit, Environment, Fact, Release, Version},
-};
+use super::workspace::releases;
+use crate::catalog::keys;
+use crate::change::Proposal;
+use crate::engine::{Engine, EntryPoint, Settings};
+use crate::model::{Address, Edit, Environment, Fact, Release, Version};
+use crate::review::reasons::sign_in_story;
+use crate::text::{query::Choice, words::config_key};
 
 /// An override that is on or off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,8 +45,8 @@ impl Switch {
 pub fn registration(engine: &Engine) -> Vec<String> {
     let settings = engine.settings();
     let in_ui = sign_in_story(engine.sign_in(&crate::engine::Who::NEWCOMER));
-    let rest = settings.registration(Door::Rest);
-    let by_rest = (settings.rbac && rest.role != settings.registration(Door::Ui).role).then(|| {
+    let rest = settings.registration(EntryPoint::Rest);
+    let by_rest = (settings.rbac && rest.role != settings.registration(EntryPoint::Ui).role).then(|| {
         format!(
             "Someone who calls the REST API first becomes {} instead, by {}. Picking a role here sets both.",
             rest.role,

@@ -1,17 +1,20 @@
 //! Airflow as one person gets it: who is asked about, their menus and their DAG list.
 
-use super::label::Tone;
-use super::query::{Choice, Query};
 use super::route::{Place, Route};
-use super::words::{count, list, number};
 use crate::catalog::Feature;
-use crate::engine::{DagAccess, Door, Engine, Question, Scenario, Tally, Verdict, View, Who};
+use crate::engine::{DagAccess, Engine, EntryPoint, Question, Scenario, Tally, Verdict, View, Who};
 use crate::model::{Ability, ConsoleAction, Dag, DagAbility, Detour, Text};
+use crate::present::route::Param;
+use crate::text::{
+    label::Tone,
+    query::{Choice, Query},
+    words::{count, list, number},
+};
 
 /// The address that opens the reasons for one answer on a screen.
 pub fn asking(screen: Route, who: &Who, question: &Question) -> Route {
     let dag = question.dag().map_or("", |dag| dag);
-    screen.with("person", who.id()).with("dag", dag).with("can", &question.id())
+    screen.with(Param::Person, who.id()).with(Param::Dag, dag).with(Param::Can, &question.id())
 }
 
 pub fn why_route(who: &Who, question: &Question) -> Route {
@@ -38,12 +41,16 @@ pub fn subjects(engine: &Engine) -> Vec<Choice> {
 
 fn scenario_words(scenario: Scenario, has_record: bool) -> (&'static str, &'static str) {
     match (scenario, has_record) {
-        (Scenario::FirstSignIn(Door::Ui), true) => ("ui", "Deleted, then back through the UI"),
-        (Scenario::FirstSignIn(Door::Ui), false) => ("ui", "First sign-in through the UI"),
-        (Scenario::FirstSignIn(Door::Rest), true) => {
+        (Scenario::FirstSignIn(EntryPoint::Ui), true) => {
+            ("ui", "Deleted, then back through the UI")
+        }
+        (Scenario::FirstSignIn(EntryPoint::Ui), false) => ("ui", "First sign-in through the UI"),
+        (Scenario::FirstSignIn(EntryPoint::Rest), true) => {
             ("api", "Deleted, then back through the REST API")
         }
-        (Scenario::FirstSignIn(Door::Rest), false) => ("api", "First sign-in through the REST API"),
+        (Scenario::FirstSignIn(EntryPoint::Rest), false) => {
+            ("api", "First sign-in through the REST API")
+        }
         (Scenario::PreRegistered, _) => ("pre-registered", "Pre-registered by address"),
         (Scenario::Collision, _) => ("collision", "Pre-registered under another username"),
         (Scenario::Inactive, _) => ("inactive", "Made inactive"),

@@ -1,7 +1,9 @@
 //! What the page calls a workspace, and how it starts a new one.
 
-use super::query::Choice;
-use crate::{engine, model::Release, workspace::Workspace};
+use crate::engine;
+use crate::model::Release;
+use crate::text::query::Choice;
+use crate::workspace::Workspace;
 
 /// Whether it is the one that a first visit shows, edited or not.
 pub fn is_example(workspace: &Workspace) -> bool {

@@ -1,8 +1,8 @@
 //! What brought a change of access about, worked out from the two environments.
 
 use crate::engine::{DagSet, Diff, Engine, SignIn, Who};
-use crate::model::{Dag, DagFile, DagId, Grant, RoleName, Text};
-use crate::present::words::{capitalized, list, some_of};
+use crate::model::{Dag, DagFile, DagId, Grant, Held, RoleName, Text};
+use crate::text::words::{capitalized, list, some_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt;
 
@@ -172,7 +172,7 @@ fn cell_cause(id: &DagId, before: &Engine, after: &Engine, of_gains: bool) -> Ce
     let [less, more] =
         less_and_more([before, after], of_gains).map(|engine| engine.environment().grants_on(id));
     let has_more = |grant: &&Grant| {
-        let (rights, maybe) = less.of(&grant.role);
+        let Held { certain: rights, maybe } = less.of(&grant.role);
         !((grant.rights - rights) | (grant.maybe - rights - maybe)).is_empty()
     };
     let roles = more.roles.iter().filter(has_more).map(|grant| grant.role.clone());

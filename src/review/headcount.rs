@@ -1,7 +1,7 @@
 //! The review in two numbers.
 
 use crate::engine::Diff;
-use crate::present::words::number;
+use crate::text::words::number;
 use std::fmt;
 
 /// How many people gain something and how many lose something. Newcomers count as one.

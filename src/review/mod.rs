@@ -1,7 +1,9 @@
 //! Who gains and who loses what, in sentences, grouped by cause.
 
 mod cause;
+pub mod edits;
 mod headcount;
+pub mod reasons;
 mod render;
 mod sections;
 mod sentence;

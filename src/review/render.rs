@@ -2,7 +2,7 @@
 
 use super::{Line, Review, SideEffect, What};
 use crate::engine::Question;
-use crate::present::words::{count, number, some_of};
+use crate::text::words::{count, number, some_of};
 use serde_json::{Value, json};
 use std::fmt::Write;
 

@@ -4,7 +4,7 @@ use super::{Line, Review, What};
 use crate::catalog::Feature;
 use crate::engine::{DagSet, Verdict, Who};
 use crate::model::{Dag, DagAbility};
-use crate::present::words::{count, list, number, some_of};
+use crate::text::words::{count, list, number, some_of};
 
 impl Review {
     /// Such as "12 people can no longer trigger 30 DAGs in finance".

@@ -1,8 +1,8 @@
 //! What a draft brings about that none of its edits asks for.
 
 use crate::engine::{Declared, Engine, Origin, Rest};
-use crate::model::{DagId, DagRight, Doubt, Edit};
-use crate::present::words::{count, list};
+use crate::model::{DagId, DagRight, Doubt, Edit, Held};
+use crate::text::words::{count, list};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -143,7 +143,7 @@ fn on_dag(
         declared.as_ref().map_or(Origin::ByHand, |declared| declared.origin(role, right))
     };
     for grant in had.roles.iter().filter(|grant| after.environment().roles.contains(&grant.role)) {
-        let (role, (kept, perhaps)) = (&grant.role, has.of(&grant.role));
+        let (role, Held { certain: kept, maybe: perhaps }) = (&grant.role, has.of(&grant.role));
         let kind = |right: DagRight| match (
             origin(&was, role, right),
             origin(&is, role, right),
@@ -178,7 +178,7 @@ fn on_dag(
         }
     }
     let doubts = has.doubt > had.doubt
-        || has.roles.iter().any(|grant| !(grant.maybe - had.of(&grant.role).1).is_empty());
+        || has.roles.iter().any(|grant| !(grant.maybe - had.of(&grant.role).maybe).is_empty());
     if doubts {
         let unread =
             is.is_some_and(|declared| declared.rest != Rest::Nothing) || has.doubt != Doubt::Nobody;

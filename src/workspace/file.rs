@@ -1,13 +1,13 @@
 //! The workspace as JSON, in a stable order so that it reviews well in git.
 
-use super::Workspace;
+use super::{Workspace, format_1};
 use crate::engine::Draft;
 use crate::model::{Edit, Environment, Expectation, Text};
 use serde::{Deserialize, Serialize};
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 /// The format that this release writes.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -57,11 +57,7 @@ impl Workspace {
     /// An edit of the draft that does not apply makes the file damaged: none is dropped silently.
     pub fn from_json(json: &str) -> Result<Self, Unreadable> {
         let json = json.trim_start_matches('\u{feff}');
-        let document = match serde_json::from_str::<Document<'_>>(json) {
-            Ok(document) if document.rolecall <= FORMAT => document,
-            Ok(document) => return Err(Unreadable::Newer(document.rolecall)),
-            Err(error) => return Err(diagnose(json, &error)),
-        };
+        let document = read(json)?;
         let draft = Draft::new(&document.current, &document.draft);
         if let Some((_, refusal)) = draft.refused.first() {
             return Err(Unreadable::Damaged(format!(
@@ -77,10 +73,23 @@ impl Workspace {
     }
 }
 
-fn diagnose(json: &str, error: &serde_json::Error) -> Unreadable {
-    match serde_json::from_str(json) {
-        Ok(Marker { rolecall: Some(format) }) if format > FORMAT => Unreadable::Newer(format),
-        _ if json.contains("\"rolecall\"") => Unreadable::Damaged(error.to_string()),
-        _ => Unreadable::NotAWorkspace,
+/// Today's format is read in one pass. Any other takes a second look at its number.
+fn read(json: &str) -> Result<Document<'static>, Unreadable> {
+    let damaged = |error: serde_json::Error| Unreadable::Damaged(error.to_string());
+    let first_try = serde_json::from_str::<Document<'_>>(json);
+    let format = match &first_try {
+        Ok(document) => Some(document.rolecall),
+        Err(_) => serde_json::from_str::<Marker>(json).ok().and_then(|marker| marker.rolecall),
+    };
+    match format {
+        Some(format) if format > FORMAT => Err(Unreadable::Newer(format)),
+        Some(1) => {
+            let mut document = serde_json::from_str(json).map_err(damaged)?;
+            format_1::migrate(&mut document);
+            // Through text, so that the page needs only one copy of the reading code.
+            serde_json::from_str(&format!("{document:#}")).map_err(damaged)
+        }
+        None if !json.contains("\"rolecall\"") => Err(Unreadable::NotAWorkspace),
+        _ => first_try.map_err(damaged),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Workspace;
 use crate::engine::{self, Refusal};
-use crate::model::{Basis, Environment, Fact, Iam, MemberId, Role};
+use crate::model::{Environment, Fact, Iam, MemberId, Role};
 use std::sync::Arc;
 
 impl Workspace {
@@ -71,7 +71,7 @@ fn iam(environment: &mut Environment) -> &mut Iam {
 
 /// Whether a role that is not listed does not exist. Only an export of all roles has the built-in ones.
 pub(crate) fn names_every_role(current: &Environment) -> bool {
-    let is_exported = |name| current.roles.get(name).is_some_and(|role| role.basis == Basis::Known);
+    let is_exported = |name| current.is_exported(name);
     [Role::ADMIN, "Op", "User", "Viewer"].into_iter().all(is_exported)
 }
 

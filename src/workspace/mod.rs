@@ -2,6 +2,7 @@
 //! expected of it.
 
 mod file;
+mod format_1;
 mod learn;
 mod parts;
 mod supersede;

@@ -25,6 +25,11 @@ impl Workspace {
         serde_json::to_string_pretty(&rest).unwrap_or_default()
     }
 
+    /// Whether this release wrote `rest`, as [`Self::json_besides_current`].
+    pub fn has_todays_format(rest: &str) -> bool {
+        rest.starts_with(&format!("{{\n  \"rolecall\": {FORMAT},"))
+    }
+
     /// The text that [`Self::from_json`] reads. Damaged parts give damaged text, with nothing left out.
     pub fn join_json(current: &str, rest: &str) -> String {
         let rest = rest.strip_suffix('}').unwrap_or(rest);

@@ -1,4 +1,5 @@
 // Nothing is lost: not to a reload, another tab, the browser's storage or a crash.
+import { readFileSync } from "node:fs";
 import { downloaded, expect, expectAccessible, goTo, open, pick, saved, test } from "./fixtures.js";
 
 const ANA = "people?person=ana@example.com";
@@ -61,7 +62,7 @@ test("a saved file opens again, a bad one changes nothing, and everything can be
   const choose = (buffer) => page.getByRole("banner").locator("[type=file]").setInputFiles({ name: "w.json", mimeType: "application/json", buffer });
   await choose(Buffer.from(file));
   await expect(held(page, "ml")).toBeVisible();
-  await choose(Buffer.from(file.replace('"rolecall": 1', '"rolecall": 2')));
+  await choose(Buffer.from(file.replace('"rolecall": 2', '"rolecall": 3')));
   await expect(page.getByRole("alert")).toContainText("w.json: it has format 2, from a newer Rolecall");
   await choose(Buffer.from(file.slice(0, 500)));
   await expect(page.getByRole("alert")).toContainText("damaged");
@@ -142,9 +143,32 @@ test("the page works where storage is refused, and warns before it is left", asy
   await warning.accept();
 });
 
+test("an autosave of format 1 opens whole, and still does after an edit", async ({ page }) => {
+  const { current, ...rest } = JSON.parse(readFileSync(new URL("../workspaces/format-1.json", import.meta.url)));
+  const stored = async () => {
+    const records = await storage(page);
+    return { ...JSON.parse(records["rest:"]), current: JSON.parse(records["current:"]) };
+  };
+  await open(page, ANA);
+  await giveRole(page, "ml");
+  await saved(page);
+  await storage(page, { "current:": JSON.stringify(current, null, 2), "rest:": JSON.stringify(rest, null, 2) });
+  await page.reload();
+  await giveRole(page, "Viewer");
+  await expect.poll(async () => (await stored()).rolecall).toBe(2);
+
+  const migrated = await stored();
+  expect(migrated.draft).toEqual(expect.arrayContaining(rest.draft));
+  expect([migrated.expectations, migrated.accepted]).toEqual([rest.expectations, rest.accepted]);
+  expect([migrated.current.users, migrated.current.grants]).toEqual([current.users, current.grants]);
+  expect(migrated.current.unnamed_dags[0].cause).toEqual({ depends_on: "environment_variable" });
+  await page.reload();
+  await expect(held(page, "Viewer")).toBeVisible();
+});
+
 for (const [kind, records, cause] of [
   ["damaged", { "current:": '{"airflow": "2.1' }, "damaged"],
-  ["newer", { "rest:": '{"rolecall": 2, "novelty": true}' }, "from a newer Rolecall"],
+  ["newer", { "rest:": '{"rolecall": 3, "novelty": true}' }, "from a newer Rolecall"],
 ]) {
   test(`a ${kind} autosave is kept until the user replaces it`, async ({ page }) => {
     await open(page, ANA);

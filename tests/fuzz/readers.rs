@@ -2,11 +2,12 @@
 
 #![no_main]
 
+use rolecall::check::CheckReport;
 use rolecall::engine::{Diff, Engine};
 use rolecall::export::Plan;
-use rolecall::findings::Report;
-use rolecall::import::{self, Files, Options, dag_folder};
+use rolecall::import::{self, Files, Options};
 use rolecall::model::Release;
+use rolecall::python;
 use rolecall::review::Review;
 use rolecall::workspace::Workspace;
 use std::sync::LazyLock;
@@ -25,7 +26,7 @@ fn exports(bytes: &[u8]) {
     let mut files = Files::default();
     files.add("export", bytes.to_vec());
     if let Ok(imported) = import::read(files, Options::default(), &mut |_, _| {}).workspace {
-        rolecall::audit::resolve(imported.current(), &String::from_utf8_lossy(bytes));
+        rolecall::present::audit::resolve(imported.current(), &String::from_utf8_lossy(bytes));
     }
 }
 
@@ -34,7 +35,7 @@ fn python(bytes: &[u8]) {
     let paths = ["team/dag.py", "common.py", ".airflowignore"];
     let files = Vec::from_iter(paths.into_iter().zip(bytes.split(|&byte| byte == b'\x0c')));
     let release = if bytes.len().is_multiple_of(2) { Release::V2_11 } else { Release::V3_3 };
-    dag_folder::read(&files, release.into(), &mut |_, _| {});
+    python::read(&files, release.into(), &mut |_, _| {});
 }
 
 /// A saved workspace, and all that the page works out from one.
@@ -43,7 +44,7 @@ fn workspace(bytes: &[u8]) {
     assert!(Workspace::from_json(&opened.to_json()).is_ok());
     let before = Engine::new((**opened.current()).clone());
     let after = Engine::new(opened.draft().environment.clone());
-    Report::new(&opened, &after);
+    CheckReport::new(&opened, &after);
     Review::of(Diff::between(&before, &after), &before, &after);
     drop(Plan::of(&opened).map(|plan| plan.script()));
     drop(Plan::rollback(&before, &after).map(|plan| plan.script()));

@@ -1,6 +1,6 @@
 use crate::build::*;
-use rolecall::audit::{Resolved, resolve};
 use rolecall::model::{Edit, User};
+use rolecall::present::audit::{Resolved, resolve};
 
 const ANA: &str = "104857600000000000001";
 const STRANGER: &str = "104857600000000000002";

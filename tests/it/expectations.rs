@@ -1,9 +1,10 @@
 use crate::build::*;
 use crate::findings::{altered, engine, teams};
 use crate::random;
+use rolecall::check::expectations::{self, Outcome};
 use rolecall::engine::{Engine, Question, Survey, Verdict, Who};
-use rolecall::expectations::{self, Form, Outcome};
-use rolecall::model::*;
+use rolecall::model::{Cause, Dependency, *};
+use rolecall::present::expectations::Form;
 use rolecall::workspace::Workspace;
 
 fn expect(who: &[Audience], claim: Claim, ability: &str, dags: Option<DagScope>) -> Expectation {
@@ -61,14 +62,15 @@ fn statements_hold_until_an_edit_breaks_them_with_a_counter_example() {
 
 #[test]
 fn unknown_does_not_pass() {
-    let computed = AccessControl::Computed { line: 7, reason: "a call".into() };
+    let computed = AccessControl::computed(7, Cause::DependsOn(Dependency::Variable));
     let workspace = teams("2.11.1", [dag("finance/close.py", computed)]);
     let outcome =
         check(&workspace, &expect(&[members("marketing")], Claim::Cannot, "view", finance()));
     assert_eq!(outcome.word(), "unknown");
     assert_eq!(outcome.location(&engine(&workspace)).unwrap().line, Some(7));
 
-    let note = SourceNote { file: "finance/factory.py".into(), line: 3, reason: "a call".into() };
+    let note =
+        UnnamedDag::new("finance/factory.py".into(), 3, Cause::DependsOn(Dependency::Variable));
     let unnamed = altered(&teams("2.11.1", []), |environment| environment.unnamed_dags.push(note));
     let about = |dags| {
         check(&unnamed, &expect(&[Audience::SomeoneNew], Claim::Cannot, "view", dags)).word()

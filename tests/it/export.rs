@@ -6,9 +6,10 @@ use crate::random;
 use fastrand::Rng;
 use rolecall::catalog::keys;
 use rolecall::engine::{Engine, Person};
-use rolecall::export::{Instruction, Plan, csv, overrides, shell, source};
+use rolecall::export::{Instruction, Plan, csv, overrides, source};
 use rolecall::model::*;
 use rolecall::review::Review;
+use rolecall::text::shell;
 use rolecall::workspace::Workspace;
 use std::{fs, process::Command};
 

@@ -3,8 +3,8 @@
 use crate::build::*;
 use crate::findings::{EXAMPLE, engine, teams};
 use crate::random;
+use rolecall::change::fixes::{self, Offer};
 use rolecall::engine::{Engine, Question, Rest, Verdict, Who};
-use rolecall::fixes::{self, Offer};
 use rolecall::model::*;
 use rolecall::review::{Review, What};
 use rolecall::workspace::Workspace;

@@ -21,6 +21,7 @@ mod export;
 mod findings;
 mod fixes;
 mod import;
+mod layers;
 mod matrix;
 mod plan;
 mod plan_live;

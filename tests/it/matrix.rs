@@ -6,7 +6,7 @@ use fastrand::Rng;
 use rolecall::engine::{Diff, Engine, Question};
 use rolecall::model::{Dag, DagAbility};
 use rolecall::present::matrix::{Cell, Column, Matrix, Options, Sides};
-use rolecall::present::query::Query;
+use rolecall::text::query::Query;
 use std::collections::BTreeSet;
 
 fn is_in(dag: &Dag, column: &Column) -> bool {

@@ -38,7 +38,7 @@ pub fn run(step: &Step, environment: &mut Environment, draft: &Environment) {
         Step::MoveFile { from, to, .. } => parse(environment, vec![Edit::MoveFile { from, to }]),
         Step::Deploy(changes) => {
             let mut edits: Vec<_> = changes.into_iter().map(|it| source_edit(it, draft)).collect();
-            edits.sort_by_key(|edit| edit.target().0);
+            edits.sort_by(|a, b| a.target().cmp(&b.target()));
             parse(environment, edits);
         }
         Step::Wait(signs) => {
@@ -110,7 +110,7 @@ fn source_edit(change: SourceChange, draft: &Environment) -> Edit {
 
 fn holds(environment: &Environment, role: &str, permission: &Permission) -> bool {
     match permission.on_dag() {
-        Some((dag, right)) => environment.grants_on(&dag.into()).of(role).0.contains(right),
+        Some((dag, right)) => environment.grants_on(&dag.into()).of(role).certain.contains(right),
         None => {
             environment.roles.get(role).is_some_and(|role| role.permissions.contains(permission))
         }
@@ -138,7 +138,7 @@ fn set_permission(
     );
     let mut grants = environment.grants_on(&dag.into());
     // Whether a grant outlives the next parse can be unknown.
-    match (held, draft.grants_on(&dag.into()).of(role).1.contains(right)) {
+    match (held, draft.grants_on(&dag.into()).of(role).maybe.contains(right)) {
         (true, false) => grants.add(role, right.into(), DagRights::NONE),
         (true, true) => grants.add(role, DagRights::NONE, right.into()),
         (false, _) => grants.revoke(role, right.into()),

@@ -4,7 +4,7 @@ use crate::build;
 use fastrand::Rng;
 use rolecall::catalog::{Catalog, keys};
 use rolecall::engine::{self, Settings, actions_for};
-use rolecall::model::*;
+use rolecall::model::{Cause, Dependency, *};
 use rolecall::workspace::Workspace;
 use std::sync::Arc;
 
@@ -86,7 +86,10 @@ pub fn environment(rng: &mut Rng) -> Environment {
         |_| true,
         |dag| match rng.u8(..10) {
             0 => dag.access_control = AccessControl::NotRead,
-            1 => dag.access_control = AccessControl::Computed { line: 3, reason: "a call".into() },
+            1 => {
+                dag.access_control =
+                    AccessControl::computed(3, Cause::DependsOn(Dependency::Variable))
+            }
             _ => {}
         },
     );

@@ -1,11 +1,16 @@
 use crate::build::*;
 use crate::findings::{EXAMPLE, engine, ids, plain, teams};
-use rolecall::engine::Verdict::{Allow, Deny};
-use rolecall::engine::{Question, Verdict, Who};
-use rolecall::findings::Report;
-use rolecall::model::DagAbility::{Trigger, View};
-use rolecall::model::*;
-use rolecall::recipes::{Prepared, Recipe};
+use rolecall::change::recipes::Recipe;
+use rolecall::check::{CheckReport, Prepared};
+use rolecall::engine::{
+    Question,
+    Verdict::{self, Allow, Deny},
+    Who,
+};
+use rolecall::model::{
+    DagAbility::{Trigger, View},
+    *,
+};
 use rolecall::workspace::Workspace;
 
 /// Questions that are not answered keep their first answers.
@@ -17,7 +22,7 @@ pub fn follow(
     let (recipe, engine) = (Recipe::named(id).unwrap(), engine(workspace));
     let defaults = (recipe.fields)(&engine).into_iter().map(|field| (field.key, field.default));
     let answers = defaults.chain(answers.iter().map(|&(key, text)| (key, text.to_owned())));
-    recipe.prepare(workspace, &engine, &answers.collect())
+    rolecall::check::prepare(recipe, workspace, &engine, &answers.collect())
 }
 
 fn may(prepared: &Prepared, name: &str, ability: DagAbility, dag: &str) -> Verdict {
@@ -42,7 +47,7 @@ fn isolating_teams_leaves_no_error_on_any_version() {
                 .unwrap();
         assert_eq!(ids(&done.workspace), [""; 0], "{release}");
         assert_eq!(done.expectations.len(), 3, "{release}: {:?}", done.notes);
-        assert_eq!(Report::new(&done.workspace, &engine(&done.workspace)).failures(), 0);
+        assert_eq!(CheckReport::new(&done.workspace, &engine(&done.workspace)).failures(), 0);
         let triggers = |dag| ["ana", "ben", "new", "cy"].map(|name| may(&done, name, Trigger, dag));
         assert_eq!(triggers("payroll"), [Allow, Deny, Deny, Deny], "{release}");
         assert_eq!(triggers("churn"), [Deny, Allow, Allow, Deny], "{release}");

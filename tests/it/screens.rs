@@ -1,11 +1,17 @@
 //! What the People, Roles, DAGs and Settings screens list, and the edits that their buttons make.
 
 use crate::build::*;
+use rolecall::change;
 use rolecall::engine::{Engine, Question, Verdict};
 use rolecall::model::*;
-use rolecall::present::dags::{self, tree, who_can::WhoCan};
-use rolecall::present::people::{Filter, edits};
-use rolecall::present::{pasted, query::Query, roles, settings};
+use rolecall::present::{
+    dags::{self, tree, who_can::WhoCan},
+    people::Filter,
+    roles,
+    route::Param,
+    settings,
+};
+use rolecall::text::{pasted, query::Query};
 use rolecall::workspace::Workspace;
 
 fn example() -> Workspace {
@@ -29,7 +35,8 @@ fn who_can_on_a_folder_agrees_with_single_checks() {
                 let on = |dag: &str| engine.check(&who, &Question::Dag(ability, dag.into()));
                 let best = inside.iter().map(|&at| on(&environment.dags.at(at).unwrap().id)).max();
                 let holder = answers.holders.iter().find(|holder| holder.who == who);
-                let linked = holder.map(|holder| on(answers.why(&engine, holder).param("dag")));
+                let linked =
+                    holder.map(|holder| on(answers.why(&engine, holder).param(Param::Dag)));
                 assert_eq!(
                     holder.map(|holder| holder.verdict()),
                     best.filter(|best| *best != Verdict::Deny)
@@ -67,7 +74,7 @@ fn the_tree_lists_subfolders_first_and_a_search_opens_them() {
 fn folders_and_buckets_are_taken_as_people_copy_them() {
     for typed in ["finance/tax", " /finance/tax/ ", "dags/finance/tax", "gs://b/dags/finance/tax/"]
     {
-        assert_eq!(dags::below_dags(typed), "finance/tax");
+        assert_eq!(change::dags::below_dags(typed), "finance/tax");
     }
     let Fact::Address(address) =
         settings::address_fact([" p ", "l", "n", "gs://b/dags"].map(String::from))
@@ -103,7 +110,7 @@ fn a_roles_count_is_its_list_of_members() {
 fn someone_who_never_signed_in_keeps_the_registration_role_when_given_another() {
     let workspace = example();
     let edited = workspace
-        .edit(edits::set_role(&engine(&workspace), &[email("zoe")], "ml", true).edits)
+        .edit(change::people::set_role(&engine(&workspace), &[email("zoe")], "ml", true).edits)
         .unwrap();
     let zoe = edited.draft().environment.users.get("zoe@example.com").unwrap();
     assert_eq!(zoe.roles, ["UserNoDags".into(), "ml".into()].into());
@@ -111,18 +118,22 @@ fn someone_who_never_signed_in_keeps_the_registration_role_when_given_another() 
 
 #[test]
 fn a_new_person_outlasts_a_folder_role_that_leaves_the_draft() {
-    let workspace = example().edit(dags::add("leads", "sales").edits).unwrap();
+    let workspace = example().edit(change::dags::add("leads", "sales").edits).unwrap();
     let roles = ["UserNoDags".into(), "sales".into()].into();
-    let added = edits::pre_register(&engine(&workspace), "Sol@Example.com", &roles, false).unwrap();
-    let workspace =
-        workspace.edit(added.edits).unwrap().edit(dags::remove(&["leads".into()]).edits).unwrap();
+    let added = change::people::pre_register(&engine(&workspace), "Sol@Example.com", &roles, false)
+        .unwrap();
+    let workspace = workspace
+        .edit(added.edits)
+        .unwrap()
+        .edit(change::dags::remove(&["leads".into()]).edits)
+        .unwrap();
     let sol = workspace.draft().environment.users.get("sol@example.com").unwrap();
     assert_eq!(sol.roles, ["UserNoDags".into()].into());
 }
 
 #[test]
 fn a_group_is_not_pre_registered() {
-    let refusal = edits::pre_register(
+    let refusal = change::people::pre_register(
         &engine(&example()),
         "data-team@example.com",
         &["ml".into()].into(),

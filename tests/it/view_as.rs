@@ -3,11 +3,13 @@
 use crate::build::*;
 use crate::command::rolecall;
 use rolecall::catalog::keys;
-use rolecall::engine::{Door, Engine, Scenario, Verdict, Who};
+use rolecall::engine::{Engine, EntryPoint, Scenario, Verdict, Who};
 use rolecall::model::{AccessControl::Absent, DagAbility};
-use rolecall::present::query::Query;
-use rolecall::present::view_as::{self, Showing, Surface};
-use rolecall::present::why::sign_in_title;
+use rolecall::present::{
+    view_as::{self, Showing, Surface},
+    why::sign_in_title,
+};
+use rolecall::text::query::Query;
 use rolecall::workspace::Workspace;
 
 fn teams(version: &str) -> Engine {
@@ -35,9 +37,9 @@ fn played(engine: &Engine, scenario: Scenario) -> (&'static str, usize) {
 #[test]
 fn each_scenario_plays_out() {
     let engine = teams("2.11.2");
-    assert_eq!(played(&engine, Scenario::FirstSignIn(Door::Ui)), ("Never signed in", 0));
+    assert_eq!(played(&engine, Scenario::FirstSignIn(EntryPoint::Ui)), ("Never signed in", 0));
     // The REST API has a registration role of its own, which is Op by default.
-    assert_eq!(played(&engine, Scenario::FirstSignIn(Door::Rest)), ("Never signed in", 2));
+    assert_eq!(played(&engine, Scenario::FirstSignIn(EntryPoint::Rest)), ("Never signed in", 2));
     assert_eq!(played(&engine, Scenario::PreRegistered), ("Pre-registered", 1));
     assert_eq!(played(&engine, Scenario::Collision), ("Locked out", 0));
     assert_eq!(played(&engine, Scenario::Inactive), ("Inactive", 0));
@@ -48,7 +50,7 @@ fn each_scenario_plays_out() {
 #[test]
 fn airflow_3_has_one_door_and_registers_without_a_missing_role() {
     let engine = teams("3.3.1");
-    assert!(!engine.scenarios(&who("ana")).contains(&Scenario::FirstSignIn(Door::Rest)));
+    assert!(!engine.scenarios(&who("ana")).contains(&Scenario::FirstSignIn(EntryPoint::Rest)));
     assert_eq!(played(&engine, Scenario::MissingRole), ("Never signed in", 0));
 }
 

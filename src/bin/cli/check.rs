@@ -1,8 +1,9 @@
 //! `rolecall check`
 
-use crate::{Failure, source};
+use crate::Failure;
+use crate::source;
+use rolecall::check::{CheckReport, Paths};
 use rolecall::engine::{self, Engine};
-use rolecall::findings::{Paths, Report};
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::ExitCode;
@@ -27,7 +28,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     let workspace = arguments.sources.workspace()?;
     let engine = Engine::new(workspace.draft().environment.clone());
     engine::assumptions(engine.environment()).iter().for_each(|each| eprintln!("note: {each}"));
-    let (report, paths) = (Report::new(&workspace, &engine), paths(arguments.sources.paths()));
+    let (report, paths) = (CheckReport::new(&workspace, &engine), paths(arguments.sources.paths()));
     let text = match arguments.format {
         Format::Text => report.to_text(&engine, &paths),
         Format::Json => format!("{:#}\n", report.to_json(&engine, &paths)),

@@ -1,10 +1,11 @@
 //! `rolecall plan`
 
-use crate::{Failure, pair};
+use crate::Failure;
+use crate::pair;
 use rolecall::engine::{Draft, Engine};
 use rolecall::export::{Plan, overrides};
-use rolecall::present::{edits::describe, words::list};
-use rolecall::review::{Review, side_effects};
+use rolecall::review::{Review, edits::describe, side_effects};
+use rolecall::text::words::list;
 use std::{io::Write, process::ExitCode};
 
 #[derive(clap::Args)]

@@ -2,7 +2,9 @@
 
 use crate::Failure;
 use rolecall::engine::{self, Engine, Who};
-use rolecall::import::{self, Files, Gravity, Import, Options, Problem, Report, Stop, limits};
+use rolecall::import::{
+    self, Files, Gravity, Import, ImportError, ImportReport, Options, Problem, limits,
+};
 use rolecall::model::Release;
 use rolecall::workspace::Workspace;
 use std::path::{Path, PathBuf};
@@ -53,22 +55,22 @@ impl Sources {
 }
 
 /// An import of which nothing has been said yet.
-pub struct Outcome {
+pub struct Loaded {
     import: Import,
     /// The files that were given one by one.
     named: Vec<String>,
 }
 
-pub fn read(paths: &[PathBuf]) -> Result<Outcome, Failure> {
+pub fn read(paths: &[PathBuf]) -> Result<Loaded, Failure> {
     Inputs { paths: paths.to_vec(), airflow: None }.read()
 }
 
 impl Inputs {
-    pub fn import(&self) -> Result<(Workspace, Report), Failure> {
+    pub fn import(&self) -> Result<(Workspace, ImportReport), Failure> {
         self.read()?.announce()
     }
 
-    fn read(&self) -> Result<Outcome, Failure> {
+    fn read(&self) -> Result<Loaded, Failure> {
         let mut files = Files::default();
         let mut named = Vec::new();
         for path in &self.paths {
@@ -81,14 +83,14 @@ impl Inputs {
         }
         let only_some_dags = named.iter().any(|name| name.ends_with(".py"));
         let options = Options { base: None, release: self.airflow, only_some_dags };
-        Ok(Outcome { import: import::read(files, options, &mut |_, _| {}), named })
+        Ok(Loaded { import: import::read(files, options, &mut |_, _| {}), named })
     }
 }
 
-impl Outcome {
+impl Loaded {
     /// Says on standard error what was skipped. A damaged export is a failure, and so is a file
     /// that was named but is nothing that Rolecall reads.
-    pub fn announce(self) -> Result<(Workspace, Report), Failure> {
+    pub fn announce(self) -> Result<(Workspace, ImportReport), Failure> {
         let Self { import: Import { workspace, report }, named } = self;
         let is_fatal = |problem: &&Problem| match problem.gravity {
             Gravity::Damaged => true,
@@ -110,7 +112,7 @@ impl Outcome {
         report.notes.iter().for_each(|note| eprintln!("note: {note}"));
         match workspace {
             Ok(workspace) => Ok((workspace, report)),
-            Err(stop @ Stop::Unrecorded(_)) => {
+            Err(stop @ ImportError::Unrecorded(_)) => {
                 Err(Failure::input(format!("{stop} with --airflow")))
             }
             Err(stop) => Err(Failure::input(stop)),

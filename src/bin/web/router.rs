@@ -1,7 +1,7 @@
 //! Keeps the screen and its selection in the URL's hash, so that Back and links work.
 
 use leptos::{ev, prelude::*};
-use rolecall::present::route::{Place, Route};
+use rolecall::present::route::{Param, Place, Route};
 use wasm_bindgen::JsValue;
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ impl Router {
     }
 
     /// One parameter of the current screen; empty when it is not set.
-    pub fn param(self, name: &'static str) -> Memo<String> {
+    pub fn param(self, name: Param) -> Memo<String> {
         Memo::new(move |_| self.route.read().param(name).to_owned())
     }
 
@@ -32,7 +32,7 @@ impl Router {
     }
 
     /// The current address with one parameter changed, for a link.
-    pub fn href_with(self, name: &str, value: &str) -> String {
+    pub fn href_with(self, name: Param, value: &str) -> String {
         self.route().with(name, value).href()
     }
 
@@ -49,12 +49,12 @@ impl Router {
     }
 
     /// Changes one parameter, as a step that Back undoes.
-    pub fn set(self, name: &str, value: &str) {
+    pub fn set(self, name: Param, value: &str) {
         self.go(self.here().with(name, value));
     }
 
     /// Changes one parameter with no step in the history, as for typing in a search field.
-    pub fn replace(self, name: &str, value: &str) {
+    pub fn replace(self, name: Param, value: &str) {
         self.visit(self.here().with(name, value), web_sys::History::replace_state_with_url);
     }
 

@@ -2,12 +2,10 @@
 
 use crate::shared::Shared;
 use leptos::prelude::*;
-use rolecall::{
-    engine::{Diff, Engine},
-    model::{Edit, Environment, Fact},
-    present::proposal::Proposal,
-    workspace::Workspace,
-};
+use rolecall::change::Proposal;
+use rolecall::engine::{Diff, Engine};
+use rolecall::model::{Edit, Environment, Fact};
+use rolecall::workspace::Workspace;
 
 const UNDO_STEPS: usize = 200;
 

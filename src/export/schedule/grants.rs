@@ -3,7 +3,7 @@
 use super::{Progress, structure};
 use crate::engine::{Declared, Draft, Settings};
 use crate::export::Step;
-use crate::model::{DagRights, Edit, Environment, Permission, RoleName, Text};
+use crate::model::{DagRights, Edit, Environment, Held, Permission, RoleName, Text};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// Keeps a command short enough to read, and far below any limit on its length.
@@ -15,7 +15,7 @@ pub fn is_pending(edit: &Edit, draft: &Draft) -> bool {
         Edit::AddUser { .. } | Edit::Membership { .. } | Edit::Active { .. } => false,
         // A later edit may have deleted the role, or made the grant again.
         Edit::DagGrant { role, dag, right, held: false } => {
-            let (certain, maybe) = draft.environment.grants_on(dag).of(role);
+            let Held { certain, maybe } = draft.environment.grants_on(dag).of(role);
             draft.environment.roles.contains(role) && !(certain | maybe).contains(*right)
         }
         _ => true,
@@ -38,7 +38,7 @@ pub fn permissions(progress: &mut Progress<'_>, held: bool) {
                 changes.push((role, permission));
             }
             Edit::DagGrant { role, dag, right, .. } => {
-                let (certain, maybe) = progress.target().grants_on(&dag).of(&role);
+                let Held { certain, maybe } = progress.target().grants_on(&dag).of(&role);
                 let (right_only, mut grants) =
                     (DagRights::from(right), progress.environment.grants_on(&dag));
                 grants.revoke(&role, right_only);
@@ -88,7 +88,7 @@ impl Readiness {
                     declared.is_some_and(|declared| declared.rights_of(role).contains(*right))
                 };
                 let stays_revoked = || {
-                    progress.environment.grants_on(dag).of(role).0.contains(*right)
+                    progress.environment.grants_on(dag).of(role).certain.contains(*right)
                         && !asks_for_it(&progress.environment, now)
                         && !asks_for_it(progress.target(), last)
                 };

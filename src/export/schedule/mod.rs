@@ -13,7 +13,7 @@ mod wait;
 
 use super::Step;
 use crate::catalog::Commands;
-use crate::engine::{Draft, Engine, Stage, Strays};
+use crate::engine::{Draft, Engine, PlanSafety, Stage};
 use crate::model::{Edit, Environment};
 
 /// A point on the way.
@@ -68,13 +68,13 @@ const PARSES: [Phase; 3] = [structure::configure_all, files::deploy, files::move
 type Sides<'e> = [&'e Engine; 2];
 
 /// The steps, and whom they fail because no order would do.
-pub fn steps(before: &Engine, after: &Engine, draft: &Draft) -> (Vec<Step>, Strays) {
+pub fn steps(before: &Engine, after: &Engine, draft: &Draft) -> (Vec<Step>, PlanSafety) {
     let mut progress = Progress::start(before.environment(), draft);
-    let (mut steps, mut all) = (Vec::new(), Strays::default());
+    let (mut steps, mut all) = (Vec::new(), PlanSafety::default());
     while let Some((next, strays)) = progress.advance([before, after]) {
         progress = next;
         steps.append(&mut progress.steps);
-        all = Strays { above: all.above.or(strays.above), below: all.below.or(strays.below) };
+        all = PlanSafety { above: all.above.or(strays.above), below: all.below.or(strays.below) };
     }
     (steps, all)
 }
@@ -94,19 +94,19 @@ impl<'a> Progress<'a> {
     }
 
     /// The first phase that harms nobody, else one that only interrupts, else any.
-    fn advance(&self, sides: Sides<'_>) -> Option<(Self, Strays)> {
+    fn advance(&self, sides: Sides<'_>) -> Option<(Self, PlanSafety)> {
         let judged = |phase: &Phase| self.judged(*phase, sides);
         let mut tried = Vec::new();
         for candidate in PHASES.iter().filter_map(judged) {
-            if candidate.1 == Strays::default() {
+            if candidate.1 == PlanSafety::default() {
                 return Some(candidate);
             }
             tried.push(candidate);
         }
-        let is_safe = |(_, strays): &(Self, Strays)| strays.above.is_none();
+        let is_safe = |(_, strays): &(Self, PlanSafety)| strays.above.is_none();
         let first = tried.first()?.clone();
         self.judged(people::swap, sides)
-            .filter(|(_, strays)| *strays == Strays::default())
+            .filter(|(_, strays)| *strays == PlanSafety::default())
             .or_else(|| tried.into_iter().find(is_safe))
             .or_else(|| DETOURS.iter().filter_map(judged).find(is_safe))
             .or_else(|| PARSES.iter().find_map(|phase| self.shielded(*phase, sides)))
@@ -114,21 +114,21 @@ impl<'a> Progress<'a> {
     }
 
     /// Where a phase leads, if it has anything to do, and whom that fails.
-    fn judged(&self, phase: Phase, [before, after]: Sides<'_>) -> Option<(Self, Strays)> {
+    fn judged(&self, phase: Phase, [before, after]: Sides<'_>) -> Option<(Self, PlanSafety)> {
         let mut next = Self { steps: Vec::new(), ..self.clone() };
         phase(&mut next);
         if next.steps.is_empty() {
             return None;
         }
         let strays = match next.environment == *next.target() {
-            true => Strays::default(),
-            false => Strays::find([before, &Engine::new(next.environment.clone()), after]),
+            true => PlanSafety::default(),
+            false => PlanSafety::find([before, &Engine::new(next.environment.clone()), after]),
         };
         Some((next, strays))
     }
 
     /// The phase, once those whom it would give too much are without their roles for a while.
-    fn shielded(&self, phase: Phase, sides: Sides<'_>) -> Option<(Self, Strays)> {
+    fn shielded(&self, phase: Phase, sides: Sides<'_>) -> Option<(Self, PlanSafety)> {
         let (mut start, mut held) = (self.clone(), Vec::new());
         start.steps.clear();
         loop {

@@ -3,7 +3,7 @@
 use super::Progress;
 use crate::engine::{Declared, Settings};
 use crate::export::{Sign, SourceChange, Step};
-use crate::model::{DagId, DagRights, Edit, Environment};
+use crate::model::{DagId, Edit, Environment};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
@@ -64,14 +64,13 @@ fn sign(dag: &DagId, before: &Environment, progress: &Progress<'_>) -> Option<Si
     let [old, new, last] =
         [before, &progress.environment, progress.target()].map(|side| side.grants_on(dag));
     let catalog = Settings::of(before).catalog;
-    let possible = |(certain, maybe): (DagRights, DagRights)| certain | maybe;
     let gained = new.roles.iter().map(|grant| {
         let role = &grant.role;
-        (role, (grant.rights & last.of(role).0) - possible(old.of(role)), true)
+        (role, (grant.rights & last.of(role).certain) - old.of(role).possible(), true)
     });
     let lost = old.roles.iter().map(|grant| {
         let role = &grant.role;
-        (role, grant.rights - possible(new.of(role)) - possible(last.of(role)), false)
+        (role, grant.rights - new.of(role).possible() - last.of(role).possible(), false)
     });
     gained.chain(lost).find_map(|(role, rights, held)| {
         Some(Sign {

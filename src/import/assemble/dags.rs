@@ -1,23 +1,19 @@
 //! Airflow's list says which DAGs there are, and the source what their `access_control` is.
 
-use super::assumed;
-use crate::import::dag_folder::{Reading, Unnamed};
-use crate::import::{Report, part::Listing};
-use crate::model::{AccessControl, Dag, Environment, SourceNote, Table};
-use crate::present::words::{count, some_of};
+use crate::import::{ImportReport, part::Listing};
+use crate::model::{AccessControl, Assumption, Cause, Dag, Environment, Table, UnnamedDag};
+use crate::python::Reading;
+use crate::text::words::{count, some_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Composer puts this DAG in the bucket itself, so nobody's repository has it.
 const COMPOSERS_OWN: &str = "airflow_monitoring";
 
-/// Why the DAGs in a file of a bucket's listing are not known.
-pub const ONLY_LISTED: &str = "only the file's name was given";
-
 pub fn dags(
     environment: &mut Environment,
     listed: Option<Vec<Dag>>,
     reading: Option<Reading>,
-    report: &mut Report,
+    report: &mut ImportReport,
 ) {
     // Of two entries for one DAG, the first is kept.
     let listed = listed.map(|mut listed| {
@@ -30,7 +26,7 @@ pub fn dags(
         (listed, Some(reading)) => read(environment, listed.as_ref(), reading, report),
     }
     let lacks_files = environment.dags.iter().any(|dag| dag.file.is_none());
-    assumed::set(environment, assumed::NO_FILES, lacks_files);
+    environment.set_assumed(Assumption::UnplacedDagsInNoFolder, lacks_files);
 }
 
 /// A DAG that is where it was keeps what was read of it before.
@@ -47,11 +43,11 @@ fn read(
     environment: &mut Environment,
     listed: Option<&Table<Dag>>,
     reading: Reading,
-    report: &mut Report,
+    report: &mut ImportReport,
 ) {
-    let mut unnamed = FxHashMap::<&str, Vec<&Unnamed>>::default();
+    let mut unnamed = FxHashMap::<&str, Vec<&UnnamedDag>>::default();
     for place in &reading.unnamed {
-        unnamed.entry(&place.note.file).or_default().push(place);
+        unnamed.entry(&place.file).or_default().push(place);
     }
     let places = |dag: &Dag| unnamed.get(&**dag.file.as_ref()?).map(Vec::as_slice);
     let found: Table<Dag> = reading.dags.into_iter().collect();
@@ -65,11 +61,9 @@ fn read(
         .collect();
     let named_files: FxHashSet<_> = settled.iter().filter_map(|dag| dag.file.as_ref()).collect();
     let list_is_whole = listed.is_some_and(|listed| listed.iter().all(|dag| dag.file.is_some()));
-    let open = reading
-        .unnamed
-        .iter()
-        .filter(|place| !list_is_whole && !named_files.contains(&place.note.file));
-    environment.unnamed_dags = open.map(|place| place.note.clone()).collect();
+    let open =
+        reading.unnamed.iter().filter(|place| !list_is_whole && !named_files.contains(&place.file));
+    environment.unnamed_dags = open.cloned().collect();
     environment.cluster_policy = reading.cluster_policy;
     if let Some(listed) = listed {
         compare(listed, &found, &settled, report);
@@ -81,16 +75,14 @@ fn read(
 }
 
 /// A listed DAG from a file whose ids the source leaves open.
-fn settle(dag: &Dag, places: &[&Unnamed]) -> Dag {
-    let may_be_it = |place: &&&Unnamed| place.id.as_ref().is_none_or(|id| *id == dag.id);
+fn settle(dag: &Dag, places: &[&UnnamedDag]) -> Dag {
+    let may_be_it = |place: &&&UnnamedDag| place.id.allows(&dag.id);
     let mut rest = places.iter().filter(may_be_it);
     let Some(first) = rest.next() else { return dag.clone() };
     let agree = rest.all(|place| place.access_control.same_value(&first.access_control));
-    let reason =
-        "the file defines several DAGs whose ids are computed, and they differ in access_control";
-    let unclear = || AccessControl::Computed { line: first.note.line, reason: reason.into() };
+    let unclear = || AccessControl::computed(first.line, Cause::DiffersWithinFile);
     let access_control = if agree { first.access_control.clone() } else { unclear() };
-    Dag { line: Some(first.note.line), access_control, ..dag.clone() }
+    Dag { line: Some(first.line), access_control, ..dag.clone() }
 }
 
 /// Of several files that define an id, the list says which one Airflow has now.
@@ -122,7 +114,7 @@ fn with_what_was_filled_in(mut dag: Dag, before: &Table<Dag>) -> Dag {
     dag
 }
 
-fn compare(listed: &Table<Dag>, found: &Table<Dag>, settled: &[Dag], report: &mut Report) {
+fn compare(listed: &Table<Dag>, found: &Table<Dag>, settled: &[Dag], report: &mut ImportReport) {
     let mut say = |ids: Vec<&str>, what: &str| {
         if !ids.is_empty() {
             report.note(format!("{} {what}: {}.", count(ids.len(), "DAG"), some_of(ids.iter(), 5)));
@@ -163,8 +155,7 @@ pub fn add_listings(environment: &mut Environment, listings: &[Listing]) {
     let noted = environment.unnamed_dags.iter().map(|note| &note.file);
     let mut known: FxHashSet<&str> = files.chain(noted).map(|file| file.object()).collect();
     let new = listings.iter().flat_map(|listing| &listing.files).filter(|file| known.insert(file));
-    let notes: Vec<_> = new
-        .map(|file| SourceNote { file: file.clone(), line: 1, reason: ONLY_LISTED.into() })
-        .collect();
+    let notes: Vec<_> =
+        new.map(|file| UnnamedDag::new(file.clone(), 1, Cause::OnlyListed)).collect();
     environment.unnamed_dags.extend(notes);
 }

@@ -1,13 +1,11 @@
 //! Policies, custom roles and groups.
 
-use super::assumed;
-use crate::import::part::Parts;
-use crate::import::{Gravity, Kind, Problem, Report};
-use crate::model::{Environment, Member, MemberId, Scope};
+use crate::import::{Gravity, ImportReport, Kind, Problem, part::Parts};
+use crate::model::{Assumption, Environment, Member, MemberId, Scope};
 use std::{collections::BTreeSet, sync::Arc};
 
 /// A policy replaces the one that was known for its scope.
-pub fn join(environment: &mut Environment, parts: &Parts, report: &mut Report) {
+pub fn join(environment: &mut Environment, parts: &Parts, report: &mut ImportReport) {
     let iam = Arc::make_mut(&mut environment.iam);
     let is_given = |scope: &Scope| parts.policies.iter().any(|policy| policy.scope == *scope);
     iam.bindings.retain(|binding| {
@@ -25,7 +23,7 @@ pub fn join(environment: &mut Environment, parts: &Parts, report: &mut Report) {
     }
 }
 
-fn join_groups(environment: &mut Environment, parts: &Parts, report: &mut Report) {
+fn join_groups(environment: &mut Environment, parts: &Parts, report: &mut ImportReport) {
     let mut named = Vec::new();
     for group in &parts.groups {
         let described = parts.group_names.iter().find(|(resource, _)| *resource == group.resource);
@@ -62,5 +60,5 @@ fn join_groups(environment: &mut Environment, parts: &Parts, report: &mut Report
     }
     let is_untyped =
         named.iter().flat_map(|(_, group)| &group.members).any(|(_, is_group)| is_group.is_none());
-    assumed::set(environment, assumed::MEMBER_TYPES, is_untyped);
+    environment.set_assumed(Assumption::UntypedMembersArePeople, is_untyped);
 }

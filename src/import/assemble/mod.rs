@@ -1,6 +1,5 @@
 //! Joins the parts into an environment. What no part speaks of stays as the base has it.
 
-mod assumed;
 mod dags;
 mod iam;
 mod people;
@@ -8,11 +7,12 @@ mod resync;
 mod roles;
 mod settings;
 
-pub use dags::{ONLY_LISTED, dags};
+pub use dags::dags;
 pub use settings::{settings, settings_are_assumed};
 
-use super::{Report, dag_folder::Reading, part::Parts};
+use super::{ImportReport, part::Parts};
 use crate::model::Environment;
+use crate::python::Reading;
 
 /// Everything but the settings, which reading the DAG folder needs first.
 pub fn contents(
@@ -20,7 +20,7 @@ pub fn contents(
     base: Option<&Environment>,
     mut parts: Parts,
     reading: Option<Reading>,
-    report: &mut Report,
+    report: &mut ImportReport,
 ) {
     let touches_airflow = reading.is_some()
         || parts.dags.is_some()

@@ -1,15 +1,15 @@
 //! Airflow's list of users replaces the known one. A sheet only adds to it.
 
-use super::{assumed, roles::is_but_for_spaces};
+use super::roles::is_but_for_spaces;
 use crate::catalog::Catalog;
 use crate::engine::Settings;
-use crate::import::{Report, part::People};
-use crate::model::{Email, Environment, RoleName, User};
-use crate::present::words::some_of;
+use crate::import::{ImportReport, part::People};
+use crate::model::{Assumption, Email, Environment, RoleName, User};
+use crate::text::words::some_of;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub fn join(environment: &mut Environment, parts: Vec<People>, report: &mut Report) {
+pub fn join(environment: &mut Environment, parts: Vec<People>, report: &mut ImportReport) {
     if parts.is_empty() {
         return;
     }
@@ -18,12 +18,11 @@ pub fn join(environment: &mut Environment, parts: Vec<People>, report: &mut Repo
     let mut users: BTreeMap<Email, User> = BTreeMap::new();
     let mut differing = BTreeSet::new();
     if is_exported {
-        assumed::set(
-            environment,
-            assumed::ACTIVE,
+        environment.set_assumed(
+            Assumption::EveryoneActive,
             exports.iter().all(|people| !people.has_active_flag),
         );
-        assumed::set(environment, assumed::SHEET, false);
+        environment.set_assumed(Assumption::RegisteredByAddress, false);
     } else {
         users.extend(environment.users.iter().map(|user| (user.email.clone(), user.clone())));
     }
@@ -58,7 +57,7 @@ pub fn join(environment: &mut Environment, parts: Vec<People>, report: &mut Repo
                     record.roles = user.roles;
                 }
                 None => {
-                    assumed::set(environment, assumed::SHEET, true);
+                    environment.set_assumed(Assumption::RegisteredByAddress, true);
                     let roles = user.roles.clone();
                     users.entry(user.email.clone()).or_insert(user).roles.extend(roles);
                 }

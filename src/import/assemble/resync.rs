@@ -2,10 +2,10 @@
 
 use super::settings_are_assumed;
 use crate::engine::{self, Draft};
-use crate::import::Report;
+use crate::import::ImportReport;
 use crate::model::{Basis, Edit, Environment};
 
-pub fn resync(before: &Environment, now: &mut Environment, report: &mut Report) {
+pub fn resync(before: &Environment, now: &mut Environment, report: &mut ImportReport) {
     let has_stored_grants = before.roles.iter().any(|role| role.basis == Basis::Known);
     // With no DAGs before, these are not newer ones but the rest of one import.
     if !has_stored_grants || before.dags.is_empty() {

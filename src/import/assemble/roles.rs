@@ -1,16 +1,17 @@
 //! Roles and their stored grants.
 
-use super::assumed;
 use crate::catalog::Catalog;
 use crate::engine;
-use crate::import::{Report, part::Roles};
-use crate::model::{Basis, DagGrants, DagRights, Environment, Permission, Role, RoleName};
-use crate::present::words::some_of;
+use crate::import::{ImportReport, part::Roles};
+use crate::model::{
+    Assumption, Basis, DagGrants, DagRights, Environment, Permission, Role, RoleName,
+};
+use crate::text::words::some_of;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Returns whether the parts give every role's permissions.
-pub fn join(environment: &mut Environment, parts: &[Roles], report: &mut Report) -> bool {
+pub fn join(environment: &mut Environment, parts: &[Roles], report: &mut ImportReport) -> bool {
     let is_whole = parts.iter().any(|roles| roles.has_permissions && roles.is_whole());
     if parts.is_empty() {
         return false;
@@ -72,7 +73,7 @@ pub fn join(environment: &mut Environment, parts: &[Roles], report: &mut Report)
     environment.roles = roles.into_iter().collect();
     environment.grants = grants.into_values().filter(|grants| !grants.is_empty()).collect();
     if is_whole || names_all {
-        assumed::set(environment, assumed::EMPTY_ROLES, !names_all);
+        environment.set_assumed(Assumption::OnlyHeldEmptyRoles, !names_all);
     }
     is_whole
 }

@@ -1,10 +1,11 @@
 //! The address, the version and the overrides.
 
-use super::assumed;
 use crate::catalog::{Catalog, keys};
-use crate::import::part::{Description, Parts};
-use crate::import::{Report, Stop};
-use crate::model::{Address, Environment, Permission, Release, Role, Version};
+use crate::import::{
+    ImportError, ImportReport,
+    part::{Description, Parts},
+};
+use crate::model::{Address, Assumption, Environment, Permission, Release, Role, Version};
 use std::collections::BTreeSet;
 
 /// The base, or an empty environment, with the settings that the parts give.
@@ -12,15 +13,15 @@ pub fn settings(
     parts: &Parts,
     base: Option<Environment>,
     chosen: Option<Release>,
-    report: &mut Report,
-) -> Result<Environment, Stop> {
+    report: &mut ImportReport,
+) -> Result<Environment, ImportError> {
     let Some(description) = parts.descriptions.last() else {
         return Ok(undescribed(parts, base, chosen, report));
     };
     if let Some(other) =
         parts.descriptions.iter().find(|other| !is_same(&other.address, &description.address))
     {
-        return Err(Stop::TwoEnvironments(
+        return Err(ImportError::TwoEnvironments(
             full_name(&other.address),
             full_name(&description.address),
         ));
@@ -42,13 +43,13 @@ pub fn settings(
     environment.composer = description.composer;
     environment.overrides = description.overrides.clone();
     environment.role_bindings = description.role_bindings.clone();
-    assumed::set(&mut environment, assumed::SETTINGS, false);
+    environment.set_assumed(Assumption::DefaultSettings, false);
     Ok(environment)
 }
 
 /// Whether it was imported without its description.
 pub fn settings_are_assumed(environment: &Environment) -> bool {
-    assumed::holds(environment, assumed::SETTINGS)
+    environment.assumes(&Assumption::DefaultSettings)
 }
 
 /// Whether no part that both have differs.
@@ -65,16 +66,17 @@ fn version(
     description: &Description,
     base: Option<&Environment>,
     chosen: Option<Release>,
-    report: &mut Report,
-) -> Result<(Version, Release), Stop> {
+    report: &mut ImportReport,
+) -> Result<(Version, Release), ImportError> {
     let airflow = description.airflow.parse::<Version>().ok();
     if let Some(recorded) = airflow.and_then(|airflow| Some((airflow, airflow.release()?))) {
         return Ok(recorded);
     }
     report.release_is_open = true;
     let chosen_before = base.filter(|base| Some(base.airflow) == airflow).map(|base| base.release);
-    let release =
-        chosen.or(chosen_before).ok_or_else(|| Stop::Unrecorded(description.airflow.clone()))?;
+    let release = chosen
+        .or(chosen_before)
+        .ok_or_else(|| ImportError::Unrecorded(description.airflow.clone()))?;
     Ok((airflow.unwrap_or(release.version()), release))
 }
 
@@ -82,7 +84,7 @@ fn undescribed(
     parts: &Parts,
     base: Option<Environment>,
     chosen: Option<Release>,
-    report: &mut Report,
+    report: &mut ImportReport,
 ) -> Environment {
     report.continues = base.is_some();
     let is_open = base.as_ref().is_none_or(settings_are_assumed);
@@ -98,7 +100,7 @@ fn undescribed(
             environment.overrides.insert(keys::RBAC.into(), "True".into());
         }
     }
-    assumed::set(&mut environment, assumed::SETTINGS, is_open);
+    environment.set_assumed(Assumption::DefaultSettings, is_open);
     environment
 }
 

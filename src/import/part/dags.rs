@@ -2,7 +2,7 @@
 
 use super::{check_encoding, flaw_in};
 use crate::import::{report::Flaw, text::Record};
-use crate::model::{AccessControl, Dag, DagFile};
+use crate::model::{AccessControl, Dag, DagFile, Schedule};
 
 /// The names of a bucket's DAG files, which say nothing of the DAGs in them.
 #[derive(Debug)]
@@ -31,6 +31,7 @@ pub fn read(records: &[Record<'_>]) -> Result<Vec<Dag>, Flaw> {
             file: below_dags(path.trim()),
             line: None,
             access_control: AccessControl::NotRead,
+            schedule: Schedule::NotRead,
             also_in: Vec::new(),
         })
     };

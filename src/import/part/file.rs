@@ -1,11 +1,11 @@
 //! The parts that one file holds, or why it holds none.
 
 use super::{Group, Origin, Part, dags, description, flaw_in, iam, people, roles};
-use crate::import::report::{Flaw, Gravity, Report};
+use crate::import::report::{Flaw, Gravity, ImportReport};
 use crate::import::text::{Block, Record, Table, Text};
 use crate::workspace::{Unreadable, Workspace};
 
-pub fn read(file: &str, text: &str, report: &mut Report) -> Result<Vec<Part>, Flaw> {
+pub fn read(file: &str, text: &str, report: &mut ImportReport) -> Result<Vec<Part>, Flaw> {
     if text.trim_start().starts_with('{') && text.contains("\"rolecall\":") {
         match Workspace::from_json(text) {
             Ok(workspace) => return Ok(vec![Part::Workspace(workspace)]),

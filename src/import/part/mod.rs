@@ -13,11 +13,13 @@ pub use iam::{Group, Policy};
 pub use people::People;
 pub use roles::Roles;
 
-use super::dag_folder::File;
-use super::report::{Flaw, Gravity, Kind, Problem, Report, Understood};
-use super::text::Record;
+use super::{
+    report::{Flaw, Gravity, ImportReport, Kind, Problem, Understood},
+    text::Record,
+};
 use crate::model::{Dag, IamPermission, IamRole, RoleBinding, Scope};
-use crate::present::words::count;
+use crate::python::File;
+use crate::text::words::count;
 use crate::workspace::Workspace;
 use std::collections::BTreeSet;
 
@@ -74,7 +76,7 @@ impl Origin<'_> {
 
 impl Parts {
     /// A file counts whole or not at all.
-    pub fn read(files: &[File<'_>], report: &mut Report) -> Self {
+    pub fn read(files: &[File<'_>], report: &mut ImportReport) -> Self {
         let mut parts = Self::default();
         for &(file, bytes) in files {
             let (text, ..) = encoding_rs::UTF_8.decode(bytes);
@@ -98,7 +100,7 @@ impl Parts {
         parts
     }
 
-    fn add(&mut self, part: Part, file: &str, report: &mut Report) {
+    fn add(&mut self, part: Part, file: &str, report: &mut ImportReport) {
         let (kind, summary) = part.summary();
         report.understood.push(Understood { file: file.to_owned(), kind, summary });
         match part {

@@ -2,10 +2,12 @@
 
 use super::{Origin, check_encoding, flaw_in};
 use crate::catalog::Composer;
-use crate::import::report::Flaw;
-use crate::import::text::{Record, Table, UiList};
+use crate::import::{
+    report::Flaw,
+    text::{Record, Table, UiList},
+};
 use crate::model::{Permission, RoleName};
-use crate::present::words::count;
+use crate::text::words::count;
 use std::collections::BTreeMap;
 
 #[derive(Debug, Default)]

@@ -4,33 +4,18 @@ pub mod access_control;
 pub mod tree;
 pub mod who_can;
 
-use super::{
-    choices,
+use super::choices;
+use crate::engine::Engine;
+use crate::model::{Dag, DagFile, Environment, RoleName};
+use crate::text::{
     label::{Label, Tone},
-    proposal::{Proposal, name_or_count},
     query::Choice,
     words::{count, some_of},
-};
-use crate::{
-    engine::Engine,
-    model::{
-        AccessControl, Dag, DagFile, DagId, Edit, Environment, Fact, RoleName, SourceNote, Text,
-    },
 };
 use std::collections::BTreeSet;
 
 /// How the address and the pickers name the top level, whose path is empty.
 pub const TOP_LEVEL: &str = "/";
-
-/// `finance/tax` for that, for `dags/finance/tax/` and for `gs://bucket/dags/finance/tax`.
-pub fn below_dags(typed: &str) -> &str {
-    let typed = typed.trim().trim_matches('/');
-    let in_bucket = typed.strip_prefix("gs://").and_then(|path| path.split_once('/'));
-    match in_bucket.map_or(typed, |(_, path)| path) {
-        "dags" => "",
-        path => path.strip_prefix("dags/").unwrap_or(path),
-    }
-}
 
 /// The line under the heading.
 pub fn summary(engine: &Engine) -> String {
@@ -118,52 +103,4 @@ pub fn file_notes(environment: &Environment, dag: &Dag) -> Vec<String> {
         )
     });
     shared.into_iter().chain(twice).collect()
-}
-
-/// Moves the DAGs' files into a folder, which is given as [`below_dags`] takes it.
-pub fn move_to(
-    environment: &Environment,
-    dags: &[DagId],
-    folder: &str,
-) -> Result<Proposal, String> {
-    let directory = below_dags(folder);
-    let mut objects = BTreeSet::new();
-    for id in dags {
-        let file = environment.dags.get(id).and_then(|dag| dag.file.as_ref());
-        objects.insert(file.ok_or_else(|| format!("the file of \"{id}\" is not known"))?.object());
-    }
-    let files = environment.dags.iter().filter_map(|dag| Some((&dag.id, dag.file.as_ref()?)));
-    let moved: Vec<_> =
-        files.filter(|(_, file)| objects.contains(file.object())).map(|(id, _)| id).collect();
-    let edit = |from: DagFile| Edit::MoveFile { to: from.object_in(directory), from };
-    Ok(Proposal {
-        label: format!("Moved {} to dags/{directory}", name_or_count(&moved, "DAG")),
-        edits: objects.into_iter().map(DagFile::from).map(edit).collect(),
-    })
-}
-
-/// A new DAG with no `access_control`, in a file named after it.
-pub fn add(id: &str, folder: &str) -> Proposal {
-    let id = id.trim();
-    let file = DagFile::from(format!("{id}.py")).object_in(below_dags(folder));
-    let label = format!("Added {id} as dags/{file}");
-    Proposal::one(label, Edit::AddDag { dag: Dag::new(id.into(), file, AccessControl::Absent) })
-}
-
-pub fn remove(dags: &[DagId]) -> Proposal {
-    Proposal {
-        label: format!("Removed {}", name_or_count(dags, "DAG")),
-        edits: dags.iter().map(|dag| Edit::RemoveDag { dag: dag.clone() }).collect(),
-    }
-}
-
-/// Names the DAGs that a line of the folder defines. Their `access_control` stays unknown.
-pub fn name(note: &SourceNote, ids: &str) -> Result<Vec<Fact>, String> {
-    let reason = Text::from("the DAG was named by hand");
-    let dag = |id: &str| {
-        let unknown = AccessControl::Computed { line: note.line, reason: reason.clone() };
-        Fact::Dag(Dag { line: Some(note.line), ..Dag::new(id.into(), note.file.clone(), unknown) })
-    };
-    let facts: Vec<_> = super::pasted::addresses(ids).into_iter().map(dag).collect();
-    if facts.is_empty() { Err("give at least one DAG id".into()) } else { Ok(facts) }
 }

@@ -1,7 +1,8 @@
 //! The DAG folder as the rows of a tree.
 
 use crate::model::{Dag, DagId, Environment};
-use crate::present::{choices::with_parents, query::Query};
+use crate::present::choices::with_parents;
+use crate::text::query::Query;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// With more DAGs than this, folders start closed.

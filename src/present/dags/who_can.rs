@@ -4,9 +4,9 @@ use crate::engine::{Engine, Tally, Verdict, Who};
 use crate::model::DagAbility;
 use crate::present::{
     people::range,
-    route::{Place, Route},
-    words::number,
+    route::{Param, Place, Route},
 };
+use crate::text::words::number;
 
 /// The answers about some DAGs, for one ability in full and for the others as numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,9 +61,9 @@ impl WhoCan {
         let first = self.dags.iter().find(|&&at| view.at(at).of(self.ability) == holder.verdict());
         let dag = first.and_then(|&at| engine.environment().dags.at(at));
         Place::ViewAs
-            .with("person", holder.who.id())
-            .with("dag", dag.map_or("", |dag| &dag.id))
-            .with("can", self.ability.id())
+            .with(Param::Person, holder.who.id())
+            .with(Param::Dag, dag.map_or("", |dag| &dag.id))
+            .with(Param::Can, self.ability.id())
     }
 }
 

@@ -1,9 +1,11 @@
 //! The parts of an environment: which are there, and how to get the others.
 
-use crate::import::{Kind, Report, script::word};
+use crate::import::{ImportReport, Kind, script::word};
 use crate::model::{AccessControl, Address, Basis, Environment, Member, Scope};
-use crate::present::label::{Label, Tone};
-use crate::present::words::{count, number, some_of};
+use crate::text::{
+    label::{Label, Tone},
+    words::{count, number, some_of},
+};
 
 const READ: Label = Label::new(Tone::Good, "Read", "It is in these files.");
 const KNOWN: Label = Label::new(Tone::Good, "Known", "The workspace has it.");
@@ -32,7 +34,7 @@ enum Extent {
 }
 
 /// With a report, it tells what these files gave from what was there before.
-pub fn checklist(environment: &Environment, report: Option<&Report>) -> Vec<Item> {
+pub fn checklist(environment: &Environment, report: Option<&ImportReport>) -> Vec<Item> {
     let commands = Commands::new(&environment.address);
     let parts: [(_, &[Kind], _); 8] = [
         (

@@ -1,8 +1,10 @@
 //! What the DAG folder left unknown, for the user to fill in.
 
-use crate::model::{AccessControl, Dag, Environment, Fact, SourceNote};
-use crate::present::choices::dag_route;
-use crate::present::route::{Place, Route};
+use crate::model::{AccessControl, Cause, Dag, DagFile, Environment, Fact};
+use crate::present::{
+    choices::dag_route,
+    route::{Place, Route},
+};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,22 +18,20 @@ pub struct Gap {
 }
 
 pub fn gaps(environment: &Environment) -> Vec<Gap> {
-    let noted = |note: &SourceNote, what: &str, route| Gap {
-        place: format!("{}:{}", note.file, note.line),
+    let gap = |file: &DagFile, line: u32, what: &str, reason: String, route| Gap {
+        place: format!("{file}:{line}"),
         what: what.to_owned(),
-        reason: note.reason.to_string(),
+        reason,
         route,
     };
-    let policy =
-        environment.cluster_policy.iter().map(|note| noted(note, "A cluster policy", None));
-    let unnamed = environment
-        .unnamed_dags
-        .iter()
-        .map(|note| noted(note, "DAG ids", Some(Place::Dags.route())));
+    let policy = (environment.cluster_policy.iter())
+        .map(|it| gap(&it.file, it.line, "A cluster policy", it.cause.to_string(), None));
+    let unnamed = (environment.unnamed_dags.iter())
+        .map(|it| gap(&it.file, it.line, "DAG ids", it.reason(), Some(Place::Dags.route())));
     let computed = environment.dags.iter().filter_map(|dag| {
-        let AccessControl::Computed { line, reason } = &dag.access_control else { return None };
-        let note = SourceNote { file: dag.file.clone()?, line: *line, reason: reason.clone() };
-        Some(noted(&note, &format!("access_control of {}", dag.id), Some(dag_route(&dag.id))))
+        let AccessControl::Computed { line, cause, .. } = &dag.access_control else { return None };
+        let what = format!("access_control of {}", dag.id);
+        Some(gap(dag.file.as_ref()?, *line, &what, cause.to_string(), Some(dag_route(&dag.id))))
     });
     policy.chain(unnamed).chain(computed).collect()
 }
@@ -39,8 +39,7 @@ pub fn gaps(environment: &Environment) -> Vec<Gap> {
 /// For someone who knows that each listed file holds one DAG of its own name. A name that two files
 /// share, or that cannot be an id, is left open.
 pub fn name_after_files(environment: &Environment) -> Vec<Fact> {
-    let listed =
-        environment.unnamed_dags.iter().filter(|note| *note.reason == *crate::import::ONLY_LISTED);
+    let listed = environment.unnamed_dags.iter().filter(|note| note.cause == Cause::OnlyListed);
     let named = listed.filter_map(|note| {
         let stem = note.file.rsplit('/').next()?.strip_suffix(".py")?;
         Some(Dag {

@@ -6,4 +6,4 @@ mod preview;
 
 pub use checklist::{Item, checklist};
 pub use gaps::{Gap, gaps, name_after_files};
-pub use preview::{Preview, problems};
+pub use preview::{ImportPreview, problems};

@@ -1,14 +1,15 @@
 //! What accepting an import would do to the open workspace.
 
 use crate::catalog::Catalog;
-use crate::import::{Gravity, Kind, Problem, Report};
+use crate::import::{Gravity, ImportReport, Kind, Problem};
 use crate::model::{Edit, Environment, Keyed, Table};
-use crate::present::words::{capitalized, count, number};
-use crate::present::{edits::describe, workspace::environment_name, workspace::is_example};
+use crate::present::workspace::{environment_name, is_example};
+use crate::review::edits::describe;
+use crate::text::words::{capitalized, count, number};
 use crate::workspace::Workspace;
 
 #[derive(Clone, Debug)]
-pub struct Preview {
+pub struct ImportPreview {
     /// What the page holds once the import is accepted.
     pub workspace: Workspace,
     /// Whether it is the open workspace with a newer `current`.
@@ -22,8 +23,8 @@ pub struct Preview {
     pub conflicts: Vec<String>,
 }
 
-impl Preview {
-    pub fn new(open: &Workspace, imported: &Workspace, report: &Report) -> Self {
+impl ImportPreview {
+    pub fn new(open: &Workspace, imported: &Workspace, report: &ImportReport) -> Self {
         let refreshes = report.continues && !report.has(Kind::Workspace);
         let workspace =
             if refreshes { open.refresh((**imported.current()).clone()) } else { imported.clone() };
@@ -153,7 +154,7 @@ fn conflicts(open: &Workspace, next: &Workspace) -> Vec<String> {
 }
 
 /// The problems of these gravities, each as its place and a sentence.
-pub fn problems(report: &Report, gravities: &[Gravity]) -> Vec<(String, String)> {
+pub fn problems(report: &ImportReport, gravities: &[Gravity]) -> Vec<(String, String)> {
     let of = |&gravity| {
         report.problems.iter().filter(move |problem: &&Problem| problem.gravity == gravity)
     };

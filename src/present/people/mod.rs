@@ -1,19 +1,16 @@
 //! The People screen: its rows and its filters.
 
-pub mod edits;
-
-use super::{
+use super::why::sign_in_title;
+use crate::change::Proposal;
+use crate::change::people::record;
+use crate::engine::{Cohort, Engine, IamSource, Person, SignIn, Tally, Verdict, Who};
+use crate::model::{DagAbility, Detour, Email, IamPermission, Member, RoleName, User};
+use crate::review::reasons::{iam_reason, sign_in_story};
+use crate::text::{
     label::{Label, Tone},
-    proposal::Proposal,
     query::{Choice, Query},
-    why::{iam_reason, sign_in_story, sign_in_title},
     words::{count, list, number},
 };
-use crate::{
-    engine::{Cohort, Engine, IamSource, Person, SignIn, Tally, Verdict, Who},
-    model::{DagAbility, Detour, Email, IamPermission, Member, RoleName, User},
-};
-use edits::record;
 
 /// An empty part lets everyone through.
 #[derive(Clone, Debug, Default)]
@@ -194,7 +191,7 @@ pub fn entries(engine: &Engine, email: &Email) -> Vec<Entry> {
         IamSource::Binding { binding, .. }
             if matches!(binding.member.member(), Member::Person(_)) =>
         {
-            super::iam::unbind(binding)
+            crate::change::iam::unbind(binding)
         }
         _ => None,
     };

@@ -4,11 +4,8 @@ use super::by_resource;
 use crate::catalog::{Catalog, Composer};
 use crate::engine::Engine;
 use crate::model::{Basis, Release, Role, RoleName};
-use crate::present::{
-    grants::{action_word, dags_of},
-    query::Query,
-    words::count,
-};
+use crate::present::grants::{action_word, dags_of};
+use crate::text::{query::Query, words::count};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -2,15 +2,13 @@
 
 pub mod comparison;
 
-use super::{
+use crate::catalog::Composer;
+use crate::change::Proposal;
+use crate::engine::{Engine, restored_to};
+use crate::model::{Basis, Edit, Permission, Role, RoleName, Text};
+use crate::text::{
     label::{Label, Tone},
-    proposal::Proposal,
     query::Query,
-};
-use crate::{
-    catalog::Composer,
-    engine::{Engine, restored_to},
-    model::{Basis, Edit, Permission, Role, RoleName, Text},
 };
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -40,15 +38,9 @@ pub fn list(engine: &Engine, query: &Query) -> Vec<(RoleName, usize)> {
         .iter()
         .filter(|role| query.matches(&[&role.name]))
         .map(|role| (role.name.clone(), members.get(&*role.name).copied().unwrap_or(0)));
-    let (built_in, others): (Vec<_>, _) = found.partition(|(role, _)| is_built_in(engine, role));
+    let (built_in, others): (Vec<_>, _) =
+        found.partition(|(role, _)| engine.settings().is_built_in(role));
     [built_in, others].concat()
-}
-
-/// Whether Airflow or Composer would create it again.
-pub fn is_built_in(engine: &Engine, role: &str) -> bool {
-    let settings = engine.settings();
-    engine.catalog().built_in(role).is_some()
-        || settings.per_folder.is_some() && role == settings.composer.no_dags_role
 }
 
 /// What kind of role it is, and how far it is known.
@@ -60,7 +52,7 @@ pub fn labels(engine: &Engine, role: &Role) -> Vec<Label> {
         settings.doors().iter().any(|&door| settings.registration(door).role == role.name);
     let all = [
         (
-            is_built_in(engine, &role.name),
+            engine.settings().is_built_in(&role.name),
             Tone::Neutral,
             "Built in",
             "Airflow or Composer creates it",

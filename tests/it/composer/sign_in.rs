@@ -4,12 +4,13 @@ use super::{ask, rbac, roles_of};
 use crate::build::*;
 use rolecall::catalog::keys;
 use rolecall::engine::Verdict::{Allow, Deny};
-use rolecall::engine::{self, Door, Engine, Settings, SignIn, Who};
+use rolecall::engine::{self, Engine, EntryPoint, Settings, SignIn, Who};
 use rolecall::model::*;
 
 /// The role that a first contact gives, through the UI and through the REST API.
 fn registered(environment: &Environment) -> [String; 2] {
-    [Door::Ui, Door::Rest].map(|door| roles_of(environment, &Who::Newcomer(door)).join(","))
+    [EntryPoint::Ui, EntryPoint::Rest]
+        .map(|door| roles_of(environment, &Who::Newcomer(door)).join(","))
 }
 
 fn record(email: &str, username: &str) -> Edit {

@@ -2,10 +2,14 @@
 
 use super::{grants, parsed, rbac, refusal, set_access_control};
 use crate::build::*;
-use rolecall::engine::Verdict::{Allow, Deny, Unknown};
-use rolecall::engine::{self, Refusal};
-use rolecall::model::AccessControl::{Absent, NotRead};
-use rolecall::model::*;
+use rolecall::engine::{
+    self, Refusal,
+    Verdict::{Allow, Deny, Unknown},
+};
+use rolecall::model::{
+    AccessControl::{Absent, NotRead},
+    Cause, Dependency, *,
+};
 
 /// Payroll is in finance/, and the role audit was given read on it by hand.
 fn with_hand_made_grant(version: &str, folders: bool, source: AccessControl) -> Environment {
@@ -70,7 +74,7 @@ fn a_grant_that_an_unread_source_may_ask_for_is_unknown_after_a_sync() {
 
 #[test]
 fn a_computed_map_may_grant_anything_to_anyone() {
-    let computed = AccessControl::Computed { line: 3, reason: "a function call".into() };
+    let computed = AccessControl::computed(3, Cause::DependsOn(Dependency::Variable));
     let edits = [role("audit"), user("ana", &["audit"]), dag("payroll.py", computed)];
     let environment = environment("2.11.1", edits);
     assert_eq!(can(&environment, "ana", DagAbility::List, "payroll"), Unknown);

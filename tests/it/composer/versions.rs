@@ -100,6 +100,6 @@ fn an_upgrade_to_airflow_3_breaks_old_action_names_and_drops_the_rest_key() {
     let current = environment("2.11.1", [old_names, setting(keys::REST_REGISTRATION, "Public")]);
     let preview = previewed(&current, "3.3.1");
     assert_eq!([&current, &preview].map(|it| grants(it, "payroll")), ["Op: Read", ""]);
-    let by_rest = Who::Newcomer(engine::Door::Rest);
+    let by_rest = Who::Newcomer(engine::EntryPoint::Rest);
     assert_eq!([&current, &preview].map(|it| roles_of(it, &by_rest).concat()), ["Public", "Op"]);
 }

@@ -81,7 +81,7 @@ fn old_and_new_action_names_are_rewritten_for_the_version() {
         let id = "invalid-access-control:report:team";
         assert!(finding(&workspace, id).fix.unwrap().label.contains(label));
         let grants = fixed(&workspace, id).draft().environment.grants_on(&"report".into());
-        assert_eq!(grants.of("team").0, DagRight::Read.into());
+        assert_eq!(grants.of("team").certain, DagRight::Read.into());
     }
 }
 

@@ -1,6 +1,6 @@
 //! The manual repeats each finding's help. `UPDATE_DOCS=1 cargo test manual` writes it anew.
 
-use rolecall::findings::KINDS;
+use rolecall::check::findings::KINDS;
 use std::fs;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/findings.md");

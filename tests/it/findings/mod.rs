@@ -7,10 +7,12 @@ mod people;
 use crate::build::*;
 use crate::random;
 use rolecall::catalog::keys;
+use rolecall::check::CheckReport;
+use rolecall::check::findings::{self, Finding, Severity};
 use rolecall::engine::{Engine, Settings, Survey};
-use rolecall::findings::{self, Finding, Listing, Report, Severity};
 use rolecall::model::*;
-use rolecall::present::query::Query;
+use rolecall::present::findings::Listing;
+use rolecall::text::query::Query;
 use rolecall::workspace::Workspace;
 
 pub const EXAMPLE: &str = include_str!("../../../src/bin/web/assets/example.json");
@@ -101,9 +103,9 @@ fn the_example_has_these_mistakes_and_no_others() {
 #[test]
 fn the_examples_fixes_leave_no_error_and_make_its_expectations_hold() {
     let example = Workspace::from_json(EXAMPLE).unwrap();
-    assert_eq!(Report::new(&example, &engine(&example)).failures(), 6);
+    assert_eq!(CheckReport::new(&example, &engine(&example)).failures(), 6);
     let after = example.edit(Listing::fix(&all(&example)).unwrap().edits).unwrap();
-    assert_eq!(Report::new(&after, &engine(&after)).failures(), 0);
+    assert_eq!(CheckReport::new(&after, &engine(&after)).failures(), 0);
 }
 
 #[test]
@@ -135,8 +137,8 @@ fn an_accepted_finding_keeps_its_reason_and_no_longer_fails_the_check() {
     let accepted = workspace.accept(std::slice::from_ref(&id), " On leave ");
     let accepted = Workspace::from_json(&accepted.to_json()).unwrap();
     assert_eq!(&*accepted.accepted()[&id], "On leave");
-    assert_eq!(Report::new(&workspace, &engine(&workspace)).failures(), 1);
-    assert_eq!(Report::new(&accepted, &engine(&accepted)).failures(), 0);
+    assert_eq!(CheckReport::new(&workspace, &engine(&workspace)).failures(), 1);
+    assert_eq!(CheckReport::new(&accepted, &engine(&accepted)).failures(), 0);
 
     let listed =
         |shown| Listing::new(&all(&accepted), accepted.accepted(), shown, &Query::new("cy@"));
@@ -148,5 +150,5 @@ fn accepting_a_warning_does_not_accept_the_error_that_it_becomes() {
     let idle = teams("2.11.1", [role("helpdesk"), grant("helpdesk", "can_edit on Users")]);
     let accepted = idle.accept(&[finding(&idle, "admin-in-effect:helpdesk:warning").id], "Unused");
     let held = accepted.edit([user("cy", &["helpdesk"])]).unwrap();
-    assert_eq!(Report::new(&held, &engine(&held)).failures(), 1);
+    assert_eq!(CheckReport::new(&held, &engine(&held)).failures(), 1);
 }

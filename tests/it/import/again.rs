@@ -4,7 +4,7 @@ use super::*;
 use crate::build::{can, email};
 use rolecall::engine::{self, Verdict};
 use rolecall::model::{AccessControl, DagAbility, Edit, Fact, Release};
-use rolecall::present::import::{Preview, checklist, gaps};
+use rolecall::present::import::{ImportPreview, checklist, gaps};
 use rolecall::workspace::Workspace;
 
 fn stored() -> Environment {
@@ -30,7 +30,7 @@ fn a_refresh_shows_the_drift_keeps_the_draft_and_names_conflicts() {
         .replace("[\"Viewer\"]", "[\"Viewer\", \"Op\"]")
         .replace("femi@", "gus@");
     let Import { workspace, report } = over(open.current(), &[("users.json", users.as_bytes())]);
-    let preview = Preview::new(&open, &workspace.unwrap(), &report);
+    let preview = ImportPreview::new(&open, &workspace.unwrap(), &report);
     assert_eq!(preview.drift, ["People: 1 added, 1 removed, 1 changed"]);
     assert_eq!(preview.workspace.edits(), [give("dev", "finance")]);
     assert_eq!(

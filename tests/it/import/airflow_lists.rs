@@ -25,7 +25,7 @@ fn every_format_of_every_version_gives_the_same_environment() {
         assert_eq!(people(&json)[2], "chie@example.com: Data Auditors finance");
         assert_eq!(json.users.get("chie@example.com").unwrap().full_name().unwrap(), "千恵 佐藤");
         assert_eq!(dags(&json)[1], "finance.monthly_report in finance/reports/monthly.py");
-        let (held, _) = json.grants_on(&"finance_daily_close".into()).of("finance");
+        let held = json.grants_on(&"finance_daily_close".into()).of("finance").certain;
         assert_eq!(held.iter().count(), if version == "2.1.0" { 0 } else { 2 }, "{version}");
         for format in ["yaml", "table", "plain"] {
             assert_eq!(exported(version, format, String::into_bytes), json, "{version} {format}");

@@ -1,12 +1,12 @@
 //! Which files of the DAG folder are read, and what is said of those that cannot be.
 
 use super::*;
-use rolecall::import::dag_folder::{self, IgnoreSyntax, Reading, Skip};
-use rolecall::model::{AccessControl, Release};
+use rolecall::model::{AccessControl, Cause, Dependency, Release};
+use rolecall::python::{self, IgnoreSyntax, Reading, Skip};
 
-fn reading(files: &[(&str, &str)], options: impl Into<dag_folder::Options>) -> Reading {
+fn reading(files: &[(&str, &str)], options: impl Into<python::Options>) -> Reading {
     let files = Vec::from_iter(files.iter().map(|(path, text)| (*path, text.as_bytes())));
-    dag_folder::read(&files, options.into(), &mut |_, _| {})
+    python::read(&files, options.into(), &mut |_, _| {})
 }
 
 fn ids(reading: &Reading) -> Vec<&str> {
@@ -31,14 +31,14 @@ fn what_cannot_be_worked_out_has_its_line_and_reason() {
     let found = one(
         "import os\nrole = os.environ['TEAM']\ndag = DAG('x', access_control={role: {'can_read'}})",
     );
-    let reason = "it depends on an environment variable".into();
-    assert_eq!(found.dags[0].access_control, AccessControl::Computed { line: 3, reason });
+    let cause = Cause::DependsOn(Dependency::EnvironmentVariable);
+    assert_eq!(found.dags[0].access_control, AccessControl::computed(3, cause));
 }
 
 #[test]
 fn code_from_outside_the_folder_is_never_guessed_at() {
     let named = one("from company import name_of\ndag = DAG(name_of(__file__))");
-    assert_eq!((ids(&named), named.unnamed[0].note.line), (vec![], 3));
+    assert_eq!((ids(&named), named.unnamed[0].line), (vec![], 3));
     let changed = one("from company import secure\ndag = DAG('x')\nsecure(dag)");
     assert!(!changed.dags[0].access_control.is_read());
     let made = one("from company import load_dags\nload_dags(globals())");
@@ -80,7 +80,7 @@ fn airflowignore_is_regexps_until_airflow_3_and_then_globs() {
     assert_eq!(ids(&reading(&files, Release::V2_11)), ["b", "c"]);
     assert_eq!(ids(&reading(&files, Release::V3_3)), ["a", "c"]);
     let globs =
-        dag_folder::Options { ignore_syntax: Some(IgnoreSyntax::Glob), ..Release::V2_11.into() };
+        python::Options { ignore_syntax: Some(IgnoreSyntax::Glob), ..Release::V2_11.into() };
     assert_eq!(ids(&reading(&files, globs)), ["a", "c"]);
 }
 

@@ -1,7 +1,7 @@
 //! What gcloud prints: the description, IAM, groups and the bucket's listing.
 
 use super::*;
-use rolecall::import::Stop;
+use rolecall::import::ImportError;
 use rolecall::model::{IamPermission, Release};
 use rolecall::present::import::name_after_files;
 
@@ -59,7 +59,7 @@ fn each_form_of_image_gives_its_versions() {
 fn another_minor_version_is_never_mapped_silently() {
     let text = describe("2.7.3", "");
     let files = [("a", text.as_bytes())];
-    assert_eq!(read(&files).workspace.unwrap_err(), Stop::Unrecorded("2.7.3".into()));
+    assert_eq!(read(&files).workspace.unwrap_err(), ImportError::Unrecorded("2.7.3".into()));
     let chosen =
         clean(read_with(&files, Options { release: Some(Release::V2_9), ..Options::default() }));
     assert_eq!((chosen.airflow.to_string(), chosen.release), ("2.7.3".into(), Release::V2_9));
@@ -71,7 +71,7 @@ fn another_minor_version_is_never_mapped_silently() {
 fn two_environments_are_not_mixed() {
     let (prod, dev) = (describe("2.11.1", ""), describe("2.11.1", "").replace("/prod", "/dev"));
     let stop = read(&[("a", prod.as_bytes()), ("b", dev.as_bytes())]).workspace.unwrap_err();
-    assert!(matches!(stop, Stop::TwoEnvironments(..)), "{stop}");
+    assert!(matches!(stop, ImportError::TwoEnvironments(..)), "{stop}");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! DAG files in many styles, against what each release's own DagBag found in them.
 
 use crate::command::folder;
-use rolecall::import::dag_folder::{self, Reading, Skip};
 use rolecall::model::{AccessControl, Release};
+use rolecall::python::{self, Reading, Skip};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -73,7 +73,7 @@ fn both(release: Release) -> (Reading, Bag) {
     let files = Vec::from_iter(files.iter().map(|(path, bytes)| (&**path, &**bytes)));
     let recorded = fs::read(folder(&format!("../airflow/recordings/styles/{release}.json")));
     let bag = serde_json::from_slice(&recorded.unwrap()).unwrap();
-    (dag_folder::read(&files, release.into(), &mut |_, _| {}), bag)
+    (python::read(&files, release.into(), &mut |_, _| {}), bag)
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn every_dag_is_as_airflow_loaded_it_and_only_run_time_is_unknown() {
         assert!(bag.dags.len() > 50);
         for (id, loaded) in &bag.dags {
             let found = reading.dags.iter().find(|dag| *dag.id == **id);
-            let place = reading.unnamed.iter().find(|place| *place.note.file == *loaded.file);
+            let place = reading.unnamed.iter().find(|place| *place.file == *loaded.file);
             let value = found.map(|dag| &dag.access_control).or(place.map(|it| &it.access_control));
             let is_placed = found.is_none_or(|dag| dag.file.as_deref() == Some(&*loaded.file));
             let is_certain = found.is_some_and(|dag| dag.access_control.is_read());
@@ -99,7 +99,7 @@ fn every_dag_is_as_airflow_loaded_it_and_only_run_time_is_unknown() {
         let extra = reading.dags.iter().filter(|dag| !bag.dags.contains_key(&*dag.id));
         let extra = extra.filter(|dag| loads(dag.file.as_ref().unwrap()));
         wrong.extend(extra.map(|dag| format!("{release} has no {}", dag.id)));
-        let doubts = reading.unnamed.iter().filter(|it| !it.note.file.starts_with("run_time/"));
+        let doubts = reading.unnamed.iter().filter(|it| !it.file.starts_with("run_time/"));
         wrong.extend(doubts.map(|place| format!("{release} is in no doubt of {place:?}")));
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));

@@ -91,7 +91,7 @@ fn permissions_copied_from_the_ui_are_read() {
             ["menu_access on Browse", "can_read on DAG Runs"]
         );
         assert_eq!(
-            environment.grants_on(&"payroll".into()).of("finance").0,
+            environment.grants_on(&"payroll".into()).of("finance").certain,
             rolecall::model::DagRight::Edit.into()
         );
     }

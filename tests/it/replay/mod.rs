@@ -202,8 +202,8 @@ fn is_closed(dag: &str, environment: &Environment) -> bool {
 /// Whether the stored grants lie between the certain ones and the possible ones.
 fn allows_for(ours: &DagGrants, stored: &DagGrants) -> bool {
     ours.roles.iter().chain(&stored.roles).all(|grant| {
-        let ((certain, maybe), (held, _)) = (ours.of(&grant.role), stored.of(&grant.role));
-        held - maybe == certain
+        let ours = ours.of(&grant.role);
+        stored.of(&grant.role).certain - ours.maybe == ours.certain
     })
 }
 

@@ -1,13 +1,15 @@
 use crate::build::*;
 use crate::findings::{all, engine, finding, fixed, plain};
+use rolecall::change::fixes::Impact;
 use rolecall::engine::Verdict::Allow;
-use rolecall::fixes::Preview;
-use rolecall::model::DagRight::{CreateRuns, Edit as EditDag, Read};
-use rolecall::model::*;
+use rolecall::model::{
+    DagRight::{CreateRuns, Edit as EditDag, Read},
+    *,
+};
 use rolecall::workspace::Workspace;
 
 fn rights(workspace: &Workspace, role: &str) -> DagRights {
-    workspace.draft().environment.grants_on(&"load".into()).of(role).0
+    workspace.draft().environment.grants_on(&"load".into()).of(role).certain
 }
 
 fn set(value: AccessControl) -> Edit {
@@ -63,7 +65,7 @@ fn a_grant_made_in_the_ui_vanishes_at_the_next_sync() {
     );
 
     let change = [set(map(&[("team", &["can_read", "can_edit"])]))];
-    let effects = Preview::of(&workspace, &engine(&workspace), &change).unwrap().side_effects;
+    let effects = Impact::of(&workspace, &engine(&workspace), &change).unwrap().side_effects;
     assert_eq!(effects[0].details, ["guests: can_read on DAG:load"]);
     assert_eq!(rights(&workspace.edit(change).unwrap(), "guests"), DagRights::NONE);
 

@@ -16,7 +16,7 @@ fn a_missing_role_shows_before_the_upload_and_is_created_first() {
     let naming = dag("load.py", map(&[("legal", &["can_read"]), ("team", &["can_read"])]));
     let workspace = plain("3.3.1", [role("team")]).edit([naming]).unwrap();
     let held = |workspace: &Workspace| {
-        workspace.draft().environment.grants_on(&"load".into()).of("team").0
+        workspace.draft().environment.grants_on(&"load".into()).of("team").certain
     };
     let id = "unknown-role:load:legal";
     assert_eq!(

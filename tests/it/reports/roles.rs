@@ -2,10 +2,12 @@ use super::{asks, checks, missing};
 use crate::build::*;
 use crate::findings::{engine, finding, plain, teams};
 use crate::fixes::offers;
+use rolecall::check::findings::Finding;
 use rolecall::engine::Verdict::{Allow, Deny};
-use rolecall::findings::Finding;
-use rolecall::model::DagAbility::{Clear, Trigger};
-use rolecall::model::*;
+use rolecall::model::{
+    DagAbility::{Clear, Trigger},
+    *,
+};
 use rolecall::workspace::Workspace;
 
 /// Cy may read and edit `load` and `report`, but not `other`.

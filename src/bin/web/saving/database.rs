@@ -90,6 +90,9 @@ pub async fn write(slot: &str, workspace: &Workspace, replace: Replace) -> Resul
         (found, Replace::Only { stamp, has_current }) if found == stamp => has_current,
         _ => return Ok(None),
     };
+    // A `current` of an earlier format must not stay beside a rest of today's.
+    let stored_rest = get(&table, REST, slot).await?.unwrap_or_default();
+    let keeps_current = keeps_current && Workspace::has_todays_format(&stored_rest);
     let stamp = js_sys::Math::random().to_bits().to_string();
     let current = (!keeps_current).then(|| (CURRENT, workspace.current_json()));
     let records = [(REST, workspace.json_besides_current()), (STAMP, stamp.clone())];

@@ -1,21 +1,16 @@
 //! Changes: who gains and loses what, the edits that cause it, then the export.
 
 use super::review::ReviewList;
-use crate::{
-    shared::Shared,
-    store::use_store,
-    widgets::{Badge, Button, Card, EmptyState, Icon, IconButton, Kind, Page, WindowedList},
-};
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{Badge, Button, Card, EmptyState, Icon, IconButton, Kind, Page, WindowedList};
 use leptos::prelude::*;
-use rolecall::{
-    engine::Diff,
-    present::{
-        edits::describe,
-        label::Tone,
-        route::Place,
-        words::{count, number},
-    },
-    review::{Headcount, Review, SideEffect, side_effects},
+use rolecall::engine::Diff;
+use rolecall::present::route::Place;
+use rolecall::review::{Headcount, Review, SideEffect, edits::describe, side_effects};
+use rolecall::text::{
+    label::Tone,
+    words::{count, number},
 };
 
 fn edit_count() -> Memo<usize> {

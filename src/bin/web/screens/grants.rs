@@ -1,18 +1,12 @@
 //! A role's grant on one DAG, as the DAGs and Roles screens show and change it.
 
-use crate::{
-    store::use_store,
-    widgets::{Checkbox, FormDialog, Icon, IconButton, badge, opens},
-};
+use crate::store::use_store;
+use crate::widgets::{Checkbox, FormDialog, Icon, IconButton, badge, opens};
 use leptos::prelude::*;
-use rolecall::{
-    engine::Engine,
-    model::{DagId, DagRights, RoleName},
-    present::{
-        grants::{self, GrantRow, right_words, toggled},
-        words::capitalized,
-    },
-};
+use rolecall::engine::Engine;
+use rolecall::model::{DagId, DagRights, Held, RoleName};
+use rolecall::present::grants::{self, GrantRow, right_words, toggled};
+use rolecall::text::words::capitalized;
 
 /// The rights, where they come from, and the button that changes them.
 pub fn cells(engine: &Engine, role: &RoleName, dag: &DagId) -> [AnyView; 3] {
@@ -31,7 +25,7 @@ pub fn cells(engine: &Engine, role: &RoleName, dag: &DagId) -> [AnyView; 3] {
 pub fn dialog(role: RoleName, dag: DagId, on_close: Callback<()>) -> AnyView {
     let store = use_store();
     let engine = store.draft.get();
-    let (held, maybe) = engine.environment().grants_on(&dag).of(&role);
+    let Held { certain: held, maybe } = engine.environment().grants_on(&dag).of(&role);
     let wanted = RwSignal::new(held | maybe);
     let title = format!("What {role} holds on {dag}");
     let on_submit =

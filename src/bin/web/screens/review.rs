@@ -1,18 +1,14 @@
 //! Who gains and who loses what: sentences that open down to the person and the DAG.
 
-use crate::{
-    shared::Shared,
-    widgets::{Badge, Button, Icon, Kind, WindowedList},
-};
+use crate::shared::Shared;
+use crate::widgets::{Badge, Button, Icon, Kind, WindowedList};
 use leptos::prelude::*;
-use rolecall::{
-    engine::Who,
-    present::{
-        label::Tone,
-        view_as::why_route,
-        words::{count, number},
-    },
-    review::{Line, Review, Section},
+use rolecall::engine::Who;
+use rolecall::present::view_as::why_route;
+use rolecall::review::{Line, Review, Section};
+use rolecall::text::{
+    label::Tone,
+    words::{count, number},
 };
 
 /// How many causes are shown at first, and how many each press of the button adds.

@@ -1,19 +1,16 @@
 //! The Why panel: the gates that one answer passes, as a chain.
 
 use super::findings::{Fixes, PinButton};
-use crate::{
-    router::use_router,
-    shared::Shared,
-    widgets::{SidePanel, VerdictMark},
-};
+use crate::router::use_router;
+use crate::shared::Shared;
+use crate::widgets::{SidePanel, VerdictMark};
 use leptos::prelude::*;
-use rolecall::{
-    engine::{Engine, Question, Who},
-    model::DagId,
-    present::{
-        choices::{dag_route, role_route},
-        why::{Check, Gate, Reason, Why},
-    },
+use rolecall::engine::{Engine, Question, Who};
+use rolecall::model::DagId;
+use rolecall::present::{
+    choices::{dag_route, role_route},
+    route::Param,
+    why::{Check, Gate, Reason, Why},
 };
 
 /// Open while the address has a question, in its parameters `can` and `dag`.
@@ -26,12 +23,12 @@ pub fn WhyPanel(
     imagined: Signal<bool>,
 ) -> impl IntoView {
     let router = use_router();
-    let (can, dag) = (router.param("can"), router.param("dag"));
+    let (can, dag) = (router.param(Param::Can), router.param(Param::Dag));
     let question = Memo::new(move |_| {
         let dag = Some(dag.get()).filter(|dag| !dag.is_empty()).map(DagId::from);
         engine.get().question(&can.get(), dag.as_ref())
     });
-    let close = move || router.go(router.here().with("can", "").with("dag", ""));
+    let close = move || router.go(router.here().with(Param::Can, "").with(Param::Dag, ""));
     let reasons = move || Some(chain(Why::new(&engine.get(), &who.get(), &question.get()?)));
     let next = move || {
         let question = question.get().filter(|_| !imagined.get())?;

@@ -1,15 +1,14 @@
 //! What the user must know whichever screen they are on.
 
 use super::workspace_menu::open_path;
-use crate::{
-    browser,
-    router::use_router,
-    saving::{Autosave, Status, files},
-    store::{Side, use_store},
-    widgets::{Button, Kind, LinkButton, Notice},
-};
+use crate::browser;
+use crate::router::use_router;
+use crate::saving::{Autosave, Status, files};
+use crate::store::{Side, use_store};
+use crate::widgets::{Button, Kind, LinkButton, Notice};
 use leptos::prelude::*;
-use rolecall::present::{label::Tone, route::Place, workspace::is_example};
+use rolecall::present::{route::Place, workspace::is_example};
+use rolecall::text::label::Tone;
 
 #[component]
 pub fn Banners() -> impl IntoView {

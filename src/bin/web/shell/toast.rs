@@ -1,9 +1,7 @@
-use crate::{
-    store::{Toast, use_store},
-    widgets::{Button, Icon, IconButton, Kind},
-};
+use crate::store::{Toast, use_store};
+use crate::widgets::{Button, Icon, IconButton, Kind};
 use leptos::prelude::*;
-use rolecall::present::words::capitalized;
+use rolecall::text::words::capitalized;
 use std::time::Duration;
 
 const SHOWN_FOR: Duration = Duration::from_secs(6);

@@ -1,7 +1,7 @@
 use super::{Button, Icon, IconButton, Kind, Notice};
 use crate::browser;
 use leptos::{html, prelude::*};
-use rolecall::present::{label::Tone, words::capitalized};
+use rolecall::text::{label::Tone, words::capitalized};
 
 /// A modal dialog, open for as long as it is rendered.
 #[component]

@@ -2,7 +2,7 @@
 
 use super::{Icon, unique_id};
 use leptos::prelude::*;
-use rolecall::present::query::Choice;
+use rolecall::text::query::Choice;
 
 #[component]
 pub fn TextField(

@@ -1,7 +1,7 @@
 use super::{Icon, unique_id};
 use crate::shared::Shared;
 use leptos::{html, prelude::*};
-use rolecall::present::query::{Choice, Query, Shortlist};
+use rolecall::text::query::{Choice, Query, Shortlist};
 
 /// Picks one of any number of choices by typing. They are worked out only while it is open.
 #[component]

@@ -3,7 +3,8 @@
 use super::{Button, Checkbox, Kind};
 use crate::store::{Store, use_store};
 use leptos::prelude::*;
-use rolecall::{engine::Engine, present::words::number};
+use rolecall::engine::Engine;
+use rolecall::text::words::number;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]

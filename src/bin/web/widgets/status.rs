@@ -2,10 +2,8 @@
 
 use super::Icon;
 use leptos::prelude::*;
-use rolecall::{
-    engine::Verdict,
-    present::label::{Label, Tone},
-};
+use rolecall::engine::Verdict;
+use rolecall::text::label::{Label, Tone};
 
 fn tone_name(tone: Tone) -> &'static str {
     match tone {

@@ -2,6 +2,7 @@
 
 use crate::router::use_router;
 use leptos::prelude::*;
+use rolecall::present::route::Param;
 
 #[component]
 pub fn Segmented(
@@ -27,7 +28,7 @@ pub fn Segmented(
 #[component]
 pub fn Tabs(
     label: &'static str,
-    param: &'static str,
+    param: Param,
     options: Vec<(&'static str, &'static str)>,
 ) -> impl IntoView {
     let router = use_router();

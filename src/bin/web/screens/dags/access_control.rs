@@ -1,19 +1,16 @@
 //! A DAG's `access_control`: as it is written, and the form that changes it.
 
-use crate::{
-    screens::grants::right_boxes,
-    store::use_store,
-    widgets::{Button, Checkbox, FormDialog, Icon, IconButton, Notice, Picker, Section, opens},
+use crate::screens::grants::right_boxes;
+use crate::store::use_store;
+use crate::widgets::{
+    Button, Checkbox, FormDialog, Icon, IconButton, Notice, Picker, Section, opens,
 };
 use leptos::prelude::*;
-use rolecall::{
-    model::{AccessEntry, DagId, Fact, RoleName},
-    present::{
-        choices,
-        dags::access_control::{self, Form},
-        label::Tone,
-    },
-};
+use rolecall::change;
+use rolecall::change::access_control::Form;
+use rolecall::model::{AccessEntry, DagId, Fact, RoleName};
+use rolecall::present::{choices, dags::access_control};
+use rolecall::text::label::Tone;
 
 pub fn section(id: StoredValue<DagId>) -> AnyView {
     let store = use_store();
@@ -21,7 +18,7 @@ pub fn section(id: StoredValue<DagId>) -> AnyView {
         let engine = store.shown.get();
         let dag = engine.environment().dags.get(&id.read_value())?;
         let entry = |entry: &AccessEntry| {
-            view! { <dt>{entry.role.to_string()}</dt> <dd class="mono">{access_control::written(&entry.actions)}</dd> }
+            view! { <dt>{entry.role.to_string()}</dt> <dd class="mono">{entry.actions.to_string()}</dd> }
         };
         let entries = dag.access_control.entries().iter().map(entry).collect_view();
         let fault = |text: String| view! { <Notice tone=Tone::Warn>{text}</Notice> };
@@ -60,7 +57,7 @@ fn dialog(dag: DagId, on_close: Callback<()>) -> AnyView {
     let on_submit = move || {
         let value = form.read().value();
         if is_read {
-            return store.try_propose(|_| Ok(access_control::set(&dag, value)));
+            return store.try_propose(|_| Ok(change::access_control::set(&dag, value)));
         }
         let label = format!("Filled in the access_control of {dag}");
         store.try_learn(label, vec![Fact::AccessControl { dag: dag.clone(), value }])

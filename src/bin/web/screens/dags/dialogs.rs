@@ -1,15 +1,15 @@
-use crate::{
-    store::use_store,
-    widgets::{FormDialog, Select, TextField},
-};
+use crate::store::use_store;
+use crate::widgets::{FormDialog, Select, TextField};
 use leptos::prelude::*;
-use rolecall::present::{dags, query::Choice};
+use rolecall::change;
+use rolecall::present::dags;
+use rolecall::text::query::Choice;
 
 pub fn add(folder: &str, on_close: Callback<()>) -> AnyView {
     let store = use_store();
     let (id, folder) =
-        (RwSignal::new(String::new()), RwSignal::new(dags::below_dags(folder).to_owned()));
-    let on_submit = move || store.try_propose(|_| Ok(dags::add(&id.get(), &folder.get())));
+        (RwSignal::new(String::new()), RwSignal::new(change::dags::below_dags(folder).to_owned()));
+    let on_submit = move || store.try_propose(|_| Ok(change::dags::add(&id.get(), &folder.get())));
     view! {
         <FormDialog title="Add a DAG" submit="Add" on_submit on_close>
             <TextField label="DAG id" value=id placeholder="daily_close" />
@@ -24,14 +24,17 @@ pub fn name(on_close: Callback<()>) -> AnyView {
     let store = use_store();
     let notes = store.peek().current().unnamed_dags.clone();
     let places = notes.iter().enumerate().map(|(at, note)| Choice {
-        label: format!("{}: {}", dags::location(&note.file, Some(note.line)), note.reason),
+        label: format!("{}: {}", dags::location(&note.file, Some(note.line)), note.reason()),
         ..Choice::new(&at.to_string(), "")
     });
     let choices = places.collect();
     let (place, ids) = (RwSignal::new("0".to_owned()), RwSignal::new(String::new()));
     let on_submit = move || {
         let note = place.get().parse().ok().and_then(|at: usize| notes.get(at));
-        store.try_learn("Named DAGs".into(), dags::name(note.ok_or("pick a place")?, &ids.get())?)
+        store.try_learn(
+            "Named DAGs".into(),
+            change::dags::name(note.ok_or("pick a place")?, &ids.get())?,
+        )
     };
     view! {
         <FormDialog title="Name DAGs" submit="Save" on_submit on_close>

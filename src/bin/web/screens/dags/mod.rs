@@ -6,21 +6,19 @@ mod panel;
 mod tree;
 mod who_can;
 
-use crate::{
-    router::use_router,
-    store::{Store, use_store},
-    widgets::{Button, Icon, Kind, Notice, Page, Picker, SearchField, Selection, opens},
-};
+use crate::router::use_router;
+use crate::store::{Store, use_store};
+use crate::widgets::{Button, Icon, Kind, Notice, Page, Picker, SearchField, Selection, opens};
 use leptos::prelude::*;
-use rolecall::{
-    model::DagId,
-    present::{dags, label::Tone, words::count},
-};
+use rolecall::change;
+use rolecall::model::DagId;
+use rolecall::present::{dags, route::Param};
+use rolecall::text::{label::Tone, words::count};
 
 #[component]
 pub fn Dags() -> impl IntoView {
     let (store, router) = (use_store(), use_router());
-    let (dag, folder) = (router.param("dag"), router.param("folder"));
+    let (dag, folder) = (router.param(Param::Dag), router.param(Param::Folder));
     let selection = Selection::new(|engine, id| engine.environment().dags.contains(id));
     let add = move || {
         let dialog = move |on_close| dialogs::add(&folder.get(), on_close);
@@ -28,11 +26,13 @@ pub fn Dags() -> impl IntoView {
     };
     let panel = move || match (dag.get(), folder.get()) {
         (dag, _) if !dag.is_empty() => panel::of_dag(dag.into()),
-        (_, folder) if !folder.is_empty() => panel::of_folder(dags::below_dags(&folder).to_owned()),
+        (_, folder) if !folder.is_empty() => {
+            panel::of_folder(change::dags::below_dags(&folder).to_owned())
+        }
         _ => ().into_any(),
     };
     let bulk = move || {
-        let remove = move |_| store.propose(|_| dags::remove(&selection.names()));
+        let remove = move |_| store.propose(|_| change::dags::remove(&selection.names()));
         view! {
             {move_picker("Move them to a folder", Callback::new(move |()| selection.names()))}
             <Button icon=Icon::Trash on:click=remove>"Remove"</Button>
@@ -42,7 +42,7 @@ pub fn Dags() -> impl IntoView {
         <Page title="DAGs" lead=move || dags::summary(&store.shown.get()) actions=add panel>
             {unnamed_notice}
             <div class="toolbar">
-                <SearchField label="Search DAGs and files" value=router.param("q") on_input=move |text: String| router.replace("q", &text) />
+                <SearchField label="Search DAGs and files" value=router.param(Param::Search) on_input=move |text: String| router.replace(Param::Search, &text) />
                 <small>"Drag a DAG onto a folder to move it."</small>
             </div>
             <tree::Tree selection />
@@ -60,7 +60,8 @@ fn move_picker(label: &'static str, dags: Callback<(), Vec<DagId>>) -> AnyView {
 }
 
 fn move_dags(store: Store, ids: &[DagId], folder: &str) {
-    store.report(store.try_propose(|draft| dags::move_to(draft.environment(), ids, folder)));
+    store
+        .report(store.try_propose(|draft| change::dags::move_to(draft.environment(), ids, folder)));
 }
 
 fn unnamed_notice() -> Option<AnyView> {

@@ -1,26 +1,24 @@
 //! The details of one DAG or folder.
 
 use super::{access_control, move_picker, who_can};
-use crate::{
-    router::use_router,
-    screens::grants,
-    store::use_store,
-    widgets::{Button, Chip, Icon, Kind, Modal, Notice, Picker, Section, SidePanel},
-};
+use crate::router::use_router;
+use crate::screens::grants;
+use crate::store::use_store;
+use crate::widgets::{Button, Chip, Icon, Kind, Modal, Notice, Picker, Section, SidePanel};
 use leptos::prelude::*;
-use rolecall::{
-    engine::Engine,
-    model::{DagId, RoleName},
-    present::{
-        self,
-        choices::{self, role_route},
-        dags,
-    },
+use rolecall::change;
+use rolecall::engine::Engine;
+use rolecall::model::{DagId, RoleName};
+use rolecall::present::{
+    self,
+    choices::{self, role_route},
+    dags,
+    route::Param,
 };
 
 fn frame(title: String, content: AnyView) -> AnyView {
     let router = use_router();
-    let on_close = move || router.go(router.here().with("dag", "").with("folder", ""));
+    let on_close = move || router.go(router.here().with(Param::Dag, "").with(Param::Folder, ""));
     view! { <SidePanel title on_close>{content}</SidePanel> }.into_any()
 }
 
@@ -38,7 +36,7 @@ pub fn of_dag(id: DagId) -> AnyView {
             }
             .into_any();
         }
-        let remove = move |_| store.propose(|_| dags::remove(&[id.get_value()]));
+        let remove = move |_| store.propose(|_| change::dags::remove(&[id.get_value()]));
         view! {
             <Section title="File">
                 {move || file(&store.shown.get(), &id.read_value())}

@@ -1,24 +1,24 @@
 //! The folder tree, as a table whose DAGs can be dragged.
 
 use super::move_dags;
-use crate::{
-    router::{Router, use_router},
-    shared::Shared,
-    store::{Store, use_store},
-    widgets::{Column, DataTable, EmptyState, Icon, Selection, badge},
-};
+use crate::router::{Router, use_router};
+use crate::shared::Shared;
+use crate::store::{Store, use_store};
+use crate::widgets::{Column, DataTable, EmptyState, Icon, Selection, badge};
 use leptos::{ev, prelude::*};
-use rolecall::{
-    model::{Dag, DagId},
-    present::{
-        dags::{
-            self, TOP_LEVEL, access_control,
-            tree::{self, Node, Openness, Row},
-        },
-        grants,
-        query::Query,
-        words::{number, some_of},
+use rolecall::change;
+use rolecall::model::{Dag, DagId};
+use rolecall::present::{
+    dags::{
+        self, TOP_LEVEL, access_control,
+        tree::{self, Node, Openness, Row},
     },
+    grants,
+    route::Param,
+};
+use rolecall::text::{
+    query::Query,
+    words::{number, some_of},
 };
 
 #[derive(Clone, Copy)]
@@ -36,13 +36,14 @@ struct Rows {
 #[component]
 pub fn Tree(selection: Selection) -> impl IntoView {
     let (store, router) = (use_store(), use_router());
-    let (search, dag, folder) = (router.param("q"), router.param("dag"), router.param("folder"));
+    let (search, dag, folder) =
+        (router.param(Param::Search), router.param(Param::Dag), router.param(Param::Folder));
     let (openness, dragged, target) = Default::default();
     let tree = Rows { store, router, selection, openness, dragged, target };
     let chosen_directory = Memo::new(move |_| {
         let engine = store.shown.get();
         let file = engine.environment().dags.get(&dag.read()).and_then(|dag| dag.file.as_ref());
-        file.map_or(dags::below_dags(&folder.read()), |file| file.directory()).to_owned()
+        file.map_or(change::dags::below_dags(&folder.read()), |file| file.directory()).to_owned()
     });
     Effect::new(move || openness.write().reveal(&chosen_directory.read()));
     let query = move || Query::new(&search.read());
@@ -53,7 +54,9 @@ pub fn Tree(selection: Selection) -> impl IntoView {
         let (dag, folder) = (dag.read(), folder.read());
         rows.get().iter().position(|row| match &row.node {
             Node::Dag(id) => **id == **dag,
-            Node::Folder { path, .. } => !folder.is_empty() && path == dags::below_dags(&folder),
+            Node::Folder { path, .. } => {
+                !folder.is_empty() && path == change::dags::below_dags(&folder)
+            }
         })
     };
     let found = Callback::new(move |()| tree::found(store.shown.get().environment(), &query()));
@@ -140,7 +143,7 @@ impl Rows {
     /// The link to a DAG or a folder. It covers its row, and a drop on it lands in `directory`.
     fn link(self, text: &str, dag: &str, folder: &str, directory: &str) -> AnyView {
         let Self { router, dragged, target, .. } = self;
-        let href = router.route().with("dag", dag).with("folder", folder).href();
+        let href = router.route().with(Param::Dag, dag).with(Param::Folder, folder).href();
         let [dag, folder, directory] = [dag, folder, directory].map(str::to_owned);
         let class = if dag.is_empty() { "row-link truncate" } else { "row-link truncate dag" };
         let draggable = (!dag.is_empty()).to_string();

@@ -1,16 +1,15 @@
-use crate::{
-    router::use_router,
-    shared::Shared,
-    store::use_store,
-    widgets::{Section, VerdictMark, WindowedList},
-};
+use crate::router::use_router;
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{Section, VerdictMark, WindowedList};
 use leptos::prelude::*;
-use rolecall::{model::DagAbility, present::dags::who_can::WhoCan};
+use rolecall::model::DagAbility;
+use rolecall::present::{dags::who_can::WhoCan, route::Param};
 
 /// Each ability with its number of people, and the people of the chosen one. `dags` gives positions.
 pub fn section(title: &'static str, dags: Callback<(), Vec<usize>>) -> AnyView {
     let (store, router) = (use_store(), use_router());
-    let ability = router.param("can");
+    let ability = router.param(Param::Can);
     let answers = Memo::new(move |_| {
         let ability = ability.read().parse().unwrap_or(DagAbility::View);
         Shared::new(WhoCan::new(&store.shown.get(), dags.run(()), ability))
@@ -20,7 +19,7 @@ pub fn section(title: &'static str, dags: Callback<(), Vec<usize>>) -> AnyView {
         let button = |&(ability, ref count): &(DagAbility, String)| {
             let pressed = (ability == answers.ability).to_string();
             view! {
-                <button type="button" aria-pressed=pressed on:click=move |_| router.replace("can", ability.id())>
+                <button type="button" aria-pressed=pressed on:click=move |_| router.replace(Param::Can, ability.id())>
                     {ability.label()} " " <span class="number">{count.clone()}</span>
                 </button>
             }

@@ -1,15 +1,17 @@
 //! The forms of a plan that are one text or one table.
 
-use super::text::{file, paragraph, snippet, unshown};
-use super::{notice, warnings};
-use crate::{shared::Shared, store::use_store};
-use leptos::prelude::*;
-use rolecall::{
-    engine::{Diff, Engine},
-    export::{Override, Plan, csv, overrides},
-    present::label::Tone,
-    review::{Review, side_effects},
+use super::{
+    notice,
+    text::{file, paragraph, snippet, unshown},
+    warnings,
 };
+use crate::shared::Shared;
+use crate::store::use_store;
+use leptos::prelude::*;
+use rolecall::engine::{Diff, Engine};
+use rolecall::export::{Override, Plan, csv, overrides};
+use rolecall::review::{Review, side_effects};
+use rolecall::text::label::Tone;
 
 /// The script lists all of them.
 const MOST_LEFT_BEHIND: usize = 20;

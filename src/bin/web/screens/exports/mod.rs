@@ -5,17 +5,14 @@ mod names;
 mod steps;
 mod text;
 
-use crate::{
-    router::use_router,
-    shared::Shared,
-    store::use_store,
-    widgets::{Card, Notice, Tabs},
-};
+use crate::router::use_router;
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{Card, Notice, Tabs};
 use leptos::prelude::*;
-use rolecall::{
-    export::{Plan, Warning},
-    present::{label::Tone, words::capitalized},
-};
+use rolecall::export::{Plan, Warning};
+use rolecall::present::route::Param;
+use rolecall::text::{label::Tone, words::capitalized};
 
 const TABS: [(&str, &str); 6] = [
     ("", "Commands"),
@@ -46,7 +43,7 @@ pub fn Exports() -> impl IntoView {
 }
 
 fn exports(plan: Shared<Plan>) -> AnyView {
-    let tab = use_router().param("export");
+    let tab = use_router().param(Param::Export);
     let (warnings, names) = (warnings(&plan), names::missing(&plan));
     let form = move || match tab.get().as_str() {
         "script" => forms::script(&plan),
@@ -59,7 +56,7 @@ fn exports(plan: Shared<Plan>) -> AnyView {
     view! {
         {warnings}
         {names}
-        <Tabs label="Forms of the plan" param="export" options=TABS.to_vec() />
+        <Tabs label="Forms of the plan" param=Param::Export options=TABS.to_vec() />
         {form}
     }
     .into_any()

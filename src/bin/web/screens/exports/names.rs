@@ -1,15 +1,12 @@
 //! Asks for the names that the commands need, where no export gave them.
 
-use crate::{
-    store::use_store,
-    widgets::{Notice, TextField},
-};
+use crate::store::use_store;
+use crate::widgets::{Notice, TextField};
 use leptos::prelude::*;
-use rolecall::{
-    export::Plan,
-    model::Address,
-    present::{label::Tone, settings::address_fact},
-};
+use rolecall::export::Plan;
+use rolecall::model::Address;
+use rolecall::present::settings::address_fact;
+use rolecall::text::label::Tone;
 
 pub fn missing(plan: &Plan) -> AnyView {
     let (store, missing) = (use_store(), plan.missing());

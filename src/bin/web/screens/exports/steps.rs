@@ -1,15 +1,11 @@
 //! The steps one by one.
 
 use super::text::{paragraph, snippet, unshown};
-use crate::{
-    shared::Shared,
-    widgets::{Badge, Button},
-};
+use crate::shared::Shared;
+use crate::widgets::{Badge, Button};
 use leptos::prelude::*;
-use rolecall::{
-    export::{Instruction, Plan, SourceChange, Step},
-    present::{label::Tone, words::some_of},
-};
+use rolecall::export::{Instruction, Plan, SourceChange, Step};
+use rolecall::text::{label::Tone, words::some_of};
 
 const FIRST: usize = 25;
 const MORE: usize = 100;

@@ -1,11 +1,9 @@
 //! Text to copy or download, however long it is.
 
-use crate::{
-    browser,
-    widgets::{Button, CodeBlock, CopyButton, Icon, Kind},
-};
+use crate::browser;
+use crate::widgets::{Button, CodeBlock, CopyButton, Icon, Kind};
 use leptos::prelude::*;
-use rolecall::present::words::count;
+use rolecall::text::words::count;
 
 /// Laying out more than this would make the screen slow.
 const MOST_LINES: usize = 600;

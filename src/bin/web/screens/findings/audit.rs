@@ -1,15 +1,14 @@
 //! Turns the ids of an audit log into people.
 
-use crate::{
-    shared::Shared,
-    store::use_store,
-    widgets::{Badge, Card, CodeBlock, TextField, WindowedList},
-};
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{Badge, Card, CodeBlock, TextField, WindowedList};
 use leptos::prelude::*;
-use rolecall::{
+use rolecall::present::{
     audit::{Subject, resolve},
-    present::{choices::person_route, label::Tone, words::count},
+    choices::person_route,
 };
+use rolecall::text::{label::Tone, words::count};
 
 pub fn tab() -> AnyView {
     let (store, pasted) = (use_store(), RwSignal::new(String::new()));

@@ -4,19 +4,16 @@ use super::{
     recipes::{many, one},
     report::Latest,
 };
-use crate::{
-    store::use_store,
-    widgets::{
-        Button, EmptyState, FormDialog, Icon, IconButton, Kind, Notice, Select, WindowedList,
-        badge, opens,
-    },
+use crate::store::use_store;
+use crate::widgets::{
+    Button, EmptyState, FormDialog, Icon, IconButton, Kind, Notice, Select, WindowedList, badge,
+    opens,
 };
 use leptos::prelude::*;
-use rolecall::{
-    engine::{Question, Verdict, Who},
-    expectations::{Form, Outcome, pinned, sentence},
-    present::{label::Tone, view_as::why_route},
-};
+use rolecall::check::expectations::{Outcome, pinned, sentence};
+use rolecall::engine::{Question, Verdict, Who};
+use rolecall::present::{expectations::Form, view_as::why_route};
+use rolecall::text::label::Tone;
 
 pub fn tab(checked: Latest) -> AnyView {
     let store = use_store();

@@ -1,15 +1,11 @@
 //! The smallest changes that would turn one answer around, for the Why panel.
 
 use super::{preview::preview, report::after_paint};
-use crate::{
-    store::use_store,
-    widgets::{Button, FormDialog, Kind, Section, opens},
-};
+use crate::store::use_store;
+use crate::widgets::{Button, FormDialog, Kind, Section, opens};
 use leptos::{prelude::*, task::spawn_local};
-use rolecall::{
-    engine::{Question, Verdict, Who},
-    fixes::{self, Offer},
-};
+use rolecall::change::fixes::{self, Offer};
+use rolecall::engine::{Question, Verdict, Who};
 use wasm_bindgen_futures::JsFuture;
 
 #[component]

@@ -1,26 +1,24 @@
 //! The findings, under a heading for each kind.
 
 use super::report::Latest;
-use crate::{
-    router::use_router,
-    shared::Shared,
-    widgets::{EmptyState, Icon, Notice, SearchField, Segmented, WindowedList, badge},
-};
+use crate::router::use_router;
+use crate::shared::Shared;
+use crate::widgets::{EmptyState, Icon, Notice, SearchField, Segmented, WindowedList, badge};
 use leptos::prelude::*;
-use rolecall::{
+use rolecall::present::{
     findings::Listing,
-    present::{
-        label::Tone,
-        query::Query,
-        route::Place,
-        words::{count, number},
-    },
+    route::{Param, Place},
+};
+use rolecall::text::{
+    label::Tone,
+    query::Query,
+    words::{count, number},
 };
 
 pub type Listed = Memo<Shared<Listing>>;
 
 pub fn use_listing(checked: Latest) -> Listed {
-    let (query, show) = (use_router().param("q"), use_router().param("show"));
+    let (query, show) = (use_router().param(Param::Search), use_router().param(Param::Show));
     Memo::new(move |_| {
         let listing = checked.get().map(|checked| {
             let (report, query) = (&checked.report, Query::new(&query.get()));
@@ -33,7 +31,7 @@ pub fn use_listing(checked: Latest) -> Listed {
 pub fn tab(checked: Latest, listing: Listed) -> AnyView {
     let router = use_router();
     let (query, show, selected) =
-        (router.param("q"), router.param("show"), router.param("finding"));
+        (router.param(Param::Search), router.param(Param::Show), router.param(Param::Finding));
     let row = move |at: usize| {
         let listing = listing.get();
         let Some(row) = listing.rows.get(at) else { return ().into_any() };
@@ -50,7 +48,7 @@ pub fn tab(checked: Latest, listing: Listed) -> AnyView {
         let title = text.clone();
         view! {
             {row.is_heading.then(|| badge(first.severity.label()))}
-            <a class=class href=router.href_with("finding", &row.id) title=title>{text}</a>
+            <a class=class href=router.href_with(Param::Finding, &row.id) title=title>{text}</a>
             <small>{aside}</small>
         }
         .into_any()
@@ -59,7 +57,7 @@ pub fn tab(checked: Latest, listing: Listed) -> AnyView {
         let failed = checked.get()?.report.failed().count();
         let verb = if failed == 1 { " does not hold. " } else { " do not hold. " };
         (failed > 0).then(|| {
-            let href = Place::Findings.with("tab", "expectations").href();
+            let href = Place::Findings.with(Param::Tab, "expectations").href();
             view! { <Notice tone=Tone::Warn>{count(failed, "expectation") + verb} <a href=href>"See why"</a></Notice> }
                 .into_any()
         })
@@ -84,12 +82,12 @@ pub fn tab(checked: Latest, listing: Listed) -> AnyView {
     view! {
         {failing}
         <div class="toolbar">
-            <SearchField label="Search findings" value=query on_input=move |text: String| router.replace("q", &text) />
+            <SearchField label="Search findings" value=query on_input=move |text: String| router.replace(Param::Search, &text) />
             <Segmented
                 label="Show"
                 options=vec![("", "Open"), ("accepted", "Accepted")]
                 value=show
-                on_change=move |value| router.set("show", value)
+                on_change=move |value| router.set(Param::Show, value)
             />
         </div>
         <WindowedList

@@ -12,20 +12,17 @@ mod report;
 pub use expectations::PinButton;
 pub use fixes::Fixes;
 
-use crate::{
-    router::use_router,
-    widgets::{Badge, Page, Tabs},
-};
+use crate::router::use_router;
+use crate::widgets::{Badge, Page, Tabs};
 use leptos::prelude::*;
 use report::use_report;
-use rolecall::{
-    findings::Severity,
-    present::{label::Tone, words::number},
-};
+use rolecall::check::findings::Severity;
+use rolecall::present::route::Param;
+use rolecall::text::{label::Tone, words::number};
 
 #[component]
 pub fn Findings() -> impl IntoView {
-    let (tab, checked) = (use_router().param("tab"), use_report(0));
+    let (tab, checked) = (use_router().param(Param::Tab), use_report(0));
     let listing = list::use_listing(checked);
     let lead =
         move || checked.get().map_or("Checking…".into(), |checked| checked.report.summary());
@@ -43,7 +40,7 @@ pub fn Findings() -> impl IntoView {
     };
     view! {
         <Page title="Findings" lead=Signal::derive(lead) panel=move || panel::panel(checked, listing)>
-            <Tabs label="Findings" param="tab" options />
+            <Tabs label="Findings" param=Param::Tab options />
             {content}
         </Page>
     }

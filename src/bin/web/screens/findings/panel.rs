@@ -5,31 +5,30 @@ use super::{
     preview::preview,
     report::{Latest, after_paint},
 };
-use crate::{
-    router::use_router,
-    store::use_store,
-    widgets::{
-        Button, FormDialog, Icon, Kind, Notice, Section, SidePanel, TextField, WindowedList, badge,
-        opens,
-    },
+use crate::router::use_router;
+use crate::store::use_store;
+use crate::widgets::{
+    Button, FormDialog, Icon, Kind, Notice, Section, SidePanel, TextField, WindowedList, badge,
+    opens,
 };
 use leptos::prelude::*;
-use rolecall::{
-    engine::Engine,
-    findings::{Finding, Listing},
-    fixes::{Fix, Preview},
-    model::Text,
-    present::{
-        choices::dag_route,
-        label::Tone,
-        route::{Place, Route},
-        words::{capitalized, count},
-    },
+use rolecall::change::fixes::{Fix, Impact};
+use rolecall::check::findings::Finding;
+use rolecall::engine::Engine;
+use rolecall::model::Text;
+use rolecall::present::{
+    choices::dag_route,
+    findings::Listing,
+    route::{Param, Place, Route},
+};
+use rolecall::text::{
+    label::Tone,
+    words::{capitalized, count},
 };
 
 pub fn panel(checked: Latest, listing: Listed) -> AnyView {
     let router = use_router();
-    let (tab, selected) = (router.param("tab"), router.param("finding"));
+    let (tab, selected) = (router.param(Param::Tab), router.param(Param::Finding));
     let findings = move || {
         let listing = listing.get();
         let row = listing.position(&selected.get()).and_then(|at| listing.rows.get(at));
@@ -47,7 +46,7 @@ pub fn panel(checked: Latest, listing: Listed) -> AnyView {
     };
     view! {
         <Show when=move || !title.read().is_empty()>
-            <SidePanel title on_close=move || router.set("finding", "")>{body}</SidePanel>
+            <SidePanel title on_close=move || router.set(Param::Finding, "")>{body}</SidePanel>
         </Show>
     }
     .into_any()
@@ -62,8 +61,10 @@ fn details(engine: &Engine, findings: &[Finding], reason: Option<Text>) -> Optio
     let place = first.location.as_ref().filter(|_| findings.len() == 1).map(ToString::to_string);
     let help = first.kind.help.iter().map(|paragraph| view! { <p class="muted">{*paragraph}</p> });
     let affected = Finding::affected(findings, engine);
-    let people =
-        affected.people.iter().map(|who| (who.to_string(), Place::ViewAs.with("person", who.id())));
+    let people = affected
+        .people
+        .iter()
+        .map(|who| (who.to_string(), Place::ViewAs.with(Param::Person, who.id())));
     let dags = affected.dags.iter().map(|dag| (dag.to_string(), dag_route(dag)));
     let every_dag =
         affected.every_dag.then(|| view! { <p class="muted">"It concerns every DAG."</p> });
@@ -93,7 +94,7 @@ fn fix(Fix { label, edits }: Fix) -> AnyView {
     let tried = RwSignal::new(None);
     after_paint(0, move || {
         let draft = store.draft.get_untracked();
-        tried.set(Some(Preview::of(&store.peek(), &draft, &edits.read_value())));
+        tried.set(Some(Impact::of(&store.peek(), &draft, &edits.read_value())));
     });
     let effect = move || match tried.get() {
         None => view! { <p class="muted">"Working out what it changes…"</p> }.into_any(),

@@ -1,23 +1,19 @@
 //! What some edits would do, before they are made.
 
-use crate::{
-    screens::review::ReviewList,
-    shared::Shared,
-    store::use_store,
-    widgets::{Notice, WindowedList},
-};
+use crate::screens::review::ReviewList;
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{Notice, WindowedList};
 use leptos::prelude::*;
-use rolecall::{
-    fixes::Preview,
-    model::Edit,
-    present::{
-        edits::describe,
-        label::Tone,
-        words::{count, some_of},
-    },
+use rolecall::change::fixes::Impact;
+use rolecall::model::Edit;
+use rolecall::review::edits::describe;
+use rolecall::text::{
+    label::Tone,
+    words::{count, some_of},
 };
 
-pub fn preview(Preview { review, side_effects }: Preview, edits: Vec<Edit>) -> AnyView {
+pub fn preview(Impact { review, side_effects }: Impact, edits: Vec<Edit>) -> AnyView {
     let catalog = use_store().draft.get_untracked().catalog();
     let len = edits.len();
     let row = move |at: usize| {

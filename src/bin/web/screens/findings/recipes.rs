@@ -1,28 +1,29 @@
 //! The recipes: a few questions, a preview, then edits in the draft.
 
 use super::preview::{note, preview};
-use crate::{
-    router::use_router,
-    store::use_store,
-    widgets::{
-        Button, Card, Checkbox, Chip, EmptyState, Icon, Kind, LinkButton, Notice, Picker, Section,
-        TextField,
-    },
+use crate::router::use_router;
+use crate::store::use_store;
+use crate::widgets::{
+    Button, Card, Checkbox, Chip, EmptyState, Icon, Kind, LinkButton, Notice, Picker, Section,
+    TextField,
 };
 use leptos::prelude::*;
-use rolecall::{
-    engine::Engine,
-    expectations::sentence,
-    present::{label::Tone, query::Choice, route::Place, words::capitalized},
-    recipes::{Field, Input, Prepared, RECIPES, Recipe},
+use rolecall::change::recipes::{Field, Input, RECIPES, Recipe};
+use rolecall::check::expectations::sentence;
+use rolecall::check::{self, Prepared};
+use rolecall::engine::Engine;
+use rolecall::present::{
+    choices,
+    route::{Param, Place},
 };
+use rolecall::text::{label::Tone, query::Choice, words::capitalized};
 
 pub fn tab() -> AnyView {
     let router = use_router();
-    let chosen = router.param("recipe");
+    let chosen = router.param(Param::Recipe);
     let card = move |recipe: &'static Recipe| {
         view! {
-            <a class="card" href=router.href_with("recipe", recipe.id)>
+            <a class="card" href=router.href_with(Param::Recipe, recipe.id)>
                 <h2>{recipe.title}</h2>
                 <p class="muted">{recipe.lead}</p>
             </a>
@@ -54,8 +55,9 @@ fn form(recipe: &'static Recipe) -> AnyView {
     });
     let prepare = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
-        prepared
-            .set(Some(untrack(|| recipe.prepare(&store.peek(), &store.draft.get(), &answers()))));
+        prepared.set(Some(untrack(|| {
+            check::prepare(recipe, &store.peek(), &store.draft.get(), &answers())
+        })));
     };
     let result = move || match prepared.get() {
         None => view! {
@@ -74,7 +76,7 @@ fn form(recipe: &'static Recipe) -> AnyView {
                     {inputs}
                     <div class="row">
                         <button type="submit" class="button">"Preview"</button>
-                        <LinkButton kind=Kind::Quiet href=Place::Findings.with("tab", "recipes").href()>"All recipes"</LinkButton>
+                        <LinkButton kind=Kind::Quiet href=Place::Findings.with(Param::Tab, "recipes").href()>"All recipes"</LinkButton>
                     </div>
                 </form>
             </Card>
@@ -118,8 +120,8 @@ fn input(&Field { label, hint, input, .. }: &Field, value: RwSignal<String>) -> 
             let set = move |on| value.set(if on { "yes" } else { "" }.to_owned());
             return view! { <Checkbox label checked=move || !value.read().is_empty() on_change=set /> }.into_any();
         }
-        Input::One(choices) => one(label, choices, value),
-        Input::Many(choices) => many(label, choices, value),
+        Input::One(options) => one(label, choices::offered(options), value),
+        Input::Many(options) => many(label, choices::offered(options), value),
     };
     view! { <div class="field">{picker} <small>{hint}</small></div> }.into_any()
 }

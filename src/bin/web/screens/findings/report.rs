@@ -1,16 +1,16 @@
 //! Checks the shown environment after an edit has been painted, and never before.
 
-use crate::{
-    shared::Shared,
-    store::{Store, use_store},
-};
+use crate::shared::Shared;
+use crate::store::{Store, use_store};
 use leptos::prelude::*;
-use rolecall::{engine::Engine, findings::Report, workspace::Workspace};
+use rolecall::check::CheckReport;
+use rolecall::engine::Engine;
+use rolecall::workspace::Workspace;
 use std::{cell::RefCell, time::Duration};
 
 /// A report, with what it is about.
 pub struct Checked {
-    pub report: Report,
+    pub report: CheckReport,
     pub engine: Shared<Engine>,
     workspace: Shared<Workspace>,
 }
@@ -31,7 +31,7 @@ fn known(store: Store) -> Option<Shared<Checked>> {
 fn check(store: Store) -> Option<Shared<Checked>> {
     known(store).or_else(|| {
         let (workspace, engine) = (store.peek(), store.shown.get_untracked());
-        let report = Report::new(&workspace, &engine);
+        let report = CheckReport::new(&workspace, &engine);
         LAST.set(Some(Shared::new(Checked { report, engine, workspace })));
         known(store)
     })

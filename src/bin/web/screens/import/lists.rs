@@ -1,17 +1,11 @@
 //! The lists that the preview and the open workspace share.
 
-use crate::{
-    store::use_store,
-    widgets::{Button, CopyButton, Section, badge},
-};
+use crate::store::use_store;
+use crate::widgets::{Button, CopyButton, Section, badge};
 use leptos::prelude::*;
-use rolecall::{
-    model::Environment,
-    present::{
-        import::{self, Item},
-        words::{capitalized, count, number},
-    },
-};
+use rolecall::model::Environment;
+use rolecall::present::import::{self, Item};
+use rolecall::text::words::{capitalized, count, number};
 
 /// How many lines show at first, and how many more each press adds.
 const FIRST_LINES: usize = 6;

@@ -8,17 +8,15 @@ mod session;
 mod sources;
 mod worker;
 
-use crate::{
-    store::use_store,
-    widgets::{Button, Card, Icon, Kind, LinkButton, Notice, Page},
-};
+use crate::store::use_store;
+use crate::widgets::{Button, Card, Icon, Kind, LinkButton, Notice, Page};
 use leptos::prelude::*;
 use rolecall::present::{
     import::checklist,
-    label::Tone,
     route::Place,
     workspace::{environment_name, is_example},
 };
+use rolecall::text::label::Tone;
 use session::{Session, State};
 
 pub fn screen() -> AnyView {

@@ -1,30 +1,28 @@
 //! What was understood, assumed and skipped, and what accepting would change.
 
 use super::{lists, session::Session};
-use crate::{
-    screens::review::ReviewList,
-    shared::Shared,
-    store::use_store,
-    widgets::{Button, Card, Checkbox, Icon, Kind, Notice, Select},
-};
+use crate::screens::review::ReviewList;
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{Button, Card, Checkbox, Icon, Kind, Notice, Select};
 use leptos::prelude::*;
-use rolecall::{
-    engine::{self, Engine},
-    import::{Gravity, Report},
-    present::{
-        import::{Preview, checklist, problems},
-        label::Tone,
-        query::Choice,
-        words::{capitalized, count},
-        workspace::releases,
-    },
-    review::Review,
+use rolecall::engine::{self, Engine};
+use rolecall::import::{Gravity, ImportReport};
+use rolecall::present::{
+    import::{ImportPreview, checklist, problems},
+    workspace::releases,
+};
+use rolecall::review::Review;
+use rolecall::text::{
+    label::Tone,
+    query::Choice,
+    words::{capitalized, count},
 };
 
 pub fn view(
     session: Session,
-    report: &Report,
-    preview: Result<Shared<Preview>, String>,
+    report: &ImportReport,
+    preview: Result<Shared<ImportPreview>, String>,
 ) -> AnyView {
     let picker = report.release_is_open.then(|| {
         let used =
@@ -66,7 +64,7 @@ fn discard(session: Session) -> AnyView {
 
 fn decision(
     session: Session,
-    preview: Shared<Preview>,
+    preview: Shared<ImportPreview>,
     is_whole: bool,
     picker: Option<AnyView>,
 ) -> AnyView {
@@ -104,14 +102,14 @@ fn release_picker(session: Session, used: Option<String>) -> AnyView {
     view! { <div class="import-release"><Select label="Use the rules of Airflow" choices value=used.unwrap_or_default() on_change /></div> }.into_any()
 }
 
-fn lines(report: &Report, gravities: &[Gravity]) -> Vec<lists::Line> {
+fn lines(report: &ImportReport, gravities: &[Gravity]) -> Vec<lists::Line> {
     problems(report, gravities)
         .into_iter()
         .map(|(place, why)| [place, why, String::new()])
         .collect()
 }
 
-fn skipped(report: &Report) -> AnyView {
+fn skipped(report: &ImportReport) -> AnyView {
     let routine = lines(report, &[Gravity::Routine]);
     let routine = (!routine.is_empty()).then(|| {
         let summary = format!("{} that Airflow passes over too", count(routine.len(), "file"));
@@ -121,7 +119,7 @@ fn skipped(report: &Report) -> AnyView {
         .into_any()
 }
 
-fn drift(preview: &Preview) -> AnyView {
+fn drift(preview: &ImportPreview) -> AnyView {
     let after = Engine::new((**preview.workspace.current()).clone());
     let review = Shared::new(Review::between(&use_store().current.get_untracked(), &after));
     let lead = match preview.drift.is_empty() && review.is_empty() {

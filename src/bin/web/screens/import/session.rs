@@ -5,8 +5,8 @@ use super::worker::{self, News, Running};
 use crate::{shared::Shared, store::Store};
 use leptos::prelude::*;
 use rolecall::{
-    import::Report,
-    present::{import::Preview, workspace::is_example},
+    import::ImportReport,
+    present::{import::ImportPreview, workspace::is_example},
 };
 
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub enum State {
     Reading,
     Died(String),
     /// Without a preview, it says why.
-    Read(Shared<Report>, Result<Shared<Preview>, String>),
+    Read(Shared<ImportReport>, Result<Shared<ImportPreview>, String>),
     Accepted,
 }
 
@@ -83,7 +83,7 @@ impl Session {
         self.state.set(State::Waiting);
     }
 
-    pub fn accept(self, preview: &Preview) {
+    pub fn accept(self, preview: &ImportPreview) {
         self.discard();
         self.state.set(State::Accepted);
         self.store.commit(preview.label(), preview.workspace.clone());
@@ -114,7 +114,7 @@ impl Session {
     fn hear(self, news: News) {
         let state = match news {
             News::Progress(doing, done, total) => {
-                let number = rolecall::present::words::number;
+                let number = rolecall::text::words::number;
                 let share = done as f64 / total.max(1) as f64;
                 return self.show_progress(
                     format!("{doing}: {} of {}", number(done), number(total)),
@@ -124,7 +124,7 @@ impl Session {
             News::Died(why) => State::Died(why.into()),
             News::Done(report, imported) => {
                 let preview = imported.map(|imported| {
-                    Shared::new(Preview::new(&self.store.peek(), &imported, &report))
+                    Shared::new(ImportPreview::new(&self.store.peek(), &imported, &report))
                 });
                 State::Read(Shared::new(report), preview)
             }

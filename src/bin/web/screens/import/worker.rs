@@ -3,7 +3,7 @@
 use super::sources::Source;
 use js_sys::Array;
 use rolecall::{
-    import::{PROTOCOL, Report},
+    import::{ImportReport, PROTOCOL},
     workspace::Workspace,
 };
 use wasm_bindgen::prelude::*;
@@ -13,7 +13,7 @@ pub enum News {
     /// What it is doing, how many files are done, and of how many.
     Progress(&'static str, usize, usize),
     /// Without a workspace, it says why.
-    Done(Report, Result<Workspace, String>),
+    Done(ImportReport, Result<Workspace, String>),
     Died(&'static str),
 }
 
@@ -92,7 +92,7 @@ fn news(message: &Array) -> Option<News> {
             let stop = text(4)?;
             let workspace =
                 if stop.is_empty() { Ok(Workspace::from_json(&text(3)?).ok()?) } else { Err(stop) };
-            Some(News::Done(Report::from_json(&text(2)?)?, workspace))
+            Some(News::Done(ImportReport::from_json(&text(2)?)?, workspace))
         }
     }
 }

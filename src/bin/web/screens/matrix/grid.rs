@@ -1,10 +1,13 @@
 //! The scrolling grid. Only the labels and cells in sight exist.
 
 use super::glyph::{CELL, GLYPHS, Glyph, Legend};
-use crate::{router::use_router, shared::Shared, store::use_store};
+use crate::router::use_router;
+use crate::shared::Shared;
+use crate::store::use_store;
 use leptos::{html, prelude::*};
 use rolecall::present::{
     matrix::{Matrix, Sides, role_names},
+    route::Param,
     view_as::asking,
 };
 use std::ops::Range;
@@ -182,7 +185,11 @@ fn ColumnLabels(matrix: Memo<Shared<Matrix>>, columns: Memo<Range<usize>>) -> im
             let matrix = matrix.get();
             let column = matrix.columns.get(at)?;
             let opened = (column.is_folder && column.label != Matrix::TOP_LEVEL).then(|| {
-                router.here().with("by", "dags").with("dags", &format!("{}/", column.label)).href()
+                router
+                    .here()
+                    .with(Param::By, "dags")
+                    .with(Param::Dags, &format!("{}/", column.label))
+                    .href()
             });
             let (label, title) = (column.label.clone(), column.label.clone());
             Some(view! { <a class="truncate" tabindex="-1" href=opened title=title>{label}</a> })

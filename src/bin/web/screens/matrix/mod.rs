@@ -4,28 +4,25 @@ mod glyph;
 mod grid;
 
 use super::why::WhyPanel;
-use crate::{
-    router::use_router,
-    shared::Shared,
-    store::use_store,
-    widgets::{Checkbox, EmptyState, Icon, Page, SearchField, Segmented, Select},
-};
+use crate::router::use_router;
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{Checkbox, EmptyState, Icon, Page, SearchField, Segmented, Select};
 use leptos::prelude::*;
-use rolecall::{
-    model::DagAbility,
-    present::{
-        matrix::{Matrix, Options, Sides},
-        query::{Choice, Query},
-        route::Place,
-        view_as,
-    },
+use rolecall::model::DagAbility;
+use rolecall::present::{
+    matrix::{Matrix, Options, Sides},
+    route::{Param, Place},
+    view_as,
 };
+use rolecall::text::query::{Choice, Query};
 
 #[component]
 pub fn MatrixScreen() -> impl IntoView {
     let (store, router) = (use_store(), use_router());
     let [ability, by, people, dags, only, person] =
-        ["ability", "by", "people", "dags", "only", "person"].map(|name| router.param(name));
+        [Param::Ability, Param::By, Param::People, Param::Dags, Param::Only, Param::Person]
+            .map(|name| router.param(name));
     let ability = Memo::new(move |_| ability.get().parse().unwrap_or(DagAbility::View));
     let matrix = Memo::new(move |_| {
         let options = Options {
@@ -65,20 +62,20 @@ pub fn MatrixScreen() -> impl IntoView {
                     compact=true
                     choices=DagAbility::ALL.map(choice).into()
                     value=Signal::derive(move || ability.get().to_string())
-                    on_change=move |id: String| router.set("ability", &id)
+                    on_change=move |id: String| router.set(Param::Ability, &id)
                 />
                 <Segmented
                     label="Columns"
                     options=vec![("", "Folders"), ("dags", "DAGs")]
                     value=by
-                    on_change=move |value| router.set("by", value)
+                    on_change=move |value| router.set(Param::By, value)
                 />
-                <SearchField label="Filter people or roles" value=people on_input=move |text: String| router.replace("people", &text) />
-                <SearchField label="Filter folders or DAGs" value=dags on_input=move |text: String| router.replace("dags", &text) />
+                <SearchField label="Filter people or roles" value=people on_input=move |text: String| router.replace(Param::People, &text) />
+                <SearchField label="Filter folders or DAGs" value=dags on_input=move |text: String| router.replace(Param::Dags, &text) />
                 <Checkbox
                     label="Only changes"
                     checked=move || !only.read().is_empty()
-                    on_change=move |on| router.set("only", if on { "changes" } else { "" })
+                    on_change=move |on| router.set(Param::Only, if on { "changes" } else { "" })
                 />
             </div>
             <Show when=move || !is_empty.get() fallback=nothing>

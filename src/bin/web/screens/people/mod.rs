@@ -3,30 +3,28 @@
 mod dialogs;
 mod panel;
 
-use crate::{
-    router::use_router,
-    shared::Shared,
-    store::use_store,
-    widgets::{
-        Button, Chip, Column, DataTable, EmptyState, Icon, Kind, Page, Picker, SearchField, Select,
-        Selection, badge, opens,
-    },
+use crate::router::use_router;
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{
+    Button, Chip, Column, DataTable, EmptyState, Icon, Kind, Page, Picker, SearchField, Select,
+    Selection, badge, opens,
 };
 use leptos::prelude::*;
-use rolecall::{
-    model::Email,
-    present::{
-        choices,
-        people::{self, Filter, HeldRole, Row, edits},
-        query::{Choice, Query},
-    },
+use rolecall::change;
+use rolecall::model::Email;
+use rolecall::present::{
+    choices,
+    people::{self, Filter, HeldRole, Row},
+    route::Param,
 };
+use rolecall::text::query::{Choice, Query};
 
 #[component]
 pub fn People() -> impl IntoView {
     let (store, router) = (use_store(), use_router());
     let [search, role, status, person] =
-        ["q", "role", "status", "person"].map(|name| router.param(name));
+        [Param::Search, Param::Role, Param::Status, Param::Person].map(|name| router.param(name));
     let found = Memo::new(move |_| {
         let filter =
             Filter { query: Query::new(&search.read()), role: role.get(), status: status.get() };
@@ -41,9 +39,9 @@ pub fn People() -> impl IntoView {
     view! {
         <Page title="People" lead=move || people::summary(&store.shown.get()) actions=add panel>
             <div class="toolbar">
-                <SearchField label="Search by name, address or id" value=search on_input=move |text: String| router.replace("q", &text) />
-                <Picker label="Any role" value=role choices=roles on_pick=move |role: String| router.set("role", &role) />
-                <Select label="Status" compact=true choices=people::statuses() value=status on_change=move |to: String| router.set("status", &to) />
+                <SearchField label="Search by name, address or id" value=search on_input=move |text: String| router.replace(Param::Search, &text) />
+                <Picker label="Any role" value=role choices=roles on_pick=move |role: String| router.set(Param::Role, &role) />
+                <Select label="Status" compact=true choices=people::statuses() value=status on_change=move |to: String| router.set(Param::Status, &to) />
             </div>
             {table(found, selection)}
             {selection.bar(move || bulk_actions(selection))}
@@ -53,7 +51,7 @@ pub fn People() -> impl IntoView {
 
 fn table(found: Memo<Shared<Vec<Email>>>, selection: Selection) -> AnyView {
     let (store, router) = (use_store(), use_router());
-    let person = router.param("person");
+    let person = router.param(Param::Person);
     let everyone = Callback::new(move |()| found.get().iter().map(Email::to_string).collect());
     let columns = vec![
         Column::new(selection.checkbox_for("Select all people found".into(), everyone), "24px"),
@@ -72,7 +70,7 @@ fn table(found: Memo<Shared<Vec<Email>>>, selection: Selection) -> AnyView {
         vec![
             selection.checkbox(email),
             view! {
-                <a class="row-link truncate" href=router.href_with("person", email) title=email.to_string()>{email.to_string()}</a>
+                <a class="row-link truncate" href=router.href_with(Param::Person, email) title=email.to_string()>{email.to_string()}</a>
                 <span class="truncate muted aside">{name}</span>
             }
             .into_any(),
@@ -103,11 +101,13 @@ fn bulk_actions(selection: Selection) -> AnyView {
     let choices = move || choices::roles(&store.draft.get());
     let set_role = move |held| {
         move |role: String| {
-            store.propose(|draft| edits::set_role(draft, &selection.names(), &role, held))
+            store.propose(|draft| change::people::set_role(draft, &selection.names(), &role, held))
         }
     };
     let set_active = move |active| {
-        move |_| store.propose(|draft| edits::set_active(draft, &selection.names(), active))
+        move |_| {
+            store.propose(|draft| change::people::set_active(draft, &selection.names(), active))
+        }
     };
     let remove = opens(move |on_close| dialogs::remove(selection.names(), on_close));
     view! {

@@ -1,34 +1,31 @@
 //! One person: their roles, their sign-in and their IAM access.
 
 use super::dialogs;
-use crate::{
-    router::use_router,
-    store::{Store, use_store},
-    widgets::{
-        Button, Chip, Icon, IconButton, Kind, LinkButton, Notice, Picker, Section, SidePanel,
-        badge, opens,
-    },
+use crate::router::use_router;
+use crate::store::{Store, use_store};
+use crate::widgets::{
+    Button, Chip, Icon, IconButton, Kind, LinkButton, Notice, Picker, Section, SidePanel, badge,
+    opens,
 };
 use leptos::prelude::*;
-use rolecall::{
-    model::Email,
-    present::{
-        choices::{self, role_route},
-        label::Tone,
-        people::{self, Entry, HeldRole, Row, edits},
-        route::Place,
-    },
+use rolecall::change;
+use rolecall::model::Email;
+use rolecall::present::{
+    choices::{self, role_route},
+    people::{self, Entry, HeldRole, Row},
+    route::{Param, Place},
 };
+use rolecall::text::label::Tone;
 
 /// `name` is an address, a username or a numeric id. Anyone may be asked about, known or not.
 pub fn of(name: String) -> AnyView {
     let (store, router) = (use_store(), use_router());
     let known = store.shown.get_untracked().find_person(&name).map(|person| person.email.clone());
     let email = known.unwrap_or_else(|| name.into());
-    let (title, view_as) = (email.to_string(), Place::ViewAs.with("person", &email).href());
+    let (title, view_as) = (email.to_string(), Place::ViewAs.with(Param::Person, &email).href());
     let person = Person { store, email: StoredValue::new(email) };
     view! {
-        <SidePanel title on_close=move || router.set("person", "")>
+        <SidePanel title on_close=move || router.set(Param::Person, "")>
             <div class="row">
                 <span class="grow muted">{move || person.row().name}</span>
                 <LinkButton href=view_as icon=Icon::Eye>"View as them"</LinkButton>
@@ -60,7 +57,9 @@ impl Person {
     }
 
     fn set_role(self, role: &str, held: bool) {
-        self.store.propose(|draft| edits::set_role(draft, &[self.email.get_value()], role, held));
+        self.store.propose(|draft| {
+            change::people::set_role(draft, &[self.email.get_value()], role, held)
+        });
     }
 
     fn roles(self) -> AnyView {
@@ -78,8 +77,9 @@ impl Person {
         let email = self.email.get_value();
         let activates = is_active == Some(false);
         let toggle = move |_| {
-            self.store
-                .propose(|draft| edits::set_active(draft, &[self.email.get_value()], activates))
+            self.store.propose(|draft| {
+                change::people::set_active(draft, &[self.email.get_value()], activates)
+            })
         };
         let remove = opens(move |on_close| dialogs::remove(vec![email.clone()], on_close));
         view! {
@@ -106,10 +106,10 @@ impl Person {
         let detours = people::detours(&engine, &email)
             .map(|text| view! { <Notice tone=Tone::Warn>{text}</Notice> });
         let let_in = entries.is_empty().then(|| {
-            let grant = move |_| store.propose(|_| edits::grant_entry(&email));
+            let grant = move |_| store.propose(|_| change::people::grant_entry(&email));
             view! {
                 <p>"No binding lets them open Airflow."</p>
-                <div><Button on:click=grant>"Grant " {edits::ENTRY_ROLE}</Button></div>
+                <div><Button on:click=grant>"Grant " {change::people::ENTRY_ROLE}</Button></div>
             }
         });
         view! { <div>{badge(self.row().iam)}</div> {entries.into_iter().map(entry).collect_view()} {let_in} {detours} }.into_any()

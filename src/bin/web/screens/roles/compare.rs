@@ -1,26 +1,25 @@
 //! Roles side by side.
 
-use crate::{
-    router::use_router,
-    store::use_store,
-    widgets::{Checkbox, Chip, EmptyState, Icon, Picker, Select},
-};
+use crate::router::use_router;
+use crate::store::use_store;
+use crate::widgets::{Checkbox, Chip, EmptyState, Icon, Picker, Select};
 use leptos::prelude::*;
 use rolecall::present::{
     choices,
     roles::comparison::{Comparison, ComparisonRow},
+    route::Param,
     workspace::releases,
 };
 
 /// The address holds the names one a line, since no role's name has a line break.
 pub fn chosen_roles() -> AnyView {
     let (store, router) = (use_store(), use_router());
-    let (names, only_differences) = (router.param("roles"), RwSignal::new(false));
+    let (names, only_differences) = (router.param(Param::Roles), RwSignal::new(false));
     let set = move |role: &str, included: bool| {
         let names = names.get();
         let kept: Vec<_> =
             names.lines().filter(|name| *name != role).chain(included.then_some(role)).collect();
-        router.set("roles", &kept.join("\n"));
+        router.set(Param::Roles, &kept.join("\n"));
     };
     let chip = move |role: &str| {
         let role = role.to_owned();
@@ -48,7 +47,7 @@ pub fn chosen_roles() -> AnyView {
 
 pub fn default_roles() -> AnyView {
     let (store, router) = (use_store(), use_router());
-    let asked = router.param("version");
+    let asked = router.param(Param::Version);
     let release = move || asked.read().parse().unwrap_or(store.shown.get().environment().release);
     view! {
         <div class="toolbar">
@@ -57,7 +56,7 @@ pub fn default_roles() -> AnyView {
                 compact=true
                 choices=releases()
                 value=move || release().to_string()
-                on_change=move |to: String| router.set("version", &to)
+                on_change=move |to: String| router.set(Param::Version, &to)
             />
             <small class="grow">"As recorded from Airflow. The last role is Composer's, and exists once per-folder roles are on."</small>
         </div>

@@ -1,31 +1,28 @@
 //! One role: its permissions, its DAGs and its members.
 
 use super::{create_dialog, grid};
-use crate::{
-    router::use_router,
-    screens::grants,
-    shared::Shared,
-    store::use_store,
-    widgets::{
-        Button, Column, DataTable, EmptyState, Icon, IconButton, Kind, LinkButton, Modal, Picker,
-        Tabs, badge, opens,
-    },
+use crate::router::use_router;
+use crate::screens::grants;
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{
+    Button, Column, DataTable, EmptyState, Icon, IconButton, Kind, LinkButton, Modal, Picker, Tabs,
+    badge, opens,
 };
 use leptos::prelude::*;
-use rolecall::{
-    model::{Email, RoleName},
-    present::{
-        self,
-        choices::{self, dag_route, person_route},
-        people::{Filter, Row, edits},
-        query::Query,
-        roles,
-        route::Place,
-    },
+use rolecall::change;
+use rolecall::model::{Email, RoleName};
+use rolecall::present::{
+    self,
+    choices::{self, dag_route, person_route},
+    people::{Filter, Row},
+    roles,
+    route::{Param, Place},
 };
+use rolecall::text::query::Query;
 
 pub fn of(role: Memo<String>) -> AnyView {
-    let (store, part) = (use_store(), use_router().param("part"));
+    let (store, part) = (use_store(), use_router().param(Param::Part));
     let exists = Memo::new(move |_| store.shown.get().environment().roles.contains(&role.read()));
     let part = move || match part.get().as_str() {
         "dags" => dags(role),
@@ -36,7 +33,7 @@ pub fn of(role: Memo<String>) -> AnyView {
         match exists.get() {
         true => view! {
             {move || heading(role.get())}
-            <Tabs label="Parts of the role" param="part" options=vec![("", "Permissions"), ("dags", "DAG grants"), ("members", "Members")] />
+            <Tabs label="Parts of the role" param=Param::Part options=vec![("", "Permissions"), ("dags", "DAG grants"), ("members", "Members")] />
             {part}
         }
         .into_any(),
@@ -50,13 +47,13 @@ fn heading(name: String) -> AnyView {
     let (store, router) = (use_store(), use_router());
     let engine = store.shown.get();
     let labels = engine.environment().roles.get(&name).map(|role| roles::labels(&engine, role));
-    let compare = Place::Roles.with("tab", "compare").with("roles", &name).href();
+    let compare = Place::Roles.with(Param::Tab, "compare").with(Param::Roles, &name).href();
     let (cloned, deleted) = (name.clone(), name.clone());
     let delete = move |_| {
         let result = store.try_propose(|_| Ok(roles::delete(&deleted)));
-        store.report(result.map(|()| router.replace("role", "")));
+        store.report(result.map(|()| router.replace(Param::Role, "")));
     };
-    let is_built_in = roles::is_built_in(&engine, &name);
+    let is_built_in = engine.settings().is_built_in(&name);
     view! {
         <header class="toolbar">
             <div class="wrap grow"><h2>{name}</h2> {labels.into_iter().flatten().map(badge).collect_view()}</div>
@@ -112,7 +109,7 @@ fn members(role: Memo<String>) -> AnyView {
         Shared::new(Filter { role: role.get(), ..Filter::default() }.people(&store.shown.get()))
     });
     let set = move |email: Email, held| {
-        store.propose(|draft| edits::set_role(draft, &[email], &role.get(), held))
+        store.propose(|draft| change::people::set_role(draft, &[email], &role.get(), held))
     };
     let columns = vec![
         Column::new("Person", "minmax(0, 1fr)"),

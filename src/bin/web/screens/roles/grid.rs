@@ -1,19 +1,14 @@
 //! A role's permissions, as resources by actions.
 
-use crate::{
-    store::use_store,
-    widgets::{Checkbox, Notice, SearchField},
-};
+use crate::store::use_store;
+use crate::widgets::{Checkbox, Notice, SearchField};
 use leptos::prelude::*;
-use rolecall::{
-    model::Permission,
-    present::{
-        grants::action_word,
-        query::Query,
-        roles::{self, Grid, GridRow},
-        words::capitalized,
-    },
+use rolecall::model::Permission;
+use rolecall::present::{
+    grants::action_word,
+    roles::{self, Grid, GridRow},
 };
+use rolecall::text::{query::Query, words::capitalized};
 
 pub fn of(role: Memo<String>) -> AnyView {
     let store = use_store();

@@ -4,26 +4,26 @@ mod compare;
 mod detail;
 mod grid;
 
-use crate::{
-    router::use_router,
-    shared::Shared,
-    store::use_store,
-    widgets::{
-        Button, FormDialog, Icon, Kind, Page, Picker, SearchField, Tabs, TextField, WindowedList,
-        opens,
-    },
+use crate::router::use_router;
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{
+    Button, FormDialog, Icon, Kind, Page, Picker, SearchField, Tabs, TextField, WindowedList, opens,
 };
 use leptos::prelude::*;
 use rolecall::present::{
     choices::{self, role_route},
-    query::{Choice, Query},
     roles,
+    route::Param,
+};
+use rolecall::text::{
+    query::{Choice, Query},
     words::{count, number},
 };
 
 #[component]
 pub fn Roles() -> impl IntoView {
-    let (store, tab) = (use_store(), use_router().param("tab"));
+    let (store, tab) = (use_store(), use_router().param(Param::Tab));
     let create = || {
         let dialog = opens(|on_close| create_dialog("", on_close));
         view! { <Button kind=Kind::Primary icon=Icon::Plus on:click=dialog>"New role"</Button> }
@@ -41,7 +41,7 @@ pub fn Roles() -> impl IntoView {
         vec![("", "This environment"), ("compare", "Compare"), ("defaults", "Defaults by version")];
     view! {
         <Page title="Roles" lead actions=create>
-            <Tabs label="Views of the roles" param="tab" options />
+            <Tabs label="Views of the roles" param=Param::Tab options />
             {content}
         </Page>
     }
@@ -49,7 +49,7 @@ pub fn Roles() -> impl IntoView {
 
 fn list_and_detail() -> AnyView {
     let (store, router) = (use_store(), use_router());
-    let (search, asked) = (router.param("q"), router.param("role"));
+    let (search, asked) = (router.param(Param::Search), router.param(Param::Role));
     let found = Memo::new(move |_| {
         Shared::new(roles::list(&store.shown.get(), &Query::new(&search.read())))
     });
@@ -63,7 +63,7 @@ fn list_and_detail() -> AnyView {
         let found = found.get();
         let row = found.get(at).map(|(role, members)| {
             view! {
-                <a class="row-link truncate grow" href=router.href_with("role", role) title=role.to_string()>{role.to_string()}</a>
+                <a class="row-link truncate grow" href=router.href_with(Param::Role, role) title=role.to_string()>{role.to_string()}</a>
                 <small class="number">{Icon::Person.view()} {number(*members)}</small>
             }
         });
@@ -76,7 +76,7 @@ fn list_and_detail() -> AnyView {
     view! {
         <div class="roles">
             <div class="stack">
-                <SearchField label="Search roles" value=search on_input=move |text: String| router.replace("q", &text) />
+                <SearchField label="Search roles" value=search on_input=move |text: String| router.replace(Param::Search, &text) />
                 <WindowedList
                     label="Roles"
                     len=move || found.get().len()

@@ -1,21 +1,16 @@
 //! Groups and custom IAM roles, whose contents no policy shows.
 
-use crate::{
-    shared::Shared,
-    store::use_store,
-    widgets::{
-        Badge, Button, Card, Checkbox, FormDialog, Icon, IconButton, Kind, TextField, WindowedList,
-        opens,
-    },
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{
+    Badge, Button, Card, Checkbox, FormDialog, Icon, IconButton, Kind, TextField, WindowedList,
+    opens,
 };
 use leptos::prelude::*;
-use rolecall::{
-    model::{Environment, Fact, IamPermission, IamRole},
-    present::{
-        iam::{self, Definition},
-        label::Tone,
-    },
-};
+use rolecall::change;
+use rolecall::model::{Environment, Fact, IamPermission, IamRole};
+use rolecall::present::iam::{self, Definition};
+use rolecall::text::label::Tone;
 
 pub fn groups() -> AnyView {
     let lead = "Without a group's members, what it gives anyone is unknown. Listing them changes nothing in Google Cloud.";
@@ -78,7 +73,7 @@ fn group_dialog(group: String, on_close: Callback<()>) -> AnyView {
         policy.groups.contains_key(group.as_str()).then(|| forget(&group, unknown, on_close));
     let title = group.clone();
     let on_submit = move || {
-        let fact = iam::group_fact(store.draft.get().environment(), &group, &members.get());
+        let fact = change::iam::group_fact(store.draft.get().environment(), &group, &members.get());
         store.try_learn(format!("Listed the members of {group}"), vec![fact])
     };
     view! {

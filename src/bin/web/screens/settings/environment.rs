@@ -1,15 +1,12 @@
 //! Which environment this is, and what is only assumed of it.
 
-use crate::{
-    store::use_store,
-    widgets::{Button, Card, FormDialog, Icon, Select, TextField, opens},
-};
+use crate::store::use_store;
+use crate::widgets::{Button, Card, FormDialog, Icon, Select, TextField, opens};
 use leptos::prelude::*;
-use rolecall::{
-    engine,
-    model::{Address, RoleBinding},
-    present::{settings, words::list},
-};
+use rolecall::engine;
+use rolecall::model::{Address, RoleBinding};
+use rolecall::present::settings;
+use rolecall::text::words::list;
 
 const NAMES: [&str; 4] = ["Project", "Location", "Environment", "Bucket"];
 

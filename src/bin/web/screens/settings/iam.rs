@@ -1,28 +1,25 @@
 //! The IAM bindings of the project, its ancestors and the bucket.
 
-use crate::{
-    router::use_router,
-    shared::Shared,
-    store::use_store,
-    widgets::{
-        Badge, Button, Card, Checkbox, Column, DataTable, EmptyState, FormDialog, Icon, IconButton,
-        Picker, SearchField, Select, TextField, badge, opens,
-    },
+use crate::router::use_router;
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{
+    Badge, Button, Card, Checkbox, Column, DataTable, EmptyState, FormDialog, Icon, IconButton,
+    Picker, SearchField, Select, TextField, badge, opens,
 };
 use leptos::prelude::*;
-use rolecall::{
-    model::{Binding, Fact, Scope},
-    present::{
-        iam,
-        label::Tone,
-        people::edits::ENTRY_ROLE,
-        query::{Choice, Query},
-    },
+use rolecall::change;
+use rolecall::change::people::ENTRY_ROLE;
+use rolecall::model::{Binding, Fact, Scope};
+use rolecall::present::{iam, route::Param};
+use rolecall::text::{
+    label::Tone,
+    query::{Choice, Query},
 };
 
 pub fn bindings() -> AnyView {
     let (store, router) = (use_store(), use_router());
-    let search = router.param("q");
+    let search = router.param(Param::Search);
     let policy = move || store.shown.get().environment().iam.clone();
     let found =
         Memo::new(move |_| Shared::new(iam::bindings(&policy(), &Query::new(&search.read()))));
@@ -39,7 +36,7 @@ pub fn bindings() -> AnyView {
         || view! { <Button icon=Icon::Plus on:click=opens(add_dialog)>"Add a binding"</Button> };
     view! {
         <Card title="Bindings" lead="IAM decides who may open Airflow at all. A binding on the project opens every environment in it." actions=add>
-            <SearchField label="Search members and roles" value=search on_input=move |text: String| router.replace("q", &text) />
+            <SearchField label="Search members and roles" value=search on_input=move |text: String| router.replace(Param::Search, &text) />
             <DataTable label="IAM bindings" columns len=move || found.get().len() row empty />
             <div class="switch">
                 <Checkbox
@@ -71,7 +68,7 @@ fn cells(binding: &Binding) -> Vec<AnyView> {
         let title = format!("{}: {}", condition.title, condition.expression);
         view! { <span title=title><Badge tone=Tone::Warn>"Conditional"</Badge></span> }
     });
-    let remove = iam::unbind(binding).map(|proposal| {
+    let remove = change::iam::unbind(binding).map(|proposal| {
         let label = format!("Take {} from {}", binding.role, binding.member);
         view! { <IconButton icon=Icon::Trash label on:click=move |_| store.propose(|_| proposal.clone()) /> }
     });
@@ -91,10 +88,10 @@ fn add_dialog(on_close: Callback<()>) -> AnyView {
         ["", ENTRY_ROLE, "project"].map(|text| RwSignal::new(text.to_owned()));
     let on_submit = move || {
         store.try_propose(|draft| {
-            Ok(iam::bind(Binding {
+            Ok(change::iam::bind(Binding {
                 scope: if scope.get() == "bucket" { Scope::Bucket } else { Scope::Project },
                 role: role.get().into(),
-                member: iam::member(&member.get(), &iam::group_names(draft.environment())),
+                member: change::iam::member(&member.get(), &draft.environment().group_names()),
                 condition: None,
             }))
         })

@@ -5,15 +5,14 @@ mod environment;
 mod iam;
 mod overrides;
 
-use crate::{
-    router::use_router,
-    widgets::{Page, Tabs},
-};
+use crate::router::use_router;
+use crate::widgets::{Page, Tabs};
 use leptos::prelude::*;
+use rolecall::present::route::Param;
 
 #[component]
 pub fn Settings() -> impl IntoView {
-    let tab = use_router().param("tab");
+    let tab = use_router().param(Param::Tab);
     let cards = move || match tab.get().as_str() {
         "iam" => vec![iam::bindings(), definitions::groups(), definitions::custom_roles()],
         _ => vec![
@@ -26,7 +25,7 @@ pub fn Settings() -> impl IntoView {
     };
     view! {
         <Page title="Settings" lead="What decides access besides roles and folders.">
-            <Tabs label="Kinds of settings" param="tab" options=vec![("", "Environment"), ("iam", "IAM")] />
+            <Tabs label="Kinds of settings" param=Param::Tab options=vec![("", "Environment"), ("iam", "IAM")] />
             <div class="settings stack">{cards}</div>
         </Page>
     }

@@ -1,24 +1,20 @@
 //! The config overrides that bear on access.
 
-use crate::{
-    store::use_store,
-    widgets::{Card, Checkbox, Icon, IconButton, Picker, Section},
-};
+use crate::store::use_store;
+use crate::widgets::{Card, Checkbox, Icon, IconButton, Picker, Section};
 use leptos::prelude::*;
-use rolecall::{
-    engine::{Door, Settings},
-    model::Text,
-    present::{
-        choices,
-        settings::{self, Switch},
-        words::config_key,
-    },
+use rolecall::engine::{EntryPoint, Settings};
+use rolecall::model::Text;
+use rolecall::present::{
+    choices,
+    settings::{self, Switch},
 };
+use rolecall::text::words::config_key;
 
 pub fn card() -> AnyView {
     let store = use_store();
     let switches = move || Switch::all(&store.shown.get()).into_iter().map(switch).collect_view();
-    let role = move || store.shown.get().settings().registration(Door::Ui).role.to_string();
+    let role = move || store.shown.get().settings().registration(EntryPoint::Ui).role.to_string();
     let on_pick = move |role: String| store.propose(|draft| settings::register_as(draft, &role));
     view! {
         <Card title="Access" lead="Airflow configuration overrides. Those that do not bear on access are never kept.">

@@ -1,27 +1,23 @@
 //! The DAG list, with each action on or off.
 
 use super::{Subject, menu_bar::MenuBar};
-use crate::{
-    router::use_router,
-    shared::Shared,
-    store::use_store,
-    widgets::{Column, DataTable, EmptyState, Icon, SearchField, Segmented},
-};
+use crate::router::use_router;
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{Column, DataTable, EmptyState, Icon, SearchField, Segmented};
 use leptos::prelude::*;
-use rolecall::{
-    engine::{Engine, Question},
-    present::{
-        query::Query,
-        route::Place,
-        view_as::{Showing, Surface},
-    },
+use rolecall::engine::{Engine, Question};
+use rolecall::present::{
+    route::{Param, Place},
+    view_as::{Showing, Surface},
 };
+use rolecall::text::query::Query;
 
 #[component]
 pub fn DagList(subject: Subject, surface: Surface) -> impl IntoView {
     let (router, current) = (use_router(), use_store().current);
     let Subject { who, engine, .. } = subject;
-    let (search, show) = (router.param("q"), router.param("show"));
+    let (search, show) = (router.param(Param::Search), router.param(Param::Show));
     let positions = Memo::new(move |_| {
         let showing = match show.get().as_str() {
             "hidden" => Showing::Hidden,
@@ -41,12 +37,12 @@ pub fn DagList(subject: Subject, surface: Surface) -> impl IntoView {
             {(surface == Surface::Airflow).then(|| view! { <MenuBar subject /> })}
             <div class="toolbar">
                 <strong class="grow" role="status">{move || surface.summary(&engine.get(), &who.get())}</strong>
-                <SearchField label="Filter DAGs" value=search on_input=move |text: String| router.replace("q", &text) />
+                <SearchField label="Filter DAGs" value=search on_input=move |text: String| router.replace(Param::Search, &text) />
                 <Segmented
                     label="Which DAGs"
                     options=vec![("", "Theirs"), ("hidden", "Hidden"), ("all", "All")]
                     value=show
-                    on_change=move |value| router.set("show", value)
+                    on_change=move |value| router.set(Param::Show, value)
                 />
             </div>
             <DataTable
@@ -108,12 +104,12 @@ fn NoDags(subject: Subject) -> impl IntoView {
             }
             .into_any();
         }
-        let title = match (screen.param("q"), screen.param("show")) {
+        let title = match (screen.param(Param::Search), screen.param(Param::Show)) {
             ("", "hidden") => "No DAG is hidden from them",
             ("", _) => "They see no DAG here",
             _ => "No DAG matches",
         };
-        let all = move || router.go(router.here().with("q", "").with("show", "all"));
+        let all = move || router.go(router.here().with(Param::Search, "").with(Param::Show, "all"));
         view! {
             <EmptyState icon=Icon::Eye title>
                 <button type="button" class="link" on:click=move |_| all()>"Show all DAGs, and pick a mark to see why"</button>

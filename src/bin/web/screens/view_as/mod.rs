@@ -6,19 +6,15 @@ mod menu_bar;
 mod person;
 
 use super::why::WhyPanel;
-use crate::{
-    router::{Router, use_router},
-    shared::Shared,
-    store::use_store,
-    widgets::{Page, Picker, Select, Tabs},
-};
+use crate::router::{Router, use_router};
+use crate::shared::Shared;
+use crate::store::use_store;
+use crate::widgets::{Page, Picker, Select, Tabs};
 use leptos::prelude::*;
-use rolecall::{
-    engine::{Engine, Question, Who},
-    present::{
-        route::Route,
-        view_as::{self, Surface},
-    },
+use rolecall::engine::{Engine, Question, Who};
+use rolecall::present::{
+    route::{Param, Route},
+    view_as::{self, Surface},
 };
 
 /// Whose view it is, and what is asked about it.
@@ -38,7 +34,7 @@ impl Subject {
     fn new(router: Router) -> Self {
         let shown = use_store().shown;
         let [person, played, dag, can] =
-            ["person", "if", "dag", "can"].map(|name| router.param(name));
+            [Param::Person, Param::Scenario, Param::Dag, Param::Can].map(|name| router.param(name));
         let who = Memo::new(move |_| view_as::subject(&shown.get(), &person.get()));
         let scenario =
             Memo::new(move |_| view_as::scenario(&shown.get(), &who.get(), &played.get()));
@@ -47,9 +43,9 @@ impl Subject {
             None => shown.get(),
         });
         let screen = Memo::new(move |_| {
-            Route::parse(&router.href_with("person", who.get().id()))
-                .with("dag", "")
-                .with("can", "")
+            Route::parse(&router.href_with(Param::Person, who.get().id()))
+                .with(Param::Dag, "")
+                .with(Param::Can, "")
         });
         Self {
             who,
@@ -76,7 +72,7 @@ pub fn ViewAs() -> impl IntoView {
     let (router, shown) = (use_router(), use_store().shown);
     let subject = Subject::new(router);
     let Subject { who, engine, is_scenario, .. } = subject;
-    let (tab, played) = (router.param("tab"), router.param("if"));
+    let (tab, played) = (router.param(Param::Tab), router.param(Param::Scenario));
     let scenarios = Memo::new(move |_| view_as::scenarios(&shown.get(), &who.get()));
     let actions = move || {
         view! {
@@ -84,7 +80,7 @@ pub fn ViewAs() -> impl IntoView {
                 label="Person"
                 value=Signal::derive(move || who.get().to_string())
                 choices=move || view_as::subjects(&shown.get())
-                on_pick=move |id: String| router.set("person", &id)
+                on_pick=move |id: String| router.set(Param::Person, &id)
             />
             {move || view! {
                 <Select
@@ -92,7 +88,7 @@ pub fn ViewAs() -> impl IntoView {
                     compact=true
                     choices=scenarios.get()
                     value=played
-                    on_change=move |id: String| router.set("if", &id)
+                    on_change=move |id: String| router.set(Param::Scenario, &id)
                 />
             }}
         }
@@ -114,7 +110,7 @@ pub fn ViewAs() -> impl IntoView {
             panel=move || view! { <WhyPanel engine who imagined=is_scenario /> }
         >
             <person::Person subject />
-            <Tabs label="Where" param="tab" options=tabs />
+            <Tabs label="Where" param=Param::Tab options=tabs />
             {body}
             <person::Assumptions engine />
         </Page>

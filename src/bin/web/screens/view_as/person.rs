@@ -1,22 +1,18 @@
 //! Who the person is, and what the answers about them rest on.
 
 use super::Subject;
-use crate::{
-    shared::Shared,
-    widgets::{Badge, Chip, Icon, Notice},
-};
+use crate::shared::Shared;
+use crate::widgets::{Badge, Chip, Icon, Notice};
 use leptos::prelude::*;
-use rolecall::{
-    engine::{self, Engine, Verdict},
-    model::{RoleName, User},
-    present::{
-        choices::{person_route, role_route},
-        label::Tone,
-        view_as::{self, Alert},
-        why::{sign_in_story, sign_in_title},
-        words::count,
-    },
+use rolecall::engine::{self, Engine, Verdict};
+use rolecall::model::{RoleName, User};
+use rolecall::present::{
+    choices::{person_route, role_route},
+    view_as::{self, Alert},
+    why::sign_in_title,
 };
+use rolecall::review::reasons::sign_in_story;
+use rolecall::text::{label::Tone, words::count};
 
 #[component]
 pub fn Person(subject: Subject) -> impl IntoView {

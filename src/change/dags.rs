@@ -1,0 +1,65 @@
+//! Moving, adding, removing and naming DAGs.
+
+use super::Proposal;
+use crate::model::{
+    AccessControl, Cause, Dag, DagFile, DagId, Edit, Environment, Fact, UnnamedDag,
+};
+use crate::text::words::name_or_count;
+use std::collections::BTreeSet;
+
+/// `finance/tax` for that, for `dags/finance/tax/` and for `gs://bucket/dags/finance/tax`.
+pub fn below_dags(typed: &str) -> &str {
+    let typed = typed.trim().trim_matches('/');
+    let in_bucket = typed.strip_prefix("gs://").and_then(|path| path.split_once('/'));
+    match in_bucket.map_or(typed, |(_, path)| path) {
+        "dags" => "",
+        path => path.strip_prefix("dags/").unwrap_or(path),
+    }
+}
+
+/// Moves the DAGs' files into a folder, which is given as [`below_dags`] takes it.
+pub fn move_to(
+    environment: &Environment,
+    dags: &[DagId],
+    folder: &str,
+) -> Result<Proposal, String> {
+    let directory = below_dags(folder);
+    let mut objects = BTreeSet::new();
+    for id in dags {
+        let file = environment.dags.get(id).and_then(|dag| dag.file.as_ref());
+        objects.insert(file.ok_or_else(|| format!("the file of \"{id}\" is not known"))?.object());
+    }
+    let files = environment.dags.iter().filter_map(|dag| Some((&dag.id, dag.file.as_ref()?)));
+    let moved: Vec<_> =
+        files.filter(|(_, file)| objects.contains(file.object())).map(|(id, _)| id).collect();
+    let edit = |from: DagFile| Edit::MoveFile { to: from.object_in(directory), from };
+    Ok(Proposal {
+        label: format!("Moved {} to dags/{directory}", name_or_count(&moved, "DAG")),
+        edits: objects.into_iter().map(DagFile::from).map(edit).collect(),
+    })
+}
+
+/// A new DAG with no `access_control`, in a file named after it.
+pub fn add(id: &str, folder: &str) -> Proposal {
+    let id = id.trim();
+    let file = DagFile::from(format!("{id}.py")).object_in(below_dags(folder));
+    let label = format!("Added {id} as dags/{file}");
+    Proposal::one(label, Edit::AddDag { dag: Dag::new(id.into(), file, AccessControl::Absent) })
+}
+
+pub fn remove(dags: &[DagId]) -> Proposal {
+    Proposal {
+        label: format!("Removed {}", name_or_count(dags, "DAG")),
+        edits: dags.iter().map(|dag| Edit::RemoveDag { dag: dag.clone() }).collect(),
+    }
+}
+
+/// Names the DAGs that a line of the folder defines. Their `access_control` stays unknown.
+pub fn name(note: &UnnamedDag, ids: &str) -> Result<Vec<Fact>, String> {
+    let dag = |id: &str| {
+        let unknown = AccessControl::computed(note.line, Cause::NamedByHand);
+        Fact::Dag(Dag { line: Some(note.line), ..Dag::new(id.into(), note.file.clone(), unknown) })
+    };
+    let facts: Vec<_> = crate::text::pasted::addresses(ids).into_iter().map(dag).collect();
+    if facts.is_empty() { Err("give at least one DAG id".into()) } else { Ok(facts) }
+}

@@ -1,0 +1,11 @@
+//! What is wrong with an environment: findings, and expectations that do not hold.
+
+mod aims;
+pub mod expectations;
+pub mod findings;
+mod location;
+mod report;
+
+pub use aims::{Prepared, prepare};
+pub use location::Location;
+pub use report::{CheckReport, Paths};

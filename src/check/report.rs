@@ -1,0 +1,190 @@
+//! All findings and expectations of one environment, as `rolecall check` prints them.
+
+use super::{
+    Location,
+    findings::{Finding, Kind, Severity, find},
+};
+use crate::check::expectations::{self, Outcome};
+use crate::engine::{Engine, Survey};
+use crate::model::{Expectation, Text};
+use crate::text::words::{count, list, number};
+use crate::workspace::Workspace;
+use serde_json::{Value, json};
+use std::{collections::BTreeMap, sync::Arc};
+
+pub struct CheckReport {
+    /// Accepted ones included.
+    pub findings: Vec<Finding>,
+    pub accepted: Arc<BTreeMap<Text, Text>>,
+    pub expectations: Vec<(Expectation, Outcome)>,
+}
+
+/// Where the checked files are, as the user gave them.
+pub struct Paths {
+    /// For whatever is not about one DAG file.
+    pub source: String,
+    pub dag_folder: String,
+}
+
+impl Paths {
+    fn of(&self, location: Option<&Location>) -> (String, Option<u32>) {
+        let Some(Location { file, line }) = location else { return (self.source.clone(), None) };
+        let path = match self.dag_folder.trim_end_matches('/') {
+            "" | "." => file.object().to_owned(),
+            folder => format!("{folder}/{}", file.object()),
+        };
+        // A line of a zip's member is no line of the zip.
+        (path, line.filter(|_| file.object() == &**file))
+    }
+}
+
+/// An open finding or a failed expectation, in the one shape that logs have.
+struct Diagnostic<'a> {
+    severity: Severity,
+    id: &'a str,
+    message: String,
+    place: (String, Option<u32>),
+    fix: Option<&'a str>,
+    kind: Option<&'static Kind>,
+}
+
+impl CheckReport {
+    /// `engine` is for the workspace's draft or its current environment.
+    pub fn new(workspace: &Workspace, engine: &Engine) -> Self {
+        let survey = Survey::new(engine);
+        let checked = |each: &Expectation| (each.clone(), expectations::check(&survey, each));
+        Self {
+            findings: find(&survey, workspace.current()),
+            accepted: workspace.accepted().clone(),
+            expectations: workspace.expectations().iter().map(checked).collect(),
+        }
+    }
+
+    pub fn open(&self, severity: Severity) -> usize {
+        severity.open(&self.findings, &self.accepted)
+    }
+
+    /// The expectations that do not hold.
+    pub fn failed(&self) -> impl Iterator<Item = &(Expectation, Outcome)> {
+        self.expectations.iter().filter(|(_, outcome)| *outcome != Outcome::Holds)
+    }
+
+    /// Open errors, and expectations that do not hold. A check passes with none.
+    pub fn failures(&self) -> usize {
+        self.open(Severity::Error) + self.failed().count()
+    }
+
+    /// "1 error, 2 warnings and 3 notes. 2 of 3 expectations hold."
+    pub fn summary(&self) -> String {
+        let open = Severity::ALL.map(|severity| (self.open(severity), severity.word()));
+        let accepted = self.findings.len() - open.iter().map(|(many, _)| many).sum::<usize>();
+        let mut summary = list(open.map(|(many, word)| count(many, word)), "and");
+        if accepted > 0 {
+            summary += &format!("; {} accepted", number(accepted));
+        }
+        let all = self.expectations.len();
+        match all - self.failed().count() {
+            _ if all == 0 => format!("{summary}."),
+            1 => format!("{summary}. 1 of {} holds.", count(all, "expectation")),
+            held => format!("{summary}. {} of {} hold.", number(held), count(all, "expectation")),
+        }
+    }
+
+    fn diagnostics(&self, engine: &Engine, paths: &Paths) -> Vec<Diagnostic<'_>> {
+        let failed = self.failed().map(|(expectation, outcome)| Diagnostic {
+            severity: Severity::Error,
+            id: "expectation",
+            message: format!(
+                "\"{}\" is {}. {}",
+                expectations::sentence(engine, expectation),
+                outcome.word(),
+                outcome.story().unwrap_or_default()
+            ),
+            place: paths.of(outcome.location(engine).as_ref()),
+            fix: None,
+            kind: None,
+        });
+        let open = self.findings.iter().filter(|finding| !self.accepted.contains_key(&finding.id));
+        let open = open.map(|finding| Diagnostic {
+            severity: finding.severity,
+            id: &finding.id,
+            message: finding.message.clone(),
+            place: paths.of(finding.location.as_ref()),
+            fix: finding.fix.as_ref().map(|fix| &*fix.label),
+            kind: Some(finding.kind),
+        });
+        failed.chain(open).collect()
+    }
+
+    /// Each kind's help follows its last finding.
+    pub fn to_text(&self, engine: &Engine, paths: &Paths) -> String {
+        let mut lines = Vec::new();
+        let kind = |each: &Diagnostic<'_>| each.kind.map(|kind| kind.id);
+        for alike in self.diagnostics(engine, paths).chunk_by(|a, b| kind(a) == kind(b)) {
+            for Diagnostic { severity, id, message, place: (file, line), fix, .. } in alike {
+                let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+                lines.push(format!("{file}{line}: {}: {message} [{id}]", severity.word()));
+                lines.extend(fix.map(|fix| format!("  fix: {fix}")));
+            }
+            let help = alike.first().and_then(|first| first.kind).map_or(&[][..], |kind| kind.help);
+            lines.extend(help.iter().map(|paragraph| format!("  help: {paragraph}")));
+            lines.push(String::new());
+        }
+        lines.push(self.summary());
+        // A name must not start a line of its own, or steer the terminal.
+        lines.iter().map(|line| line.replace(char::is_control, "\u{fffd}") + "\n").collect()
+    }
+
+    /// Workflow commands, which GitHub shows beside the lines of a pull request.
+    pub fn to_github(&self, engine: &Engine, paths: &Paths) -> String {
+        let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+        let command = |each: Diagnostic<'_>| {
+            let (file, line) = &each.place;
+            let line = line.map(|line| format!(",line={line}")).unwrap_or_default();
+            let level =
+                if each.severity == Severity::Note { "notice" } else { each.severity.word() };
+            let mut paragraphs = vec![each.message];
+            paragraphs.extend(each.fix.map(|fix| format!("Fix: {fix}.")));
+            paragraphs.extend(each.kind.map(|kind| kind.help.join(" ")));
+            let (file, title) = (property(file), property(each.id));
+            format!(
+                "::{level} file={file}{line},title={title}::{}\n",
+                data(&paragraphs.join("\n\n"))
+            )
+        };
+        let commands: String = self.diagnostics(engine, paths).into_iter().map(command).collect();
+        commands + &self.summary() + "\n"
+    }
+
+    pub fn to_json(&self, engine: &Engine, paths: &Paths) -> Value {
+        let finding = |finding: &Finding| {
+            let (file, line) = paths.of(finding.location.as_ref());
+            let fix =
+                finding.fix.as_ref().map(|fix| json!({"label": fix.label, "edits": fix.edits}));
+            let people: Vec<_> = finding.people.iter().map(|who| who.id()).collect();
+            json!({
+                "id": finding.id, "kind": finding.kind.id, "severity": finding.severity.word(),
+                "message": finding.message, "file": file, "line": line,
+                "people": people, "roles": finding.roles,
+                "dags": finding.dags, "every_dag": finding.every_dag,
+                "fix": fix, "accepted": self.accepted.get(&finding.id),
+            })
+        };
+        let expectation = |(expectation, outcome): &(Expectation, Outcome)| {
+            let (file, line) = paths.of(outcome.location(engine).as_ref());
+            json!({
+                "statement": expectations::sentence(engine, expectation),
+                "outcome": outcome.word(), "reason": outcome.story(), "file": file, "line": line,
+            })
+        };
+        let help: BTreeMap<_, _> =
+            self.findings.iter().map(|finding| (finding.kind.id, finding.kind.help)).collect();
+        json!({
+            "passed": self.failures() == 0,
+            "expectations": self.expectations.iter().map(expectation).collect::<Vec<_>>(),
+            "findings": self.findings.iter().map(finding).collect::<Vec<_>>(),
+            "help": help,
+        })
+    }
+}

@@ -1,0 +1,252 @@
+//! The first gate: which IAM permissions a person holds.
+
+use super::verdict::{Verdict, Verdicts};
+use crate::catalog::predefined_iam_role;
+use crate::model::{Binding, Email, Iam, IamPermission, Member, MemberId, Scope, fold_case};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+
+/// The policies, turned around to answer by person.
+#[derive(Debug, Default)]
+pub(in crate::engine) struct IamIndex {
+    everyone: Verdicts,
+    domains: FxHashMap<String, Verdicts>,
+    people: FxHashMap<String, Verdicts>,
+}
+
+impl IamIndex {
+    pub fn new(iam: &Iam) -> Self {
+        let mut index = Self::default();
+        for permission in IamPermission::ALL {
+            let verdict =
+                MissingPolicy::all(iam, permission).map(|gap| gap.verdict(permission)).max();
+            index.everyone.raise(permission as u8, verdict.unwrap_or_default());
+        }
+        let mut by_member = BTreeMap::<&MemberId, Verdicts>::new();
+        for binding in &iam.bindings {
+            let held = by_member.entry(&binding.member).or_default();
+            *held = held.or(conferred(binding, iam));
+        }
+        for (member, held) in by_member.into_iter().filter(|(_, held)| *held != Verdicts::default())
+        {
+            expand(member, iam, &mut |reach, certainty| {
+                let entry = match reach {
+                    Reach::Person(address) => {
+                        index.people.entry(fold_case(address).into_owned()).or_default()
+                    }
+                    Reach::Domain(domain) => {
+                        index.domains.entry(fold_case(domain).into_owned()).or_default()
+                    }
+                    Reach::Everyone | Reach::Unlisted(_) => &mut index.everyone,
+                };
+                *entry = entry.or(held.at_most(certainty));
+            });
+        }
+        index
+    }
+
+    /// No address means a newcomer, who passes by definition.
+    pub fn of(&self, address: Option<&str>) -> Verdicts {
+        let Some(address) = address else {
+            let mut held = self.everyone;
+            held.raise(IamPermission::GetEnvironment as u8, Verdict::Allow);
+            return held;
+        };
+        if self.people.is_empty() && self.domains.is_empty() {
+            return self.everyone;
+        }
+        let address = fold_case(address);
+        let by_domain = address.rsplit_once('@').and_then(|(_, domain)| self.domains.get(domain));
+        [self.people.get(&*address), by_domain]
+            .into_iter()
+            .flatten()
+            .fold(self.everyone, |all, held| all.or(*held))
+    }
+
+    /// Those whom a binding names, directly or through a group, and who may open Airflow or go around it.
+    pub fn named(&self) -> impl Iterator<Item = Email> {
+        use IamPermission::*;
+        let matters = |held: &Verdicts| {
+            [GetEnvironment, UpdateEnvironment, ExecuteCommand, CreateObjects]
+                .iter()
+                .any(|&each| held.get(each as u8) != Verdict::Deny)
+        };
+        self.people
+            .iter()
+            .filter(move |(_, held)| matters(held))
+            .map(|(address, _)| address.as_str().into())
+    }
+}
+
+/// What a binding gives to those whom it reaches.
+pub(in crate::engine) fn conferred(binding: &Binding, iam: &Iam) -> Verdicts {
+    let predefined = predefined_iam_role(&binding.role);
+    let custom = iam.custom_roles.get(&binding.role);
+    let mut held = Verdicts::default();
+    for permission in IamPermission::ALL {
+        let verdict = match (custom, predefined) {
+            _ if binding.scope == Scope::Bucket && !permission.is_on_bucket() => Verdict::Deny,
+            (Some(custom), _) => custom.contains(&permission).into(),
+            (_, Some(predefined)) => predefined.contains(&permission).into(),
+            (None, None) => Verdict::Unknown,
+        };
+        held.raise(permission as u8, verdict);
+    }
+    held.at_most(if binding.condition.is_some() { Verdict::Unknown } else { Verdict::Allow })
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::engine) enum Reach<'a> {
+    Person(&'a str),
+    Domain(&'a str),
+    Everyone,
+    /// A group whose members were not given.
+    Unlisted(&'a MemberId),
+}
+
+/// Visits those whom a member stands for, through nested groups, with how certain that is.
+pub(in crate::engine) fn expand<'a>(
+    member: &'a MemberId,
+    iam: &'a Iam,
+    visit: &mut dyn FnMut(Reach<'a>, Verdict),
+) {
+    let mut waiting = vec![(member, Verdict::Allow)];
+    let mut seen = FxHashSet::default();
+    while let Some((member, certainty)) = waiting.pop() {
+        match member.member() {
+            Member::Person(address) => visit(Reach::Person(address), certainty),
+            Member::Domain(domain) => visit(Reach::Domain(domain), certainty),
+            Member::Everyone => visit(Reach::Everyone, certainty),
+            Member::Deleted => {}
+            _ if !seen.insert((member, certainty)) => {}
+            Member::Group(group) if let Some(members) = iam.groups.get(&*fold_case(group)) => {
+                waiting.extend(members.iter().map(|member| (member, certainty)));
+            }
+            Member::HoldersOf(_) if names_several_projects(iam) => {
+                visit(Reach::Unlisted(member), Verdict::Unknown)
+            }
+            Member::HoldersOf(role) => {
+                let holders = iam
+                    .bindings
+                    .iter()
+                    .filter(|binding| binding.scope != Scope::Bucket && *binding.role == *role);
+                waiting.extend(holders.map(|binding| {
+                    (
+                        &binding.member,
+                        if binding.condition.is_some() { Verdict::Unknown } else { certainty },
+                    )
+                }));
+            }
+            Member::Group(_) | Member::Unrecognised => {
+                visit(Reach::Unlisted(member), Verdict::Unknown)
+            }
+        }
+    }
+}
+
+/// Whether members such as `projectViewer:P` differ in `P`, so that some mean a policy we lack.
+fn names_several_projects(iam: &Iam) -> bool {
+    let members = iam.bindings.iter().map(|binding| &binding.member);
+    let mut projects = members
+        .filter(|member| matches!(member.member(), Member::HoldersOf(_)))
+        .map(|member| member.split_once(':').map(|(_, project)| project));
+    let first = projects.next();
+    projects.any(|project| Some(project) != first)
+}
+
+/// A policy that was not given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MissingPolicy {
+    Project,
+    Ancestors,
+    Bucket,
+}
+
+impl MissingPolicy {
+    fn all(iam: &Iam, permission: IamPermission) -> impl Iterator<Item = Self> {
+        let gaps = [
+            (Self::Project, !iam.project_known),
+            (Self::Ancestors, iam.project_known && !iam.ancestors_known),
+            (Self::Bucket, !iam.bucket_known && permission.is_on_bucket()),
+        ];
+        gaps.into_iter().filter_map(|(gap, open)| open.then_some(gap))
+    }
+
+    fn verdict(self, permission: IamPermission) -> Verdict {
+        match (self, permission) {
+            (Self::Project, IamPermission::GetEnvironment) => Verdict::Allow,
+            _ => Verdict::Unknown,
+        }
+    }
+}
+
+/// One way in which a person holds, or may hold, an IAM permission.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IamReason {
+    pub verdict: Verdict,
+    pub source: IamSource,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum IamSource {
+    Binding {
+        binding: Binding,
+        /// Whether the role's permissions are unknown.
+        undefined_role: bool,
+        /// The group that they may be in, unless they are known to be reached.
+        unlisted_group: Option<MemberId>,
+    },
+    MissingPolicy(MissingPolicy),
+    /// "Someone new" passes by definition.
+    Newcomer,
+}
+
+/// Every way in which someone has a permission, the certain ones first. No address means a newcomer.
+pub(in crate::engine) fn reasons(
+    address: Option<&str>,
+    permission: IamPermission,
+    iam: &Iam,
+) -> Vec<IamReason> {
+    if address.is_none() && permission == IamPermission::GetEnvironment {
+        return vec![IamReason { verdict: Verdict::Allow, source: IamSource::Newcomer }];
+    }
+    let bindings = iam.bindings.iter().filter_map(|binding| {
+        let given = Some(conferred(binding, iam).get(permission as u8))
+            .filter(|given| *given != Verdict::Deny)?;
+        let (reached, unlisted_group) = reaches(&binding.member, address, iam);
+        let undefined_role = predefined_iam_role(&binding.role).is_none()
+            && !iam.custom_roles.contains_key(&binding.role);
+        let source =
+            IamSource::Binding { binding: binding.clone(), undefined_role, unlisted_group };
+        (reached != Verdict::Deny).then(|| IamReason { verdict: given.and(reached), source })
+    });
+    let gaps = MissingPolicy::all(iam, permission).map(|gap| IamReason {
+        verdict: gap.verdict(permission),
+        source: IamSource::MissingPolicy(gap),
+    });
+    let (mut certain, doubtful): (Vec<_>, Vec<_>) =
+        bindings.chain(gaps).partition(|reason| reason.verdict == Verdict::Allow);
+    certain.extend(doubtful);
+    certain
+}
+
+fn reaches(member: &MemberId, address: Option<&str>, iam: &Iam) -> (Verdict, Option<MemberId>) {
+    let domain = address.and_then(|address| address.rsplit_once('@')).map(|(_, domain)| domain);
+    let is = |ours: Option<&str>, theirs: &str| {
+        ours.is_some_and(|ours| ours.eq_ignore_ascii_case(theirs))
+    };
+    let (mut reached, mut unlisted) = (Verdict::Deny, None);
+    expand(member, iam, &mut |reach, certainty| {
+        let matches = match reach {
+            Reach::Person(named) => is(address, named),
+            Reach::Domain(named) => is(domain, named),
+            Reach::Everyone => true,
+            Reach::Unlisted(group) => {
+                unlisted = Some(group.clone());
+                true
+            }
+        };
+        reached = reached.or(certainty.and(matches.into()));
+    });
+    (reached, unlisted.filter(|_| reached == Verdict::Unknown))
+}

@@ -1,0 +1,19 @@
+//! What edits and syncs leave behind.
+
+mod apply;
+mod assume;
+mod dag_sync;
+mod declared;
+mod draft;
+mod moves;
+mod refusal;
+mod role_sync;
+mod settings;
+mod upgrade;
+
+pub use assume::{assumptions, complete, fresh};
+pub use declared::{Declared, DeclaredGrant, Fault, Origin, Rest, actions_for, right_named};
+pub use draft::{Draft, Stage};
+pub use refusal::Refusal;
+pub use role_sync::restored_to;
+pub use settings::{EntryPoint, Registration, Settings};

@@ -1,0 +1,91 @@
+//! What the DAG folder leaves open. Nothing here quotes the source, which may hold secrets.
+
+use super::{AccessControl, Cause, DagFile, DagId, Digest, Schedule, Text, is_default};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// A place that may define any number of DAGs, whose ids or existence the source does not settle.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct UnnamedDag {
+    pub file: DagFile,
+    pub line: u32,
+    pub cause: Cause,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub id: IdPattern,
+    /// What each DAG that is defined there has.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub access_control: AccessControl,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub schedule: Schedule,
+    /// Of all that its ids and its existence may depend on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<Digest>,
+}
+
+impl UnnamedDag {
+    /// A place of which nothing else is known.
+    pub fn new(file: DagFile, line: u32, cause: Cause) -> Self {
+        Self {
+            file,
+            line,
+            cause,
+            id: IdPattern::default(),
+            access_control: AccessControl::NotRead,
+            schedule: Schedule::NotRead,
+            inputs: None,
+        }
+    }
+
+    pub fn reason(&self) -> String {
+        self.cause.about("its id")
+    }
+}
+
+/// The known parts of an id, with `*` for any text: `sales_*_daily`. No DAG id has a `*` of its own.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct IdPattern(pub Text);
+
+impl Default for IdPattern {
+    fn default() -> Self {
+        Self("*".into())
+    }
+}
+
+impl IdPattern {
+    /// The id, if it is only in doubt whether the DAG exists.
+    pub fn exact(&self) -> Option<DagId> {
+        (!self.0.contains('*')).then(|| DagId::from(&*self.0))
+    }
+
+    pub fn allows(&self, id: &str) -> bool {
+        let mut parts = self.0.split('*');
+        let Some(rest) = id.strip_prefix(parts.next().unwrap_or_default()) else { return false };
+        let Some(last) = parts.next_back() else { return rest.is_empty() };
+        let Some(mut rest) = rest.strip_suffix(last) else { return false };
+        for part in parts {
+            let Some((_, after)) = rest.split_once(part) else { return false };
+            rest = after;
+        }
+        true
+    }
+}
+
+impl fmt::Display for IdPattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// Code that Airflow runs on every DAG, and that may set its `access_control`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClusterPolicy {
+    pub file: DagFile,
+    pub line: u32,
+    pub cause: Cause,
+    /// Of the policy's code, and of all that it may read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<Digest>,
+}

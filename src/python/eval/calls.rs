@@ -1,0 +1,173 @@
+//! Defining and calling functions.
+
+use super::{
+    Evaluator, Flow,
+    data::{Arguments, Closure, Dict, Key, Kind, Object, Ref, Seq, Value},
+    names::Frame,
+    paths::Jump,
+    statements::RESULT,
+};
+use crate::python::syntax::tree::{Function, Passing, Shape};
+use std::{mem, rc::Rc};
+
+/// The methods that change a list, set or dict.
+#[rustfmt::skip]
+const MUTATORS: [&str; 20] = [
+    "__delitem__", "__ior__", "__setitem__", "add", "append", "clear", "difference_update", "discard",
+    "extend", "insert", "intersection_update", "move_to_end", "pop", "popitem", "remove", "reverse",
+    "setdefault", "sort", "symmetric_difference_update", "update",
+];
+
+impl Evaluator<'_> {
+    pub(super) fn define_function(&mut self, definition: &Rc<Function>) -> Flow {
+        let defaults = definition.parameters.iter().map(|parameter| {
+            parameter.default.as_ref().map(|default| self.eval(default)).transpose()
+        });
+        let closure = Closure {
+            defaults: defaults.collect::<Flow<_>>()?,
+            definition: definition.clone(),
+            scopes: self.frame.captured(),
+            attributes: self.allocate(Dict::scope()),
+            is_in_dag_file: self.frame.is_in_dag_file,
+        };
+        Ok(self.make(Object::Function(closure)))
+    }
+
+    pub(super) fn call(&mut self, callee: &Value, arguments: Arguments) -> Flow {
+        self.nested(|this| match (callee, this.fetch(callee).as_deref()) {
+            (Value::Object(at), Some(Object::Function(closure))) => {
+                this.call_function(*at, closure, arguments)
+            }
+            (_, Some(Object::Partial(callee, first))) => {
+                this.call(callee, first.clone().followed_by(arguments, &this.at))
+            }
+            (_, Some(Object::Class { .. })) => this.instantiate(callee, arguments),
+            (_, Some(Object::Instance { .. })) => this.call_method(callee, "__call__", arguments),
+            (Value::Outside(name), _) => this.call_outside(name, arguments),
+            _ if callee.kind() == Some(Kind::Choice) => this
+                .for_any(callee.holds(), &mut |this, option| this.call(option, arguments.clone())),
+            (Value::Unknown(_), _) => {
+                let possible = this.within([callee]);
+                this.call_one_of(&possible, callee, &arguments)
+            }
+            _ => this.jump(Jump::Raise),
+        })
+    }
+
+    pub(super) fn call_method(&mut self, owner: &Value, name: &str, arguments: Arguments) -> Flow {
+        let followed = match (owner, self.object(owner)) {
+            (Value::Object(at), Some(Object::Seq(_))) => self.seq_method(*at, name, &arguments)?,
+            (Value::Object(at), Some(Object::Dict(_))) => {
+                self.dict_method(*at, name, &arguments)?
+            }
+            (Value::Str(text), _) => self.string_method(text, name, &arguments)?,
+            (Value::Int(_) | Value::Bool(_), _) => None,
+            _ if owner.kind() == Some(Kind::Choice) => {
+                return self.for_any(owner.holds(), &mut |this, it| {
+                    this.call_method(it, name, arguments.clone())
+                });
+            }
+            (Value::Unknown(_), _) => {
+                let possible = self.possible_attributes(owner, name)?;
+                if MUTATORS.contains(&name) {
+                    self.change_unknown(owner, arguments.values());
+                }
+                self.suspect_by_name(owner, name);
+                return self.call_one_of(&possible, owner, &arguments);
+            }
+            _ => {
+                return self
+                    .attribute(owner, name)
+                    .and_then(|method| self.call(&method, arguments));
+            }
+        };
+        Ok(followed.unwrap_or_else(|| {
+            let parts = || [owner].into_iter().chain(arguments.values());
+            if MUTATORS.contains(&name) {
+                self.spoil(parts());
+            }
+            self.may_raise();
+            self.derived(parts())
+        }))
+    }
+
+    pub(super) fn bind(&mut self, callee: Value, first: &Value) -> Value {
+        self.make(Object::Partial(callee, Arguments::of([first.clone()]).into()))
+    }
+
+    fn call_function(&mut self, at: Ref, closure: &Closure, arguments: Arguments) -> Flow {
+        let definition = &closure.definition;
+        // Recursion on unknown values would never end, and two levels have shown what it does.
+        let levels = self.calls.iter().filter(|&&caller| caller == at).count();
+        if levels >= 2 && arguments.values().any(|argument| argument.kind().is_some()) {
+            self.spoil(arguments.values());
+            return Ok(self.derived(arguments.values()));
+        }
+        let first_argument = arguments.positional.items.first().cloned();
+        let Some(variables) = self.parameters(closure, arguments) else {
+            return self.jump(Jump::Raise);
+        };
+        let scope = self.allocate(variables);
+        let mut frame =
+            Frame::new([&closure.scopes, &[scope][..]].concat(), closure.is_in_dag_file);
+        frame.first_argument = first_argument;
+        frame.yielded =
+            definition.is_generator.then(|| self.make(Seq::of(Shape::Iterator, Vec::new())));
+        self.calls.push(at);
+        let result = self.in_frame(frame, |this| {
+            this.until(Jump::Return, &mut |this| {
+                this.block(&definition.body).map(|()| this.write(scope, RESULT, Value::None))
+            })?;
+            Ok(this.finish_generator().or_else(|| this.read(scope, RESULT)).unwrap_or_default())
+        });
+        self.calls.pop();
+        result
+    }
+
+    /// The variables that a call starts with, unless an argument is missing.
+    fn parameters(&mut self, closure: &Closure, mut arguments: Arguments) -> Option<Dict> {
+        let (mut variables, mut placed) = (Dict::scope(), 0);
+        for (parameter, default) in closure.definition.parameters.iter().zip(&closure.defaults) {
+            let value = match parameter.passing {
+                Passing::OtherPositions => {
+                    let items = arguments.positional.items.iter().skip(placed).cloned().collect();
+                    let rest = arguments.positional.rest.clone();
+                    self.make(Seq { rest, ..Seq::of(Shape::Tuple, items) })
+                }
+                Passing::OtherNames => self.make(mem::take(&mut arguments.named)),
+                passing => {
+                    let position = (passing != Passing::Name).then_some(placed);
+                    let name = (passing != Passing::Position).then_some(&parameter.name);
+                    let value = arguments.find(position, name, default.as_ref(), &self.at)?;
+                    placed += usize::from(position.is_some());
+                    if let Some(name) = name {
+                        self.at.spend(arguments.named.entries.len() / 16);
+                        arguments.named.entries.shift_remove(&Key::Str(name.clone()));
+                    }
+                    value
+                }
+            };
+            variables.set(&parameter.name, value);
+        }
+        Some(variables)
+    }
+
+    pub(super) fn yield_from(&mut self, items: &Value) -> Value {
+        let items = self.items(items);
+        let lent = self.reach(items.values(), |_| true).into_iter();
+        let lent = Vec::from_iter(lent.filter_map(|it| Some((it.address()?, self.fetch(&it)?))));
+        self.frame.lent.extend(lent);
+        self.append(&self.frame.yielded.clone().unwrap_or_default(), items);
+        Value::None
+    }
+
+    /// A generator is run ahead of its reader, who would not have seen its later changes.
+    fn finish_generator(&mut self) -> Option<Value> {
+        let lent = mem::take(&mut self.frame.lent).into_iter();
+        let changed =
+            lent.filter(|(at, then)| self.heap.get(*at).is_some_and(|now| !Rc::ptr_eq(now, then)));
+        let changed = Vec::from_iter(changed.map(|(at, _)| Value::Object(at)));
+        self.spoil(&changed);
+        self.frame.yielded.clone()
+    }
+}

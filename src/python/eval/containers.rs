@@ -1,0 +1,203 @@
+//! The methods of lists, sets and dicts. Each gives `None` for a call that it does not follow.
+
+use super::{
+    Evaluator, Flow, GLOBALS,
+    data::{Arguments, Dict, Entry, Kind, Ref, Seq, Value},
+    items::position,
+    paths::Jump,
+};
+use crate::model::Dependency;
+use crate::python::syntax::tree::{Operator, Shape};
+
+impl Evaluator<'_> {
+    pub(super) fn seq_method(
+        &mut self,
+        at: Ref,
+        name: &str,
+        arguments: &Arguments,
+    ) -> Flow<Option<Value>> {
+        let this = Value::Object(at);
+        let is_set = self.seq(&this).is_some_and(|seq| seq.shape == Shape::Set);
+        let one = |item: &Value| Seq::of(Shape::List, vec![item.clone()]);
+        let replacement = match (name, arguments.only_positional()) {
+            ("copy", Some([])) => return Ok(Some(self.copy(&this))),
+            ("union", Some(others)) => return self.fold(&this, Operator::Union, others).map(Some),
+            ("difference", Some(others)) => {
+                return self.fold(&this, Operator::Subtract, others).map(Some);
+            }
+            ("intersection", Some(others)) => {
+                return self.fold(&this, Operator::Intersect, others).map(Some);
+            }
+            ("pop", Some([])) => return Ok(self.pop(at, &Value::Int(-1))),
+            ("pop", Some([index])) => return Ok(self.pop(at, index)),
+            ("index", Some([item])) => return Ok(self.index_of(&this, item).map(Value::Int)),
+            ("append", Some([item])) => {
+                self.append(&this, one(item));
+                return Ok(Some(Value::None));
+            }
+            ("extend", Some([items])) => {
+                let items = self.items(items);
+                self.append(&this, items);
+                return Ok(Some(Value::None));
+            }
+            ("remove", Some([item])) if !is_set => {
+                return Ok(self
+                    .index_of(&this, item)
+                    .and_then(|it| self.pop(at, &Value::Int(it)))
+                    .map(|_| Value::None));
+            }
+            ("add" | "discard" | "remove", Some([item])) => {
+                let operator = if name == "add" { Operator::Union } else { Operator::Subtract };
+                let item = self.make(one(item));
+                self.operate(&this, operator, &item)?
+            }
+            ("update", Some(others)) => self.fold(&this, Operator::Union, others)?,
+            ("difference_update", Some(others)) => self.fold(&this, Operator::Subtract, others)?,
+            ("clear", Some([])) => self.make(Seq::default()),
+            ("insert", Some([Value::Int(0), item])) => {
+                let item = self.make(one(item));
+                self.operate(&item, Operator::Add, &this)?
+            }
+            ("sort", _) => self.call_outside(
+                "builtins.sorted",
+                Arguments::of([this.clone()]).followed_by(arguments.clone(), &self.at),
+            )?,
+            ("reverse", Some([])) => {
+                self.call(&self.outside("builtins.reversed"), Arguments::of([this.clone()]))?
+            }
+            _ => return Ok(None),
+        };
+        let new = self.items(&replacement);
+        self.edit_seq(at, |seq, _| {
+            *seq = Seq { shape: seq.shape, is_shuffled: is_set || new.is_shuffled, ..new }
+        });
+        Ok(Some(Value::None))
+    }
+
+    fn fold(&mut self, first: &Value, operator: Operator, others: &[Value]) -> Flow {
+        let first = self.copy(first);
+        others.iter().try_fold(first, |result, other| self.operate(&result, operator, other))
+    }
+
+    fn index_of(&self, list: &Value, item: &Value) -> Option<i64> {
+        let (keys, wanted) = (self.keys(self.seq(list)?.in_order()?)?, self.key(item)?);
+        keys.iter().position(|key| *key == wanted)?.try_into().ok()
+    }
+
+    pub(super) fn pop(&mut self, list: Ref, index: &Value) -> Option<Value> {
+        self.edit_seq(list, |seq, at| {
+            at.spend(seq.items.len() / 16);
+            position(seq, index).map(|index| seq.items.remove(index))
+        })?
+    }
+
+    pub(super) fn dict_method(
+        &mut self,
+        at: Ref,
+        name: &str,
+        arguments: &Arguments,
+    ) -> Flow<Option<Value>> {
+        let this = Value::Object(at);
+        let view = match (name, arguments.only_positional()) {
+            ("keys", Some([])) => self.view(&this, |_, key, _| key),
+            ("values", Some([])) => self.view(&this, |_, _, value| value),
+            ("items", Some([])) => self.view(&this, |this, key, value| this.tuple([key, value])),
+            ("copy", Some([])) => return Ok(Some(self.copy(&this))),
+            ("get", Some([key])) => return Ok(self.get(&this, key, &Value::None)),
+            ("get", Some([key, default])) => return Ok(self.get(&this, key, default)),
+            ("pop", Some([key])) if self.lacks(&this, key) => return self.jump(Jump::Raise),
+            ("pop", Some([key])) => {
+                return self.item(&this, key).map(|it| self.remove(at, key).map(|()| it));
+            }
+            ("pop", Some([key, default])) => {
+                return Ok(self
+                    .get(&this, key, default)
+                    .filter(|_| self.remove(at, key).is_some()));
+            }
+            ("setdefault", Some([key, default])) => return Ok(self.set_default(at, key, default)),
+            ("setdefault", Some([key])) => return Ok(self.set_default(at, key, &Value::None)),
+            ("update", _) => return self.update_dict(&this, arguments).map(|()| Some(Value::None)),
+            ("clear", Some([])) => {
+                self.edit_dict(at, |dict, _| (dict.entries, dict.rest) = Default::default());
+                return Ok(Some(Value::None));
+            }
+            _ => None,
+        };
+        Ok(view.map(|view| self.make(view)))
+    }
+
+    fn lacks(&self, dict: &Value, key: &Value) -> bool {
+        self.dict(dict).zip(self.key(key)).is_some_and(|(dict, key)| dict.get(&key).is_none())
+    }
+
+    fn get(&mut self, dict: &Value, key: &Value, default: &Value) -> Option<Value> {
+        if let Some(key) = self.key(key) {
+            return Some(self.dict(dict)?.get_or(&key, default, &self.at));
+        }
+        self.used_as_data(key);
+        let values = self.view(dict, |_, _, value| value)?;
+        Some(self.pick(key, values.values().chain([default])))
+    }
+
+    fn remove(&mut self, dict: Ref, key: &Value) -> Option<()> {
+        let key = self.key(key)?;
+        self.edit_dict(dict, |dict, at| {
+            at.spend(dict.entries.len() / 16);
+            dict.entries.shift_remove(&key);
+        })
+    }
+
+    fn set_default(&mut self, dict: Ref, key: &Value, default: &Value) -> Option<Value> {
+        let known = self.key(key)?;
+        self.add_to_dict(dict, |dict, at| {
+            let value = dict.get_or(&known, default, at);
+            let line = dict.entries.get(&known).map_or(at.line, |entry| entry.line);
+            dict.insert(
+                known,
+                Entry { key: key.clone(), value: value.clone(), is_certain: true, line },
+                at,
+            );
+            value
+        })
+    }
+
+    /// Takes the arguments of `dict(…)`.
+    pub(super) fn update_dict(&mut self, dict: &Value, arguments: &Arguments) -> Flow<()> {
+        let apply = |this: &mut Self, other: &Dict| {
+            dict.address().and_then(|at| this.add_to_dict(at, |dict, at| dict.update(other, at)));
+        };
+        for source in arguments.positional.values() {
+            if dict.address() == Some(GLOBALS) {
+                self.may_be_dag(source);
+            }
+            if self.seq(source).is_some() {
+                self.each(source, &mut |this, pair| {
+                    this.set_pair(dict, &pair);
+                    Ok(())
+                })?;
+            } else {
+                let other = self.mapping(source);
+                apply(self, &other);
+            }
+        }
+        apply(self, &arguments.named);
+        Ok(())
+    }
+
+    /// One of `values`, picked by an unknown key. They may all be the same, or each be an object
+    /// that can be followed by itself.
+    pub(super) fn pick<'v>(&self, key: &Value, values: impl Iterator<Item = &'v Value>) -> Value {
+        let values = Vec::from_iter(values);
+        if let Some(first) =
+            values.first().filter(|first| values.iter().all(|it| it.is_identical(first)))
+        {
+            return (*first).clone();
+        }
+        let mut picked = self.at.blend(Dependency::UnfollowedPython, values.iter().copied());
+        (picked.line, picked.cause) = key.origin().unwrap_or((picked.line, picked.cause));
+        if !values.is_empty() && values.iter().all(|value| value.is_listed()) {
+            picked.kind = Kind::Choice;
+        }
+        picked.into()
+    }
+}

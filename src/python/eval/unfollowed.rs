@@ -1,0 +1,225 @@
+//! Code that cannot be seen, and what it may do to the objects that it gets.
+
+use super::{
+    Evaluator, Flow,
+    data::{Arguments, Dict, Key, Object, Ref, Seq, Unknown, Value},
+    packages::Trust,
+};
+use crate::model::Dependency;
+use rustc_hash::FxHashSet;
+
+/// Attributes of the models that unseen code is taken to leave alone.
+const FIXED: [&str; 6] = ["_dag_id", "_line_", "_name_", "_value_", "_path_", "_annotated_"];
+
+impl Arguments {
+    /// Only operators and task groups take these.
+    pub fn names_a_task(&self) -> bool {
+        self.keyword("task_id").or(self.keyword("group_id")).is_some()
+    }
+}
+
+impl Evaluator<'_> {
+    /// An unknown that is made from `parts`, and may be or contain any of them.
+    pub(super) fn derived<'v>(&mut self, parts: impl IntoIterator<Item = &'v Value>) -> Value {
+        let parts = Vec::from_iter(parts);
+        parts.iter().for_each(|part| self.used_as_data(part));
+        self.at.blend(Dependency::UnfollowedPython, parts).into()
+    }
+
+    /// An unknown string, number or truth.
+    pub(super) fn computed<'v>(&mut self, parts: impl IntoIterator<Item = &'v Value>) -> Value {
+        let (line, cause) =
+            self.derived(parts).origin().unwrap_or((0, Dependency::UnfollowedPython));
+        Unknown { line, ..self.at.blend(cause, []) }.into()
+    }
+
+    /// The objects that `values` may be, and those inside each that `opens`.
+    pub(super) fn reach<'v>(
+        &self,
+        values: impl IntoIterator<Item = &'v Value>,
+        opens: fn(&Object) -> bool,
+    ) -> Vec<Value> {
+        let mut waiting = Vec::from_iter(values.into_iter().cloned());
+        let (mut reached, mut seen) = (Vec::new(), FxHashSet::default());
+        while let Some(value) = waiting.pop() {
+            self.at.spend(1 + value.holds().len());
+            for held in value.holds() {
+                let Some(at) = held.address().filter(|&at| seen.insert(at)) else { continue };
+                let is_model = at.is_imported && at < self.end_of_models;
+                waiting.extend(
+                    self.object(held)
+                        .filter(|it| !is_model && opens(it))
+                        .into_iter()
+                        .flat_map(Object::parts),
+                );
+                reached.push(held.clone());
+            }
+        }
+        reached
+    }
+
+    /// The objects that `values` may be, or have among their items.
+    pub(super) fn within<'v>(&self, values: impl IntoIterator<Item = &'v Value>) -> Vec<Value> {
+        self.reach(values, Object::is_container)
+    }
+
+    /// The lists, sets and dicts within `values` were changed in an unknown way.
+    pub(super) fn spoil<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>) {
+        let values = Vec::from_iter(values);
+        let cause = values
+            .iter()
+            .find_map(|value| value.origin())
+            .map_or(Dependency::UnfollowedPython, |(_, cause)| cause);
+        self.forget(&self.within(values), cause);
+    }
+
+    /// Unseen code got hold of `values`, and may change all that they lead to.
+    pub(super) fn hand_over<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>) {
+        let reached = self.reach(values, |_| true);
+        self.forget(&reached, Dependency::OutsideCode);
+        reached.iter().for_each(|object| self.register(object, false));
+    }
+
+    /// `values` were stored in an unknown container.
+    pub(super) fn change_unknown<'v>(
+        &mut self,
+        container: &Value,
+        values: impl IntoIterator<Item = &'v Value>,
+    ) {
+        self.spoil([container]);
+        if container.trust() != Some(Trust::Harmless) {
+            self.hand_over(values);
+        }
+    }
+
+    fn forget(&mut self, objects: &[Value], cause: Dependency) {
+        let anything = Value::from(self.at.blend(cause, objects));
+        for at in objects.iter().filter_map(Value::address) {
+            match self.heap.get(at).map(|object| &**object) {
+                Some(Object::Seq(seq)) if seq.is_mutable() => {
+                    self.edit_seq(at, |seq, _| {
+                        *seq = Seq { shape: seq.shape, ..Seq::unknown(anything.clone()) }
+                    });
+                }
+                Some(Object::Dict(dict)) if dict.is_scope => {
+                    self.blur_data(at, &anything);
+                    self.edit_dict(at, |scope, _| scope.rest = Some(anything.clone()));
+                }
+                Some(Object::Dict(_)) => {
+                    self.edit_dict(at, |dict, _| {
+                        *dict = Dict { rest: Some(anything.clone()), ..Dict::default() }
+                    });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The variables that hold plain data may have been replaced. Functions, classes, instances
+    /// and imports are taken to stay.
+    pub(super) fn blur_data(&mut self, scope: Ref, because: &Value) {
+        let Some((line, cause)) = because.origin() else { return };
+        let entries = self.dict_at(scope).into_iter().flat_map(|scope| &scope.entries);
+        let data = Vec::from_iter(entries.filter_map(|(key, entry)| {
+            let Key::Str(name) = key else { return None };
+            let is_data = self
+                .object(&entry.value)
+                .map_or(!matches!(entry.value, Value::Outside(_)), Object::is_container);
+            self.at.spend(1);
+            (is_data
+                && !name.starts_with(['<'])
+                && !name.ends_with("__")
+                && !FIXED.contains(&&**name))
+            .then(|| name.clone())
+        }));
+        let here = std::mem::replace(&mut self.at.line, line);
+        data.iter().for_each(|name| self.blur(scope, name, cause));
+        self.at.line = here;
+    }
+
+    /// Calls an unknown, which may be one of the `possible` objects or may wrap one.
+    pub(super) fn call_one_of(
+        &mut self,
+        possible: &[Value],
+        callee: &Value,
+        arguments: &Arguments,
+    ) -> Flow {
+        let given = self
+            .at
+            .blend(Dependency::UnfollowedPython, [callee].into_iter().chain(arguments.values()));
+        // What is called is not among its own arguments.
+        let given = Unknown {
+            holds: self.at.blend(Dependency::UnfollowedPython, arguments.values()).holds,
+            ..given
+        }
+        .into();
+        let mut results = vec![self.call_unfollowed(callee, arguments)?];
+        for option in possible.iter().flat_map(Value::holds) {
+            if self.object(option).is_some_and(Object::is_callable) {
+                results.extend(
+                    self.perhaps(&mut |this| this.call(option, Arguments::unknown(&given)))?,
+                );
+            }
+        }
+        Ok(match results.as_slice() {
+            [only] => only.clone(),
+            _ => self.at.blend(Dependency::UnfollowedPython, &results).into(),
+        })
+    }
+
+    pub(super) fn call_unfollowed(&mut self, callee: &Value, arguments: &Arguments) -> Flow {
+        self.note_uses(callee, arguments);
+        let trust = callee.trust().filter(|_| !arguments.names_a_task()).unwrap_or(Trust::Harmless);
+        let parts = || [callee].into_iter().chain(arguments.values());
+        if trust == Trust::Harmless {
+            return Ok(Unknown {
+                trust,
+                holds: Vec::new(),
+                ..self.at.blend(Dependency::UnfollowedPython, [callee])
+            }
+            .into());
+        }
+        self.may_raise();
+        if trust == Trust::Inert {
+            // In `json.loads(Variable.get(…))`, the argument says more about the cause.
+            return Ok(self
+                .at
+                .blend(Dependency::UnfollowedPython, arguments.values().chain([callee]))
+                .into());
+        }
+        let (result, given) =
+            (self.at.blend(Dependency::UnfollowedPython, parts()), self.within(arguments.values()));
+        let result = if trust == Trust::Foreign {
+            self.suspect(callee, &given, result)
+        } else {
+            result.into()
+        };
+        self.call_back(&given)?;
+        self.hand_over(parts());
+        self.may_raise();
+        Ok(result)
+    }
+
+    /// Unseen code may call the functions that it gets, any number of times.
+    fn call_back(&mut self, given: &[Value]) -> Flow<()> {
+        let is_data = |it: &&Value| !self.object(it).is_some_and(Object::is_callable);
+        let anything =
+            Value::from(self.at.blend(Dependency::OutsideCode, given.iter().filter(is_data)));
+        for function in given {
+            let is_running = function.address().is_some_and(|at| self.calls.contains(&at));
+            if matches!(self.object(function), Some(Object::Function(_) | Object::Partial(..)))
+                && !is_running
+            {
+                self.repeat(&mut |this| {
+                    let call = &mut |this: &mut Self| {
+                        let result = this.call(function, Arguments::unknown(&anything))?;
+                        this.hand_over([&result]);
+                        Ok(())
+                    };
+                    this.perhaps(call).map(drop)
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
