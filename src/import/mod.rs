@@ -15,6 +15,7 @@
 //! ```
 
 mod assemble;
+mod build;
 mod files;
 mod layout;
 mod part;
@@ -59,48 +60,6 @@ pub fn read(files: Files, options: Options, progress: &mut dyn FnMut(usize, usiz
     let mut report = ImportReport { problems, ..ImportReport::default() };
     let layout = Layout::of(&files, &mut report);
     let parts = Parts::read(&layout.exports, &mut report);
-    let workspace = build(parts, &layout, options, &mut report, progress);
+    let workspace = build::build(parts, &layout, options, &mut report, progress);
     Import { workspace, report }
-}
-
-fn build(
-    mut parts: Parts,
-    layout: &Layout<'_>,
-    options: Options,
-    report: &mut ImportReport,
-    progress: &mut dyn FnMut(usize, usize),
-) -> Result<Workspace, ImportError> {
-    if report.understood.is_empty() && layout.dag_folder.is_none() {
-        return Err(ImportError::Nothing);
-    }
-    if parts.workspaces.len() > 1 {
-        return Err(ImportError::TwoWorkspaces);
-    }
-    let opened = parts.workspaces.pop();
-    let base = opened.as_ref().map(|opened| Environment::clone(opened.current())).or(options.base);
-    let mut environment = assemble::settings(&parts, base.clone(), options.release, report)?;
-    let reading = layout.read_dags(&environment, options.only_some_dags, report, progress);
-    let Some(opened) = opened else {
-        assemble::contents(&mut environment, base.as_ref(), parts, reading, report);
-        return Ok(Workspace::new(environment));
-    };
-    if !report.continues {
-        return Err(ImportError::TwoEnvironments(
-            opened.current().address.name.clone(),
-            environment.address.name,
-        ));
-    }
-    // With a fresh export of roles or DAGs, the folder is what Airflow has, and not a change to it.
-    let is_proposal = parts.roles.is_empty() && parts.dags.is_none();
-    let (proposed, real) = if is_proposal { (reading, None) } else { (None, reading) };
-    assemble::contents(&mut environment, base.as_ref(), parts, real, report);
-    let workspace =
-        if environment == **opened.current() { opened } else { opened.refresh(environment) };
-    for (_, refusal) in &workspace.draft().refused {
-        report.note(format!("A change of the draft no longer applies, and is dropped: {refusal}."));
-    }
-    match proposed {
-        Some(reading) => proposal::apply(&workspace, reading, report),
-        None => Ok(workspace),
-    }
 }

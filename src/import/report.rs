@@ -33,6 +33,7 @@ pub enum Kind {
     Roles,
     DagList,
     DagFolder,
+    Manifest,
     BucketListing,
     ProjectPolicy,
     AncestorPolicies,

@@ -50,6 +50,7 @@ pub enum Limit {
     TooDeep,
     TooLong,
     NotSource,
+    NotLoaded,
 }
 
 impl Cause {
@@ -113,6 +114,7 @@ impl fmt::Display for Limit {
             Self::TooDeep => "it is nested too deeply to follow",
             Self::TooLong => "it takes over 3 million steps to follow",
             Self::NotSource => "Airflow may load it, but it is not Python source",
+            Self::NotLoaded => "it was skipped, or could not be read",
         })
     }
 }

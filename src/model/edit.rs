@@ -74,6 +74,12 @@ pub enum Edit {
         binding: Binding,
         held: bool,
     },
+    /// Someone joins or leaves a Google group whose members are listed.
+    GroupMember {
+        group: Text,
+        member: MemberId,
+        held: bool,
+    },
 }
 
 /// The thing that an edit sets. Targets sort in the order in which edits apply.
@@ -105,6 +111,7 @@ pub enum Target<'a> {
         /// Its title and its expression.
         condition: Option<(&'a Text, &'a Text)>,
     },
+    GroupMember(&'a str, &'a MemberId),
 }
 
 impl Edit {
@@ -134,6 +141,7 @@ impl Edit {
             Self::AddUser { user } => Target::NewUser(&user.email),
             Self::Membership { email, role, .. } => Target::Membership(email, role),
             Self::Active { email, .. } => Target::Active(email),
+            Self::GroupMember { group, member, .. } => Target::GroupMember(group, member),
             Self::IamBinding { binding: Binding { scope, role, member, condition }, .. } => {
                 let condition = condition.as_ref().map(|it| (&it.title, &it.expression));
                 Target::IamBinding { scope: scope.name(), role, member, condition }

@@ -47,6 +47,8 @@ pub fn describe(edit: &Edit, catalog: &Catalog) -> String {
         }
         Edit::Active { email, active: true } => format!("Reactivate {email}"),
         Edit::Active { email, active: false } => format!("Deactivate {email}"),
+        Edit::GroupMember { group, member, held: true } => format!("Add {member} to {group}"),
+        Edit::GroupMember { group, member, held: false } => format!("Take {member} out of {group}"),
         Edit::IamBinding { binding, held } => give(
             *held,
             &format_args!("{} on the {}", binding.role, binding.scope.name()),

@@ -48,6 +48,11 @@ pub(in crate::engine) fn apply(environment: &mut Environment, edit: &Edit) -> Ap
             Ok(std::mem::replace(&mut user.inactive, !active) == *active)
         }
         Edit::IamBinding { binding, held } => set_binding(environment, binding, *held),
+        Edit::GroupMember { group, member, held } => {
+            member.validate()?;
+            let members = Arc::make_mut(&mut environment.iam).groups.get_mut(group);
+            Ok(set(members.ok_or_else(|| Refusal::UnlistedGroup(group.clone()))?, member, *held))
+        }
     }
 }
 

@@ -45,6 +45,8 @@ pub enum Refusal {
     NotRead(DagId),
     #[error("role bindings decide everyone's roles here, and Airflow's user commands are disabled")]
     RoleBindings,
+    #[error("the members of {0} were not given")]
+    UnlistedGroup(Text),
     #[error("a binding above the project cannot be changed from here")]
     Inherited,
     #[error("IAM takes no condition on the basic role {0}")]
