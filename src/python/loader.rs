@@ -74,15 +74,18 @@ const AIRFLOW_3_1: Loader = Loader {
 
 impl Loader {
     pub fn of(release: Release) -> Self {
-        match release {
-            Release::V1_10 => AIRFLOW_1,
-            Release::V2_1 => AIRFLOW_2_1,
-            Release::V2_6 | Release::V2_9 => AIRFLOW_2_6,
-            Release::V2_10 | Release::V2_11 => {
-                Self { adoption: Adoption::NestsAndCopies, ..AIRFLOW_2_6 }
-            }
-            Release::V3_1 => AIRFLOW_3_1,
-            Release::V3_2 | Release::V3_3 => Self { slash_means_folder: true, ..AIRFLOW_3_1 },
+        if release >= Release::V3_2 {
+            Self { slash_means_folder: true, ..AIRFLOW_3_1 }
+        } else if release >= Release::V3_1 {
+            AIRFLOW_3_1
+        } else if release >= Release::V2_10 {
+            Self { adoption: Adoption::NestsAndCopies, ..AIRFLOW_2_6 }
+        } else if release >= Release::V2_6 {
+            AIRFLOW_2_6
+        } else if release >= Release::V2_1 {
+            AIRFLOW_2_1
+        } else {
+            AIRFLOW_1
         }
     }
 

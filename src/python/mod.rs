@@ -3,16 +3,18 @@
 mod eval;
 mod folder;
 mod ignore;
+mod inputs;
 mod limits;
 mod loader;
 mod policy;
 mod reading;
 mod syntax;
 
+pub use inputs::digest;
 pub use policy::cluster_policy;
 pub use reading::{Reading, Skip, Skipped};
 
-use crate::model::{Limit, Release};
+use crate::model::{AccessControl, Limit, Release};
 use eval::Runner;
 use folder::{Folder, split_zip};
 use ignore::{Ignores, is_ignore_file};
@@ -20,6 +22,17 @@ use loader::Loader;
 
 /// A path below `dags/`, and the file's content. A zip's members are files: `team.zip/close.py`.
 pub type File<'a> = (&'a str, &'a [u8]);
+
+/// All that the DAGs may be made from.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sources<'a> {
+    /// Python, data and `.airflowignore` files, by their paths below `dags/`.
+    pub dags: &'a [File<'a>],
+    /// From beside the folder: `plugins/policy.py`, `airflow_local_settings.py`.
+    pub plugins: &'a [File<'a>],
+    /// Paths below `dags/` that exist, but whose content was not loaded.
+    pub unread: &'a [&'a str],
+}
 
 /// The settings that decide which files Airflow loads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +55,39 @@ impl From<Release> for Options {
 pub enum IgnoreSyntax {
     Regexp,
     Glob,
+}
+
+/// Reads the DAG folder with what lies beside it.
+pub fn read_sources(
+    sources: Sources,
+    options: Options,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Reading {
+    let mut reading = read(sources.dags, options, progress);
+    for path in sources.unread.iter().filter(|path| path.ends_with(".py")) {
+        reading.skip(Skipped {
+            file: (*path).into(),
+            line: None,
+            why: Skip::Limit(Limit::NotLoaded),
+        });
+    }
+    if reading.cluster_policy.is_none() {
+        reading.cluster_policy = sources.plugins.iter().copied().find_map(cluster_policy);
+    }
+    let all = Some(inputs::of_all(sources));
+    let named = reading.dags.iter_mut().map(|dag| &mut dag.access_control);
+    for value in named.chain(reading.unnamed.iter_mut().map(|dag| &mut dag.access_control)) {
+        if let AccessControl::Computed { inputs, .. } = value {
+            inputs.clone_from(&all);
+        }
+    }
+    for unnamed in &mut reading.unnamed {
+        unnamed.inputs.clone_from(&all);
+    }
+    if let Some(policy) = &mut reading.cluster_policy {
+        policy.inputs = all;
+    }
+    reading
 }
 
 /// Reads a whole folder. `progress` hears how many files are done, and of how many.
