@@ -1,6 +1,6 @@
 //! DAGs, and the grants that Airflow's database holds on them.
 
-use super::{AccessControl, DagFile, DagId, DagRights, Keyed, RoleName, is_default};
+use super::{AccessControl, DagFile, DagId, DagRights, Digest, Keyed, RoleName, is_default};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +17,12 @@ pub struct Dag {
     pub access_control: AccessControl,
     #[serde(default, skip_serializing_if = "is_default")]
     pub schedule: Schedule,
+    /// Of its file, and of all that the file may import or read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<Digest>,
+    /// Whether a manifest or the user gave `access_control` as it is after any cluster policy.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_final: bool,
     /// Other files that define this id. Airflow keeps whichever it parsed last.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also_in: Vec<DagFile>,
@@ -35,6 +41,8 @@ impl Dag {
             line: None,
             access_control: AccessControl::NotRead,
             schedule: Schedule::NotRead,
+            inputs: None,
+            is_final: false,
             also_in: Vec::new(),
         }
     }

@@ -9,6 +9,7 @@ mod edit;
 mod environment;
 mod expectation;
 mod fact;
+mod folder_change;
 mod iam;
 mod name;
 mod permission;
@@ -27,13 +28,14 @@ pub use edit::{Edit, Target};
 pub use environment::{Address, Environment, RoleBinding};
 pub use expectation::{Audience, Claim, DagScope, Expectation};
 pub use fact::Fact;
+pub use folder_change::{FolderChange, TouchedDag};
 pub use iam::{Binding, Condition, Iam, IamPermission, Member, Scope};
 pub use name::{
     DagFile, DagId, Digest, Email, IamRole, InvalidName, MemberId, RoleName, Text, fold_case,
 };
 pub use permission::{DagRight, DagRights, Permission};
 pub use role::{Basis, Role};
-pub use source::{ClusterPolicy, IdPattern, UnnamedDag};
+pub use source::{ClusterPolicy, IdPattern, SourceHistory, UnnamedDag};
 pub use table::{Keyed, Table};
 pub use user::{Account, User};
 pub use version::{Release, Version};

@@ -89,3 +89,27 @@ pub struct ClusterPolicy {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inputs: Option<Digest>,
 }
+
+/// What is remembered of earlier imports of DAGs, so that their order does not count.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SourceHistory {
+    /// Whether Airflow's own list of DAGs has been given.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_list: bool,
+    /// Whether the folder was read by the rules of another version, or of other settings.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_outdated: bool,
+    /// Places whose DAGs a list, a manifest or the user has named. That holds while their inputs stay.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub settled: Vec<UnnamedDag>,
+    /// A policy that the user says leaves `access_control` alone. That holds while its inputs stay.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub harmless_policy: Option<ClusterPolicy>,
+}
+
+impl SourceHistory {
+    pub fn is_empty(&self) -> bool {
+        is_default(self)
+    }
+}

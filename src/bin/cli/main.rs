@@ -23,7 +23,7 @@ enum Command {
     Access(access::Arguments),
     /// Say why a person can or cannot do one thing
     Explain(explain::Arguments),
-    /// ImportReport findings and expectations, and exit 1 on an error or a broken expectation
+    /// Report findings and expectations, and exit 1 on an error or a broken expectation
     Check(check::Arguments),
     /// Print the script that makes a draft real
     Plan(plan::Arguments),

@@ -2,7 +2,7 @@
 
 use super::{check_encoding, flaw_in};
 use crate::import::{report::Flaw, text::Record};
-use crate::model::{AccessControl, Dag, DagFile, Schedule};
+use crate::model::{Dag, DagFile};
 
 /// The names of a bucket's DAG files, which say nothing of the DAGs in them.
 #[derive(Debug)]
@@ -26,14 +26,7 @@ pub fn read(records: &[Record<'_>]) -> Result<Vec<Dag>, Flaw> {
         let path = record.text(&["fileloc", "filepath", "relativefileloc"]);
         check_encoding(record, index, &id)?;
         check_encoding(record, index, &path)?;
-        Ok(Dag {
-            id: id.trim().into(),
-            file: below_dags(path.trim()),
-            line: None,
-            access_control: AccessControl::NotRead,
-            schedule: Schedule::NotRead,
-            also_in: Vec::new(),
-        })
+        Ok(Dag { file: below_dags(path.trim()), ..Dag::unplaced(id.trim().into()) })
     };
     records.iter().enumerate().map(dag).collect()
 }
