@@ -1,3 +1,7 @@
+mod date;
+
+pub use date::Date;
+
 use super::{
     Assumption, Basis, ClusterPolicy, Dag, DagGrants, DagId, Iam, Member, MemberId, Release, Role,
     RoleName, Table, Text, UnnamedDag, User, Version,
@@ -14,6 +18,9 @@ use std::{
 pub struct Environment {
     #[serde(default)]
     pub address: Address,
+    /// The day on which the exports were made, if they say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub collected: Option<Date>,
     /// Composer's own rules go by this full version.
     pub airflow: Version,
     /// Whose catalog is used: the same minor version, or the one that the user picked.
@@ -71,6 +78,7 @@ impl Environment {
     pub fn empty(airflow: Version, release: Release) -> Self {
         Self {
             address: Address::default(),
+            collected: None,
             airflow,
             release,
             composer: None,

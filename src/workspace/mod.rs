@@ -48,9 +48,14 @@ impl Workspace {
         &self.draft.edits
     }
 
+    /// The edits that no longer apply, each with the reason. The draft is what the others leave.
+    pub fn stalled(&self) -> &[(Edit, Refusal)] {
+        &self.draft.refused
+    }
+
     /// Makes all of the edits, or none. They speak of the draft: a move starts where the file is now.
     ///
-    /// An earlier edit that loses its ground goes too, as a membership does with its role.
+    /// Deleting a role, a user or a DAG also cancels the draft's earlier edits of it.
     pub fn edit(&self, edits: impl IntoIterator<Item = Edit>) -> Result<Self, Refusal> {
         let (earlier, new) = supersede::merge(self.edits(), edits.into_iter().collect());
         let draft = Draft::new(&self.current, &[&earlier[..], &new].concat());
@@ -108,10 +113,11 @@ impl Workspace {
         let mut next = self.clone();
         let (accepted, reason) = (Arc::make_mut(&mut next.accepted), Text::from(reason.trim()));
         for id in findings {
-            match reason.is_empty() {
-                true => accepted.remove(id),
-                false => accepted.insert(id.clone(), reason.clone()),
-            };
+            if reason.is_empty() {
+                accepted.remove(id);
+            } else {
+                accepted.insert(id.clone(), reason.clone());
+            }
         }
         next
     }

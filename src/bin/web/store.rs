@@ -3,7 +3,7 @@
 use crate::shared::Shared;
 use leptos::prelude::*;
 use rolecall::change::Proposal;
-use rolecall::engine::{Diff, Engine};
+use rolecall::engine::{Diff, Engine, Refusal};
 use rolecall::model::{Edit, Environment, Fact};
 use rolecall::workspace::Workspace;
 
@@ -93,17 +93,17 @@ impl Store {
     }
 
     /// As [`Self::propose`], for a form that shows the refusal itself.
-    pub fn try_propose(
+    pub fn try_propose<E: From<Refusal>>(
         self,
-        propose: impl FnOnce(&Engine) -> Result<Proposal, String>,
-    ) -> Result<(), String> {
+        propose: impl FnOnce(&Engine) -> Result<Proposal, E>,
+    ) -> Result<(), E> {
         let Proposal { label, edits } = propose(&self.draft.get_untracked())?;
         self.try_edit(label, edits)
     }
 
     /// As [`Self::edit`], for a form that shows the refusal itself.
-    pub fn try_edit(self, label: String, edits: Vec<Edit>) -> Result<(), String> {
-        let edited = self.peek().edit(edits).map_err(|refusal| refusal.to_string())?;
+    pub fn try_edit<E: From<Refusal>>(self, label: String, edits: Vec<Edit>) -> Result<(), E> {
+        let edited = self.peek().edit(edits)?;
         self.side.set(Side::Draft);
         if edited.edits() == self.peek().edits() {
             self.note("Nothing changed: the draft was already so.");
@@ -119,10 +119,9 @@ impl Store {
     }
 
     /// As [`Self::learn`], for a form that shows the refusal itself.
-    pub fn try_learn(self, label: String, facts: Vec<Fact>) -> Result<(), String> {
+    pub fn try_learn<E: From<Refusal>>(self, label: String, facts: Vec<Fact>) -> Result<(), E> {
         let before = Workspace::clone(&self.peek());
-        let learnt = facts.into_iter().try_fold(before, |workspace, fact| workspace.learn(fact));
-        let learnt = learnt.map_err(|refusal| refusal.to_string())?;
+        let learnt = facts.into_iter().try_fold(before, |workspace, fact| workspace.learn(fact))?;
         let label = match learnt.draft().refused.first() {
             Some((_, why)) => format!("{label}. Part of the draft no longer applies: {why}"),
             None => label,
@@ -141,6 +140,11 @@ impl Store {
         self.future.set(Vec::new());
         self.workspace.set(Shared::new(workspace));
         self.toast.set(Some(Toast::Undoable(label)));
+    }
+
+    /// Opens the workspace of another environment.
+    pub fn add_workspace(self, label: String, workspace: Workspace) {
+        self.commit(label, workspace);
     }
 
     pub fn report(self, result: Result<(), String>) {

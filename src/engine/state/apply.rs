@@ -3,8 +3,8 @@
 use super::{Declared, Refusal, Rest, Settings, dag_sync, moves::move_files, restored_to, upgrade};
 use crate::catalog::{Revocation, keys};
 use crate::model::{
-    AccessControl, Basis, Binding, Dag, DagFile, DagId, DagRight, DagRights, Edit, Email,
-    Environment, Held, Permission, Role, RoleName, Scope, User, fold_case,
+    AccessControl, Basis, Binding, Dag, DagId, DagRight, DagRights, Edit, Email, Environment, Held,
+    Permission, Role, RoleName, Scope, User, fold_case,
 };
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -45,7 +45,9 @@ pub(in crate::engine) fn apply(environment: &mut Environment, edit: &Edit) -> Ap
         Edit::Active { email, active } => {
             let user =
                 environment.users.get_mut(email).ok_or_else(|| Refusal::NoUser(email.clone()))?;
-            Ok(std::mem::replace(&mut user.inactive, !active) == *active)
+            let was_active = !user.inactive;
+            user.inactive = !active;
+            Ok(was_active != *active)
         }
         Edit::IamBinding { binding, held } => set_binding(environment, binding, *held),
         Edit::GroupMember { group, member, held } => {
@@ -87,7 +89,9 @@ fn add_dag(environment: &mut Environment, dag: &Dag) -> Applied {
         return Err(Refusal::DagExists(dag.id.clone()));
     }
     dag.id.validate()?;
-    dag.file.iter().try_for_each(DagFile::validate)?;
+    if let Some(file) = &dag.file {
+        file.validate()?;
+    }
     environment.dags.insert(dag.clone());
     Ok(true)
 }
@@ -196,29 +200,32 @@ fn set_grant(
     let is_declared =
         declared.as_ref().is_some_and(|declared| declared.rights_of(name).contains(right));
     let others = declared.as_ref().map_or(Revocation::Keeps, |declared| declared.others);
-    match held {
-        true if dag.is_none() && !environment.grants.contains(id) => {
+    if held {
+        if dag.is_none() && !environment.grants.contains(id) {
             return Err(Refusal::NoDag(id.clone()));
         }
-        true if !settings.catalog.dag_rights.contains(right) => {
-            return Err(Refusal::NoPermission {
-                permission: permission(),
-                release: environment.release,
-            });
+        if !settings.catalog.dag_rights.contains(right) {
+            let release = environment.release;
+            return Err(Refusal::NoPermission { permission: permission(), release });
         }
-        true if others == Revocation::Wipes && !is_declared => {
-            return Err(Refusal::WouldBeWiped(id.clone()));
+        match others {
+            Revocation::Wipes if !is_declared => return Err(Refusal::WouldBeWiped(id.clone())),
+            Revocation::Unknown => grants.add(name, DagRights::NONE, right.into()),
+            Revocation::Wipes | Revocation::Keeps => {
+                grants.add(name, right.into(), DagRights::NONE)
+            }
         }
-        true if others == Revocation::Unknown => grants.add(name, DagRights::NONE, right.into()),
-        true => grants.add(name, right.into(), DagRights::NONE),
-        false if basis != Basis::Known => return Err(Refusal::NotExported(name.clone())),
-        false if dag_sync::comes_back(name, right, id, environment, &settings) => {
+    } else {
+        if basis != Basis::Known {
+            return Err(Refusal::NotExported(name.clone()));
+        }
+        if dag_sync::comes_back(name, right, id, environment, &settings) {
             return Err(Refusal::ComesBack { role: name.clone(), permission: permission() });
         }
-        false if declared.is_some_and(|declared| declared.rest != Rest::Nothing) => {
+        if declared.is_some_and(|declared| declared.rest != Rest::Nothing) {
             return Err(Refusal::NotRead(id.clone()));
         }
-        false => grants.revoke(name, right.into()),
+        grants.revoke(name, right.into());
     }
     environment.store_grants(grants);
     Ok(true)
@@ -234,7 +241,9 @@ fn add_user(environment: &mut Environment, user: &User) -> Applied {
     {
         return Err(Refusal::UserExists(user.email.clone()));
     }
-    user.roles.iter().try_for_each(|name| role(environment, name).map(drop))?;
+    for name in &user.roles {
+        role(environment, name)?;
+    }
     environment.users.insert(user.clone());
     Ok(true)
 }

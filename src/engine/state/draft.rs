@@ -1,4 +1,16 @@
 //! What a list of edits leaves behind, syncs included.
+//!
+//! Edits apply in the order in which a plan would carry them out, whatever order they were made in.
+//! Say per-folder roles are on, and the user moves `payroll.py` into `finance/` and gives Ana the
+//! role `finance`, which does not exist yet:
+//!
+//! 1. New roles, overrides and files change, one [`Stage`] at a time, and the DAG folder is parsed
+//!    after each. Here the parse creates the role `finance` and grants it the DAG.
+//! 2. A role sync runs if there are new roles or the web server restarts. It lets `finance` read
+//!    the Website. The result so far is [`Draft::parsed`].
+//! 3. The edits that commands make come last: Ana gets `finance`. That is [`Draft::environment`].
+//!
+//! Without the move there is no such role at step 3, so Ana's membership is in [`Draft::refused`].
 
 use super::{
     Declared, Refusal, Rest, Settings,
@@ -14,6 +26,7 @@ use crate::model::{DagRights, Edit, Environment, RoleName};
 pub struct Draft {
     /// Those that changed something, in the order of their targets.
     pub edits: Vec<Edit>,
+    /// Those that could not be made. They changed nothing.
     pub refused: Vec<(Edit, Refusal)>,
     /// What a plan must do besides: create a role before a DAG names it, revoke a grant that may linger.
     pub implied: Vec<Edit>,
@@ -121,11 +134,16 @@ impl Draft {
             // A preview has no plan, and so no stages.
             return self.apply_and_parse(edits);
         }
-        let [mut roles, settings, files] = [Stage::Roles, Stage::Settings, Stage::Files]
-            .map(|stage| edits.iter().filter(move |edit| Stage::of(edit) == Some(stage)))
-            .map(|edits| edits.cloned().collect::<Vec<_>>());
+        let of_stage = |stage| -> Vec<Edit> {
+            edits.iter().filter(|edit| Stage::of(edit) == Some(stage)).cloned().collect()
+        };
+        let mut roles = of_stage(Stage::Roles);
+        let (settings, files) = (of_stage(Stage::Settings), of_stage(Stage::Files));
+        // A look ahead at the settings decides the order. Refusals are recorded in their own stage.
         let mut configured = self.environment.clone();
-        settings.iter().for_each(|edit| drop(apply(&mut configured, edit)));
+        for edit in &settings {
+            apply(&mut configured, edit).ok();
+        }
         let (then, now) = (Settings::of(&self.environment), Settings::of(&configured));
         self.files_first = then.per_folder.is_none() && now.per_folder.is_some();
         if self.files_first && Declared::creates_roles(&now) {
@@ -139,7 +157,9 @@ impl Draft {
         }
         let stages =
             if self.files_first { [roles, files, settings] } else { [roles, settings, files] };
-        stages.iter().for_each(|edits| self.apply_and_parse(edits));
+        for edits in &stages {
+            self.apply_and_parse(edits);
+        }
         self.edits.retain(|edit| !self.implied.contains(edit));
         self.edits = in_order(&self.edits);
     }
@@ -188,6 +208,7 @@ impl Draft {
     }
 }
 
+/// Sorted by target, with only the last edit of each.
 fn in_order(edits: &[Edit]) -> Vec<Edit> {
     let mut keyed: Vec<_> = edits.iter().rev().map(|edit| (edit.target(), edit)).collect();
     keyed.sort_by(|a, b| a.0.cmp(&b.0));

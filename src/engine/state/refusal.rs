@@ -52,3 +52,10 @@ pub enum Refusal {
     #[error("IAM takes no condition on the basic role {0}")]
     ConditionOnBasicRole(IamRole),
 }
+
+/// For a form that only shows the reason.
+impl From<Refusal> for String {
+    fn from(refusal: Refusal) -> Self {
+        refusal.to_string()
+    }
+}

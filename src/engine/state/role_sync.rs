@@ -84,7 +84,9 @@ pub(in crate::engine) fn copy_user_grants(
     if environment.grants.iter().any(to_copy) {
         environment.grants.update(to_copy, |grants| {
             let Held { certain: rights, maybe } = grants.of(USER);
-            followers().for_each(|role| grants.add(&role.name, rights, maybe));
+            for role in followers() {
+                grants.add(&role.name, rights, maybe);
+            }
         });
     }
 }

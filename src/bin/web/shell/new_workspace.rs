@@ -16,7 +16,7 @@ pub fn dialog(on_close: Callback<()>) -> AnyView {
     let release = RwSignal::new(Release::DEFAULT.to_string());
     let create = Callback::new(move |()| {
         let fresh = workspace::fresh(&name.get(), release.get().parse()?);
-        store.commit("Started a new environment".into(), fresh);
+        store.add_workspace("Started a new environment".into(), fresh);
         router.go(Place::People.route());
         Ok(())
     });
