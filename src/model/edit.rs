@@ -1,8 +1,8 @@
 //! The only way to change a draft.
 
 use super::{
-    AccessControl, Binding, Dag, DagFile, DagId, DagRight, Email, IamRole, MemberId, Permission,
-    Release, RoleName, Text, User, Version,
+    AccessControl, Binding, Dag, DagFile, DagId, DagRight, Email, FolderChange, IamRole, MemberId,
+    Permission, Release, RoleName, Text, User, Version,
 };
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,8 @@ pub enum Edit {
         dag: DagId,
         value: AccessControl,
     },
+    /// The rest of what a changed DAG folder brings.
+    Folder(FolderChange),
     DeleteRole {
         role: RoleName,
     },
@@ -92,6 +94,7 @@ pub enum Target<'a> {
     File(&'a DagFile),
     NewDag(&'a DagId),
     AccessControl(&'a DagId),
+    Folder,
     DeletedRole(&'a RoleName),
     Permission(&'a RoleName, &'a Permission),
     DagGrant {
@@ -132,6 +135,7 @@ impl Edit {
             Self::MoveFile { from, .. } => Target::File(from),
             Self::AddDag { dag } => Target::NewDag(&dag.id),
             Self::AccessControl { dag, .. } => Target::AccessControl(dag),
+            Self::Folder(_) => Target::Folder,
             Self::DeleteRole { role } => Target::DeletedRole(role),
             Self::Permission { role, permission, .. } => Target::Permission(role, permission),
             Self::DagGrant { role, dag, right, .. } => {
@@ -161,6 +165,7 @@ impl Edit {
                 | MoveFile { .. }
                 | AddDag { .. }
                 | AccessControl { .. }
+                | Folder(_)
         )
     }
 }

@@ -4,7 +4,7 @@ pub use date::Date;
 
 use super::{
     Assumption, Basis, ClusterPolicy, Dag, DagGrants, DagId, Iam, Member, MemberId, Release, Role,
-    RoleName, Table, Text, UnnamedDag, User, Version,
+    RoleName, SourceHistory, Table, Text, UnnamedDag, User, Version,
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -50,6 +50,9 @@ pub struct Environment {
     /// A cluster policy that sets `access_control`, which makes every sync's result unknown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cluster_policy: Option<ClusterPolicy>,
+    /// What earlier imports of DAGs have settled.
+    #[serde(default, skip_serializing_if = "SourceHistory::is_empty")]
+    pub source_history: SourceHistory,
     /// What the import had to assume, beyond what the data itself shows.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assumed: Vec<Assumption>,
@@ -91,6 +94,7 @@ impl Environment {
             grants: Table::default(),
             unnamed_dags: Vec::new(),
             cluster_policy: None,
+            source_history: SourceHistory::default(),
             assumed: Vec::new(),
         }
     }

@@ -6,9 +6,8 @@ use crate::text::words::{config_key, list};
 
 /// One line in the imperative, without a full stop.
 pub fn describe(edit: &Edit, catalog: &Catalog) -> String {
-    let give = |held: bool, what: &dyn std::fmt::Display, whom: &str| match held {
-        true => format!("Give {whom} {what}"),
-        false => format!("Take {what} from {whom}"),
+    let give = |held: bool, what: &dyn std::fmt::Display, whom: &str| {
+        if held { format!("Give {whom} {what}") } else { format!("Take {what} from {whom}") }
     };
     match edit {
         Edit::Version { airflow, .. } => format!("Preview Airflow {airflow}"),
@@ -35,6 +34,7 @@ pub fn describe(edit: &Edit, catalog: &Catalog) -> String {
                 format!("Compute the access_control of {dag} at run time")
             }
         },
+        Edit::Folder(_) => "Upload the rest of the changed DAG folder".to_owned(),
         Edit::Permission { role, permission, held } => give(*held, permission, role),
         Edit::DagGrant { role, dag, right, held } => give(*held, &catalog.spell(*right, dag), role),
         Edit::RemoveUser { email } => format!("Delete the user {email}"),

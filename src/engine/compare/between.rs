@@ -29,6 +29,19 @@ pub fn edits_between(from: &Environment, to: &Environment) -> Vec<Edit> {
         changes(&from.iam.bindings, &to.iam.bindings)
             .map(|(binding, held)| Edit::IamBinding { binding: binding.clone(), held }),
     );
+    edits.extend(group_edits(from, to));
+    edits
+}
+
+/// A group that only one side lists is unknown on the other, which is no difference.
+fn group_edits(from: &Environment, to: &Environment) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for (group, old) in &from.iam.groups {
+        let Some(new) = to.iam.groups.get(group) else { continue };
+        for (member, held) in changes(old, new) {
+            edits.push(Edit::GroupMember { group: group.clone(), member: member.clone(), held });
+        }
+    }
     edits
 }
 
@@ -62,8 +75,12 @@ fn dag_edits(from: &Environment, to: &Environment) -> Vec<Edit> {
                 }
             }
             _ => {
-                edits.extend(old.map(|old| Edit::RemoveDag { dag: old.id.clone() }));
-                edits.extend(new.map(|new| Edit::AddDag { dag: new.clone() }));
+                if let Some(old) = old {
+                    edits.push(Edit::RemoveDag { dag: old.id.clone() });
+                }
+                if let Some(new) = new {
+                    edits.push(Edit::AddDag { dag: new.clone() });
+                }
             }
         }
     }
@@ -150,14 +167,17 @@ fn user_edits(from: &Environment, to: &Environment) -> Vec<Edit> {
                 edits.extend(changes(&old.roles, &new.roles).map(|(role, held)| {
                     Edit::Membership { email: email(), role: role.clone(), held }
                 }));
-                edits.extend(
-                    (old.inactive != new.inactive)
-                        .then(|| Edit::Active { email: email(), active: !new.inactive }),
-                );
+                if old.inactive != new.inactive {
+                    edits.push(Edit::Active { email: email(), active: !new.inactive });
+                }
             }
             _ => {
-                edits.extend(old.map(|old| Edit::RemoveUser { email: old.email.clone() }));
-                edits.extend(new.map(|new| Edit::AddUser { user: new.clone() }));
+                if let Some(old) = old {
+                    edits.push(Edit::RemoveUser { email: old.email.clone() });
+                }
+                if let Some(new) = new {
+                    edits.push(Edit::AddUser { user: new.clone() });
+                }
             }
         }
     }

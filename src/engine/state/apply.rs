@@ -1,15 +1,31 @@
 //! What one edit does to an environment, before any sync.
 
-use super::{Declared, Refusal, Rest, Settings, dag_sync, moves::move_files, restored_to, upgrade};
+use super::{
+    Declared, Refusal, Rest, Settings, dag_sync, delete_roles::delete_roles, moves::move_files,
+    restored_to, upgrade,
+};
 use crate::catalog::{Revocation, keys};
 use crate::model::{
     AccessControl, Basis, Binding, Dag, DagId, DagRight, DagRights, Edit, Email, Environment, Held,
     Permission, Role, RoleName, Scope, User, fold_case,
 };
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, mem::discriminant, sync::Arc};
 
 /// Whether the edit changed anything.
 pub(in crate::engine) type Applied = Result<bool, Refusal>;
+
+/// Applies edits in order. Moves, and deletions of roles, share one pass over the environment.
+pub(super) fn apply_all(environment: &mut Environment, edits: &[Edit]) -> Vec<Applied> {
+    let mut outcomes = Vec::with_capacity(edits.len());
+    for batch in edits.chunk_by(|a, b| discriminant(a) == discriminant(b)) {
+        match batch.first() {
+            Some(Edit::MoveFile { .. }) => outcomes.extend(move_files(environment, batch)),
+            Some(Edit::DeleteRole { .. }) => outcomes.extend(delete_roles(environment, batch)),
+            _ => outcomes.extend(batch.iter().map(|edit| apply(environment, edit))),
+        }
+    }
+    outcomes
+}
 
 /// A refused edit changes nothing.
 pub(in crate::engine) fn apply(environment: &mut Environment, edit: &Edit) -> Applied {
@@ -32,7 +48,10 @@ pub(in crate::engine) fn apply(environment: &mut Environment, edit: &Edit) -> Ap
         }
         Edit::AddDag { dag } => add_dag(environment, dag),
         Edit::AccessControl { dag, value } => set_access_control(environment, dag, value),
-        Edit::DeleteRole { role } => delete_role(environment, role),
+        Edit::Folder(change) => Ok(change.apply(environment)),
+        Edit::DeleteRole { .. } => {
+            delete_roles(environment, std::slice::from_ref(edit)).pop().unwrap_or(Ok(false))
+        }
         Edit::Permission { role, permission, held } => {
             set_permission(environment, role, permission, *held)
         }
@@ -107,41 +126,6 @@ fn set_access_control(environment: &mut Environment, id: &DagId, value: &AccessC
     value.entries().iter().try_for_each(|entry| entry.role.validate())?;
     dag.access_control = value.clone();
     Ok(true)
-}
-
-fn delete_role(environment: &mut Environment, name: &RoleName) -> Applied {
-    let settings = Settings::of(environment);
-    if settings.is_built_in(name) {
-        return Err(Refusal::BuiltInRole(name.clone()));
-    }
-    let names_it = |dag: &&Dag| {
-        let folder = dag.file.as_ref().and_then(|file| settings.folder_role(file));
-        folder == Some(name) || dag.access_control.entries().iter().any(|entry| entry.role == *name)
-    };
-    if !environment.roles.contains(name) {
-        return Ok(false);
-    }
-    if let Some(dag) = environment.dags.iter().find(names_it) {
-        return Err(Refusal::RoleInUse { role: name.clone(), dag: dag.id.clone() });
-    }
-    environment.remove_role(name);
-    Ok(true)
-}
-
-impl Environment {
-    /// Takes a role away with its members and grants, as `roles delete` does.
-    pub fn remove_role(&mut self, name: &RoleName) {
-        self.roles.remove(name);
-        self.users.update(
-            |user| user.roles.contains(name),
-            |user| user.roles.retain(|role| role != name),
-        );
-        self.grants.update(
-            |grants| grants.of(name) != Default::default(),
-            |grants| grants.revoke(name, DagRights::ALL),
-        );
-        self.grants.retain(|grants| !grants.is_empty());
-    }
 }
 
 fn set_permission(

@@ -14,10 +14,8 @@
 
 use super::{
     Declared, Refusal, Rest, Settings,
-    apply::{Applied, apply},
-    dag_sync,
-    moves::move_files,
-    role_sync,
+    apply::{apply, apply_all},
+    dag_sync, role_sync,
 };
 use crate::model::{DagRights, Edit, Environment, RoleName};
 
@@ -173,19 +171,11 @@ impl Draft {
     }
 
     fn apply(&mut self, edits: &[Edit]) {
-        let is_move = |edit: &Edit| matches!(edit, Edit::MoveFile { .. });
-        for batch in edits.chunk_by(|a, b| is_move(a) == is_move(b)) {
-            let outcomes: Vec<Applied> = if batch.first().is_some_and(is_move) {
-                move_files(&mut self.environment, batch)
-            } else {
-                batch.iter().map(|edit| apply(&mut self.environment, edit)).collect()
-            };
-            for (edit, outcome) in batch.iter().zip(outcomes) {
-                match outcome {
-                    Ok(true) => self.edits.push(edit.clone()),
-                    Ok(false) => {}
-                    Err(refusal) => self.refused.push((edit.clone(), refusal)),
-                }
+        for (edit, outcome) in edits.iter().zip(apply_all(&mut self.environment, edits)) {
+            match outcome {
+                Ok(true) => self.edits.push(edit.clone()),
+                Ok(false) => {}
+                Err(refusal) => self.refused.push((edit.clone(), refusal)),
             }
         }
     }

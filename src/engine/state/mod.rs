@@ -4,6 +4,7 @@ mod apply;
 mod assume;
 mod dag_sync;
 mod declared;
+mod delete_roles;
 mod draft;
 mod moves;
 mod refusal;
