@@ -34,9 +34,6 @@ use crate::workspace::Workspace;
 use layout::Layout;
 use part::Parts;
 
-/// Stands in each message between the page and its worker, since a browser may have cached either.
-pub const PROTOCOL: &str = concat!("rolecall ", env!("CARGO_PKG_VERSION"));
-
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// What is known already. It keeps whatever the files say nothing about, unless they describe

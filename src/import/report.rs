@@ -65,7 +65,7 @@ pub enum Gravity {
 }
 
 /// Why an import gave no workspace.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum ImportError {
     #[error("nothing was found that describes an environment")]
     Nothing,
@@ -86,10 +86,6 @@ fn recorded() -> String {
 impl ImportReport {
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
-    }
-
-    pub fn from_json(json: &str) -> Option<Self> {
-        serde_json::from_str(json).ok()
     }
 
     pub fn has(&self, kind: Kind) -> bool {

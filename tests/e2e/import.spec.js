@@ -166,7 +166,7 @@ test("the parsers load only for an import, which shows progress and can be cance
   context.on("request", (request) => fetched.push(request.url()));
   await open(page, "import");
   expect(fetched.filter((url) => url.includes("worker"))).toEqual([]);
-  const body = 'onmessage = ({ data }) => { postMessage([data[0], "reading", 1200, 5000]); for (;;); }';
+  const body = 'onmessage = ({ data }) => { postMessage([data[0], JSON.stringify({ Progress: { done: 1200, total: 5000 } })]); for (;;); }';
   await context.route("**/import.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
   const [worker] = await Promise.all([page.waitForEvent("worker"), chooseFolder(page, STORED)]);
   await expect(page.getByText("Reading DAG files: 1,200 of 5,000")).toBeVisible();

@@ -1,51 +1,80 @@
-//! Runs one import away from the page, which so neither downloads the parsers nor shares their fate.
-//! `import.js` drives it.
+//! Runs one job away from the page, so that the page neither downloads the parsers nor stops when
+//! one does. `import.js` drives it.
 
-use rolecall::import::{self, Files, Options, PROTOCOL};
+mod protocol;
+
+use js_sys::{Date, Function};
+use protocol::{Answer, ImportJob, Job, Reply};
+use rolecall::import::{self, Files, Options};
+use rolecall::model::Environment;
 use rolecall::workspace::Workspace;
 use wasm_bindgen::prelude::*;
 
+const PROGRESS_EVERY_MS: f64 = 50.0;
+
+/// A job, with the files that have come for it so far.
 #[wasm_bindgen]
-#[derive(Default)]
-pub struct Job(Files);
+pub struct Task {
+    job: Job,
+    files: Files,
+    post: Function,
+}
 
 #[wasm_bindgen]
-impl Job {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
+impl Task {
+    /// `post` sends a message to the page.
+    pub fn start(message: &JsValue, post: Function) -> Option<Self> {
+        let Some(job) = protocol::decode(message) else {
+            send(&post, &Reply::Stale);
+            return None;
+        };
+        Some(Self { job, files: Files::default(), post })
     }
 
-    pub fn protocol() -> String {
-        PROTOCOL.to_owned()
+    pub fn ask_for_files(&self) {
+        send(&self.post, &Reply::NeedsFiles);
     }
 
     pub fn admits(&mut self, path: &str, size: f64) -> bool {
-        self.0.admits(path, size as u64)
+        self.files.admits(path, size as u64)
     }
 
     pub fn add(&mut self, path: &str, bytes: Vec<u8>) {
-        self.0.add(path, bytes);
+        self.files.add(path, bytes);
     }
 
     pub fn unreadable(&mut self, path: &str, why: &str) {
-        self.0.unreadable(path, why);
+        self.files.unreadable(path, why);
     }
 
-    /// Returns the report, the workspace, and why there is none. What is missing is empty, in the
-    /// arguments too.
-    pub fn run(self, base: &str, release: &str, progress: &js_sys::Function) -> Vec<String> {
-        let base = Workspace::from_json(base).ok().map(|base| (**base.current()).clone());
-        let options = Options { base, release: release.parse().ok(), only_some_dags: false };
-        let import = import::read(self.0, options, &mut |done, total| {
-            progress.call2(&JsValue::NULL, &done.into(), &total.into()).ok();
-        });
-        let (workspace, stop) = match import.workspace {
-            Ok(workspace) => (workspace.to_json(), String::new()),
-            Err(stop) => (String::new(), stop.to_string()),
+    pub fn finish(self) {
+        let answer = match self.job {
+            Job::Import(job) => run_import(job, self.files, &self.post),
         };
-        vec![import.report.to_json(), workspace, stop]
+        send(&self.post, &Reply::Done(answer));
     }
+}
+
+fn send(post: &Function, reply: &Reply) {
+    post.call1(&JsValue::NULL, &protocol::encode(reply)).ok();
+}
+
+fn run_import(job: ImportJob, files: Files, post: &Function) -> Answer {
+    let base = job.base.and_then(|json| Workspace::from_json(&json).ok());
+    let options = Options {
+        base: base.map(|base| Environment::clone(base.current())),
+        release: job.release,
+        ..Options::default()
+    };
+    let mut last_told = 0.0;
+    let import = import::read(files, options, &mut |done, total| {
+        if Date::now() - last_told >= PROGRESS_EVERY_MS {
+            last_told = Date::now();
+            send(post, &Reply::Progress { done, total });
+        }
+    });
+    let workspace = import.workspace.map(|workspace| workspace.to_json());
+    Answer::Import { report: import.report, workspace }
 }
 
 fn main() {}

@@ -1,7 +1,7 @@
 //! Drop, pick or paste.
 
-use super::session::{Session, State};
-use super::sources;
+use super::session::{Progress, Session, State};
+use super::sources::{self, UnreadableFolder};
 use crate::widgets::{Button, Chip, FileDrop, FileInput, FormDialog, Icon, TextField, opens};
 use leptos::{ev, prelude::*, task::spawn_local};
 use web_sys::DataTransfer;
@@ -55,7 +55,7 @@ fn take(session: Session, transfer: &DataTransfer) {
         return session.paste(&transfer.get_data("text/plain").unwrap_or_default());
     }
     let sources = sources::transferred(transfer);
-    session.show_progress("Looking through the files".into(), None);
+    session.show_progress(Progress::unmeasured("Looking through the files"));
     spawn_local(async move {
         let sources = sources.await;
         // The user may have cancelled, or left the screen.
@@ -63,7 +63,7 @@ fn take(session: Session, transfer: &DataTransfer) {
         {
             match sources {
                 Ok(sources) => session.add(sources),
-                Err(why) => session.state.set(State::Died(why)),
+                Err(UnreadableFolder(name)) => session.state.set(State::FolderFailed(name)),
             }
         }
     });

@@ -18,6 +18,11 @@ use rolecall::present::{
 };
 use rolecall::text::label::Tone;
 use session::{Session, State};
+use worker::WorkerFailure;
+
+const STOPPED: &str = "The import stopped before it finished, perhaps for want of memory or of a connection to this site.";
+const STALE: &str =
+    "Rolecall has been updated since this page was opened. Reload it, and import again.";
 
 pub fn screen() -> AnyView {
     let session = Session::new(use_store());
@@ -25,7 +30,11 @@ pub fn screen() -> AnyView {
         State::Waiting => start(),
         State::Accepted => (next_steps(), start()).into_any(),
         State::Reading => reading(session),
-        State::Died(why) => died(session, why),
+        State::WorkerFailed(WorkerFailure::Stopped) => failed(session, STOPPED.to_owned()),
+        State::WorkerFailed(WorkerFailure::Stale) => failed(session, STALE.to_owned()),
+        State::FolderFailed(name) => {
+            failed(session, format!("The browser could not read the folder {name}."))
+        }
         State::Read(report, preview) => preview::view(session, &report, preview),
     };
     view! {
@@ -74,16 +83,16 @@ fn reading(session: Session) -> AnyView {
     view! {
         <div class="card import-progress">
             <div class="row">
-                <span class="grow number" role="status">{move || session.progress.get().0}</span>
+                <span class="grow number" role="status">{move || session.progress.get().doing}</span>
                 <Button on:click=move |_| session.discard()>"Cancel"</Button>
             </div>
-            <progress aria-label="Import" value=move || session.progress.get().1.map(|share| share.to_string()) />
+            <progress aria-label="Import" value=move || session.progress.get().share.map(|share| share.to_string()) />
         </div>
     }
     .into_any()
 }
 
-fn died(session: Session, why: String) -> AnyView {
+fn failed(session: Session, why: String) -> AnyView {
     view! {
         <Notice tone=Tone::Bad>
             <span class="grow">{why} " Your workspace is as it was."</span>

@@ -7,7 +7,7 @@ use crate::store::use_store;
 use crate::widgets::{Button, Card, Checkbox, Icon, Kind, Notice, Select};
 use leptos::prelude::*;
 use rolecall::engine::{self, Engine};
-use rolecall::import::{Gravity, ImportReport};
+use rolecall::import::{Gravity, ImportError, ImportReport};
 use rolecall::present::{
     import::{ImportPreview, checklist, problems},
     workspace::releases,
@@ -22,7 +22,7 @@ use rolecall::text::{
 pub fn view(
     session: Session,
     report: &ImportReport,
-    preview: Result<Shared<ImportPreview>, String>,
+    preview: Result<Shared<ImportPreview>, ImportError>,
 ) -> AnyView {
     let picker = report.release_is_open.then(|| {
         let used =
@@ -36,7 +36,7 @@ pub fn view(
     let preview = match preview {
         Ok(preview) => preview,
         Err(why) => {
-            let (title, skipped) = (capitalized(&why), skipped(report));
+            let (title, skipped) = (capitalized(&why.to_string()), skipped(report));
             return view! { {damaged} <Card title actions=move || discard(session)>{picker} {skipped}</Card> }.into_any();
         }
     };

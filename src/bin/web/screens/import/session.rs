@@ -1,22 +1,49 @@
 //! The files that wait to be imported, and what the worker made of them. Every change reads them again.
 
 use super::sources::Source;
-use super::worker::{self, News, Running};
+use super::worker::{self, Answer, ImportJob, Job, News, Running, Stage, WorkerFailure};
 use crate::{shared::Shared, store::Store};
 use leptos::prelude::*;
 use rolecall::{
-    import::ImportReport,
+    import::{ImportError, ImportReport},
     present::{import::ImportPreview, workspace::is_example},
+    text::words::number,
+    workspace::Workspace,
 };
 
 #[derive(Clone)]
 pub enum State {
     Waiting,
     Reading,
-    Died(String),
+    WorkerFailed(WorkerFailure),
+    FolderFailed(String),
     /// Without a preview, it says why.
-    Read(Shared<ImportReport>, Result<Shared<ImportPreview>, String>),
+    Read(Shared<ImportReport>, Result<Shared<ImportPreview>, ImportError>),
     Accepted,
+}
+
+#[derive(Clone, Default)]
+pub struct Progress {
+    pub doing: String,
+    /// From 0 to 1, where it is known.
+    pub share: Option<f64>,
+}
+
+impl Progress {
+    pub fn unmeasured(doing: &str) -> Self {
+        Self { doing: doing.to_owned(), share: None }
+    }
+
+    fn of(stage: Stage, done: usize, total: usize) -> Self {
+        let doing = match stage {
+            Stage::LoadingFiles => "Loading files",
+            Stage::ReadingDags => "Reading DAG files",
+        };
+        Self {
+            doing: format!("{doing}: {} of {}", number(done), number(total)),
+            share: Some(done as f64 / total.max(1) as f64),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -27,8 +54,7 @@ pub struct Session {
     /// Whether to leave the open workspace out of it.
     pub starts_anew: RwSignal<bool>,
     pub state: RwSignal<State>,
-    /// What the worker is doing, and the share of that which is done.
-    pub progress: RwSignal<(String, Option<f64>)>,
+    pub progress: RwSignal<Progress>,
     running: StoredValue<Option<Running>, LocalStorage>,
     pastes: StoredValue<usize>,
     store: Store,
@@ -69,8 +95,8 @@ impl Session {
         self.sources.write().retain(|source| source.name != name);
     }
 
-    pub fn show_progress(self, doing: String, share: Option<f64>) {
-        self.progress.set((doing, share));
+    pub fn show_progress(self, progress: Progress) {
+        self.progress.set(progress);
         if !matches!(*self.state.read_untracked(), State::Reading) {
             self.state.set(State::Reading);
         }
@@ -99,35 +125,37 @@ impl Session {
             return;
         }
         let open = self.store.workspace();
-        let base = if self.starts_anew.get() || is_example(&open) {
-            String::new()
-        } else {
-            open.to_json()
-        };
-        self.show_progress("Reading".into(), None);
-        match worker::start(&sources, &base, &self.release.get(), move |news| self.hear(news)) {
+        let builds_on_open = !self.starts_anew.get() && !is_example(&open);
+        let job = Job::Import(ImportJob {
+            base: builds_on_open.then(|| open.to_json()),
+            release: self.release.get().parse().ok(),
+        });
+        let files = sources.iter().flat_map(|source| source.files.iter().cloned()).collect();
+        self.show_progress(Progress::unmeasured("Reading"));
+        match worker::start(&job, files, move |news| self.hear(news)) {
             Ok(running) => self.running.set_value(Some(running)),
-            Err(why) => self.state.set(State::Died(why.into())),
+            Err(failure) => self.state.set(State::WorkerFailed(failure)),
         }
+    }
+
+    fn previewed(self, report: ImportReport, imported: Result<String, ImportError>) -> State {
+        let preview = match imported.map(|json| Workspace::from_json(&json)) {
+            Ok(Ok(imported)) => {
+                Ok(Shared::new(ImportPreview::new(&self.store.peek(), &imported, &report)))
+            }
+            Ok(Err(_)) => return State::WorkerFailed(WorkerFailure::Stopped),
+            Err(error) => Err(error),
+        };
+        State::Read(Shared::new(report), preview)
     }
 
     fn hear(self, news: News) {
         let state = match news {
-            News::Progress(doing, done, total) => {
-                let number = rolecall::text::words::number;
-                let share = done as f64 / total.max(1) as f64;
-                return self.show_progress(
-                    format!("{doing}: {} of {}", number(done), number(total)),
-                    Some(share),
-                );
+            News::Progress { stage, done, total } => {
+                return self.show_progress(Progress::of(stage, done, total));
             }
-            News::Died(why) => State::Died(why.into()),
-            News::Done(report, imported) => {
-                let preview = imported.map(|imported| {
-                    Shared::new(ImportPreview::new(&self.store.peek(), &imported, &report))
-                });
-                State::Read(Shared::new(report), preview)
-            }
+            News::Failed(failure) => State::WorkerFailed(failure),
+            News::Done(Answer::Import { report, workspace }) => self.previewed(report, workspace),
         };
         self.state.set(state);
         // Ending the worker frees its copy of the files, and of any secrets in them.

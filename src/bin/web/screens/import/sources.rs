@@ -1,5 +1,6 @@
 //! What was dropped, picked or pasted, as named blobs. Only the worker reads them.
 
+use super::worker::NamedBlob;
 use js_sys::{Array, Function, Promise};
 use rolecall::import::may_hold_anything;
 use wasm_bindgen::prelude::*;
@@ -13,12 +14,12 @@ use web_sys::{
 pub struct Source {
     pub name: String,
     /// Each path starts with the name.
-    pub files: Vec<(String, Blob)>,
+    pub files: Vec<NamedBlob>,
 }
 
 impl Source {
     fn one(name: String, blob: Blob) -> Self {
-        Self { files: vec![(name.clone(), blob)], name }
+        Self { files: vec![NamedBlob { path: name.clone(), blob }], name }
     }
 
     pub fn pasted(number: usize, text: &str) -> Option<Self> {
@@ -27,26 +28,27 @@ impl Source {
     }
 }
 
+/// The name of a dropped folder that the browser could not list.
+pub struct UnreadableFolder(pub String);
+
 /// The files of a chooser. Those of a folder know their paths in it.
 pub fn picked(files: Vec<File>) -> Vec<Source> {
     let path = |file: &File| {
         let path = js_sys::Reflect::get(file, &"webkitRelativePath".into()).ok()?.as_string()?;
-        (!path.is_empty()).then_some(path)
+        Some(path).filter(|path| !path.is_empty())
     };
     let Some(first) = files.first().and_then(path) else {
         return files.into_iter().map(|file| Source::one(file.name(), file.into())).collect();
     };
     let name = first.split('/').next().unwrap_or(&first).to_owned();
-    vec![Source {
-        name,
-        files: files.into_iter().filter_map(|file| Some((path(&file)?, file.into()))).collect(),
-    }]
+    let named = |file: File| Some(NamedBlob { path: path(&file)?, blob: file.into() });
+    vec![Source { name, files: files.into_iter().filter_map(named).collect() }]
 }
 
 /// A transfer can be asked only while its event lasts, so this takes what it holds before it awaits.
 pub fn transferred(
     transfer: &DataTransfer,
-) -> impl Future<Output = Result<Vec<Source>, String>> + use<> {
+) -> impl Future<Output = Result<Vec<Source>, UnreadableFolder>> + use<> {
     let items = transfer.items();
     let (mut sources, mut folders) = (Vec::new(), Vec::new());
     for item in (0..items.length()).filter_map(|at| items.get(at)) {
@@ -58,9 +60,7 @@ pub fn transferred(
     async move {
         for folder in folders {
             let name = folder.name();
-            let files = walk(folder)
-                .await
-                .map_err(|_| format!("The browser could not read the folder {name}."))?;
+            let files = walk(folder).await.map_err(|_| UnreadableFolder(name.clone()))?;
             sources.push(Source { name, files });
         }
         Ok(sources)
@@ -72,7 +72,7 @@ fn asking(call: &dyn Fn(&Function, &Function)) -> JsFuture {
     Promise::new(&mut |resolve, reject| call(&resolve, &reject)).into()
 }
 
-async fn walk(top: FileSystemEntry) -> Result<Vec<(String, Blob)>, JsValue> {
+async fn walk(top: FileSystemEntry) -> Result<Vec<NamedBlob>, JsValue> {
     let (mut folders, mut asked) = (vec![top], Vec::new());
     while let Some(folder) = folders.pop() {
         let reader = folder.unchecked_into::<FileSystemDirectoryEntry>().create_reader();
@@ -100,7 +100,7 @@ async fn walk(top: FileSystemEntry) -> Result<Vec<(String, Blob)>, JsValue> {
     }
     let mut files = Vec::new();
     for (path, file) in asked {
-        files.push((path, file.await?.unchecked_into()));
+        files.push(NamedBlob { path, blob: file.await?.unchecked_into() });
     }
     Ok(files)
 }

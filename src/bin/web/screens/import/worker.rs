@@ -1,30 +1,44 @@
-//! The page's end of one import's worker.
+//! The page's end of the worker. Each job gets a worker of its own.
 
-use super::sources::Source;
+#[path = "../../../worker/protocol.rs"]
+mod protocol;
+
+pub use protocol::{Answer, ImportJob, Job};
+
 use js_sys::Array;
-use rolecall::{
-    import::{ImportReport, PROTOCOL},
-    workspace::Workspace,
-};
+use protocol::Reply;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, Event, MessageEvent, Worker};
 
-pub enum News {
-    /// What it is doing, how many files are done, and of how many.
-    Progress(&'static str, usize, usize),
-    /// Without a workspace, it says why.
-    Done(ImportReport, Result<Workspace, String>),
-    Died(&'static str),
-}
-
-/// Handing a file over takes the page a moment, so the worker asks for this many at a time.
+/// Handing a file over takes the page a moment, so the worker gets this many at a time.
 const BATCH_FILES: usize = 100;
 
-const DIED: &str = "The import stopped before it finished, perhaps for want of memory or of a connection to this site.";
-const STALE: &str =
-    "Rolecall has been updated since this page was opened. Reload it, and import again.";
+#[derive(Clone)]
+pub struct NamedBlob {
+    pub path: String,
+    pub blob: Blob,
+}
 
-/// Dropping it cancels the import.
+pub enum News {
+    Progress { stage: Stage, done: usize, total: usize },
+    Done(Answer),
+    Failed(WorkerFailure),
+}
+
+#[derive(Clone, Copy)]
+pub enum Stage {
+    LoadingFiles,
+    ReadingDags,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WorkerFailure {
+    Stopped,
+    /// The worker is of another version than the page.
+    Stale,
+}
+
+/// Dropping it cancels the job.
 pub struct Running {
     worker: Worker,
     _listener: Closure<dyn FnMut(Event)>,
@@ -38,61 +52,44 @@ impl Drop for Running {
     }
 }
 
-/// `base` is a workspace's JSON and `release` a version; either may be empty.
 pub fn start(
-    sources: &[Source],
-    base: &str,
-    release: &str,
+    job: &Job,
+    files: Vec<NamedBlob>,
     hear: impl Fn(News) + 'static,
-) -> Result<Running, &'static str> {
-    let worker = Worker::new("./import.js").map_err(|_| DIED)?;
-    let files = Vec::from_iter(sources.iter().flat_map(|source| source.files.iter().cloned()));
-    let request = Array::of4(&PROTOCOL.into(), &base.into(), &release.into(), &files.len().into());
-    let (receiver, mut files) = (worker.clone(), files.into_iter());
+) -> Result<Running, WorkerFailure> {
+    let worker = Worker::new("./import.js").map_err(|_| WorkerFailure::Stopped)?;
+    let receiver = worker.clone();
+    let total = files.len();
+    let mut files = files.into_iter();
     let listener = Closure::<dyn FnMut(Event)>::new(move |event: Event| {
         // An error is dealt with here, and need not reach the console too.
         event.prevent_default();
-        let message = event.dyn_ref::<MessageEvent>().and_then(|it| it.data().dyn_into().ok());
-        if !message.as_ref().is_some_and(asks_for_files) {
-            return hear(message.as_ref().and_then(news).unwrap_or(News::Died(DIED)));
-        }
-        let pair = |(path, blob): (String, Blob)| Array::of2(&path.into(), &blob);
-        let batch: Array = files.by_ref().take(BATCH_FILES).map(pair).collect();
-        if receiver.post_message(&batch).is_err() {
-            hear(News::Died(DIED));
-        }
+        let Some(message) = event.dyn_ref::<MessageEvent>() else {
+            return hear(News::Failed(WorkerFailure::Stopped));
+        };
+        hear(match protocol::decode(&message.data()) {
+            Some(Reply::NeedsFiles) => {
+                let done = total - files.len();
+                let batch: Array = files.by_ref().take(BATCH_FILES).map(as_pair).collect();
+                match receiver.post_message(&batch) {
+                    Ok(()) => News::Progress { stage: Stage::LoadingFiles, done, total },
+                    Err(_) => News::Failed(WorkerFailure::Stopped),
+                }
+            }
+            Some(Reply::Progress { done, total }) => {
+                News::Progress { stage: Stage::ReadingDags, done, total }
+            }
+            Some(Reply::Done(answer)) => News::Done(answer),
+            Some(Reply::Stale) | None => News::Failed(WorkerFailure::Stale),
+        });
     });
     worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
     worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
     let running = Running { worker, _listener: listener };
-    running.worker.post_message(&request).map_err(|_| DIED)?;
+    running.worker.post_message(&protocol::encode(job)).map_err(|_| WorkerFailure::Stopped)?;
     Ok(running)
 }
 
-fn asks_for_files(message: &Array) -> bool {
-    message.get(0) == PROTOCOL && message.get(1) == "files"
-}
-
-fn news(message: &Array) -> Option<News> {
-    let text = |at| message.get(at).as_string();
-    let progress = |stage| {
-        Some(News::Progress(
-            stage,
-            message.get(2).as_f64()? as usize,
-            message.get(3).as_f64()? as usize,
-        ))
-    };
-    if text(0)? != PROTOCOL {
-        return Some(News::Died(STALE));
-    }
-    match &*text(1)? {
-        "loading" => progress("Loading files"),
-        "reading" => progress("Reading DAG files"),
-        _ => {
-            let stop = text(4)?;
-            let workspace =
-                if stop.is_empty() { Ok(Workspace::from_json(&text(3)?).ok()?) } else { Err(stop) };
-            Some(News::Done(ImportReport::from_json(&text(2)?)?, workspace))
-        }
-    }
+fn as_pair(file: NamedBlob) -> Array {
+    Array::of2(&file.path.into(), &file.blob)
 }
