@@ -43,6 +43,8 @@ pub struct Options {
     pub release: Option<Release>,
     /// Whether the DAG files were named one by one, so that the base keeps its other DAGs.
     pub only_some_dags: bool,
+    /// Whether a DAG folder beside a workspace is a proposed change, even beside fresh exports.
+    pub folder_is_change: bool,
 }
 
 #[derive(Debug)]
@@ -53,8 +55,8 @@ pub struct Import {
 
 /// Reads files of any kind, in any order. `progress` hears how many DAG files are done, and of how many.
 pub fn read(files: Files, options: Options, progress: &mut dyn FnMut(usize, usize)) -> Import {
-    let (files, problems) = files.into_sorted();
-    let mut report = ImportReport { problems, ..ImportReport::default() };
+    let mut report = ImportReport::default();
+    let files = files.into_sorted(&mut report);
     let layout = Layout::of(&files, &mut report);
     let parts = Parts::read(&layout.exports, &mut report);
     let workspace = build::build(parts, &layout, options, &mut report, progress);

@@ -8,6 +8,8 @@ use std::fmt;
 pub struct ImportReport {
     pub understood: Vec<Understood>,
     pub problems: Vec<Problem>,
+    /// The files that were zips, whatever their names. Their members are `PATH/MEMBER`.
+    pub archives: Vec<String>,
     /// What was decided where the files disagree or fall short, one sentence each.
     pub notes: Vec<String>,
     /// Whether the result builds on the base, and does not replace it.

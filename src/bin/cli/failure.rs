@@ -1,4 +1,18 @@
-use std::{fmt::Display, io, process::ExitCode};
+//! What a command says on standard error: its notes, and why it failed.
+
+use std::io::{self, Write};
+use std::{fmt::Display, process::ExitCode};
+
+/// Unlike `eprintln!`, it does not panic when standard error is closed.
+pub fn warn(line: impl Display) {
+    writeln!(io::stderr(), "{line}").ok();
+}
+
+pub fn notes(notes: impl IntoIterator<Item = impl Display>) {
+    for note in notes {
+        warn(format!("note: {note}"));
+    }
+}
 
 /// What ends a command with exit code 2.
 #[derive(Debug)]
@@ -18,8 +32,8 @@ impl Failure {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;
             }
-            Self::Output(error) => eprintln!("rolecall: cannot write the output: {error}"),
-            Self::Input(message) => eprintln!("rolecall: {message}"),
+            Self::Output(error) => warn(format!("rolecall: cannot write the output: {error}")),
+            Self::Input(message) => warn(format!("rolecall: {message}")),
         }
         ExitCode::from(2)
     }

@@ -1,8 +1,9 @@
 //! `rolecall import`
 
-use crate::{Failure, source};
+use crate::failure::{Failure, notes};
+use crate::source;
 use rolecall::engine;
-use rolecall::import::Kind;
+use rolecall::import::{Kind, Options};
 use rolecall::workspace::Workspace;
 use std::io::{self, Write};
 use std::{fs, path::Path, path::PathBuf, process::ExitCode};
@@ -17,7 +18,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
-    let (workspace, report) = arguments.inputs.import()?;
+    let source::Imported { workspace, import } = arguments.inputs.import(Options::default())?;
+    let report = import.report;
     let path = &arguments.output;
     let failure =
         |cause: &dyn std::fmt::Display| Failure::input(format!("{}: {cause}", path.display()));
@@ -28,9 +30,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     for understood in &report.understood {
         writeln!(out, "{}: {}", understood.file, understood.summary)?;
     }
-    engine::assumptions(workspace.current())
-        .iter()
-        .for_each(|assumption| eprintln!("note: {assumption}"));
+    notes(engine::assumptions(workspace.current()));
     writeln!(out, "Wrote {}", path.display())?;
     Ok(ExitCode::SUCCESS)
 }

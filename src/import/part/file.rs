@@ -76,6 +76,8 @@ fn nothing_in(file: &str, text: &str) -> Flaw {
         Flaw::foreign(format!("it holds an error instead of an export: {error}"))
     } else if text.starts_with("\u{1f}\u{fffd}") || text.get(257..262) == Some("ustar") {
         Flaw::foreign("it is a tar or gzip archive; unpack it, or use a zip")
+    } else if text.starts_with("PK\u{3}\u{4}") {
+        Flaw::foreign("it is an office document; save a sheet as CSV, or paste its cells")
     } else if text.lines().any(|line| matches!(line.trim(), "No data found" | "Listed 0 items.")) {
         Flaw::skipped(None, EMPTY_LIST)
     } else {

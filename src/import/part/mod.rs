@@ -34,6 +34,8 @@ pub struct Parts {
     pub people: Vec<People>,
     pub roles: Vec<Roles>,
     pub dags: Option<Vec<Dag>>,
+    /// Whether `dags` is a page or a cut-off table, which says nothing of the DAGs that it lacks.
+    pub dags_are_partial: bool,
     pub listings: Vec<Listing>,
     pub policies: Vec<Policy>,
     pub has_ancestors: bool,
