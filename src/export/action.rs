@@ -4,7 +4,7 @@ use super::{Override, RoleChange, Sign, Step, source};
 use crate::catalog::Commands;
 use crate::model::{Address, Binding, Condition, DagFile, RoleName, Scope, Text, User};
 use crate::text::{
-    shell::{line, quote},
+    shell::{gcloud_list, line, quote},
     words::list,
 };
 use serde_json::json;
@@ -78,9 +78,10 @@ pub(super) fn binding_command(
     bucket: &str,
 ) -> String {
     let verb = if held { "add-iam-policy-binding" } else { "remove-iam-policy-binding" };
-    match on_bucket {
-        true => format!("gcloud storage buckets {verb} gs://{bucket} \\\n  {flags}"),
-        false => format!("gcloud projects {verb} {project} \\\n  {flags}"),
+    if on_bucket {
+        format!("gcloud storage buckets {verb} gs://{bucket} \\\n  {flags}")
+    } else {
+        format!("gcloud projects {verb} {project} \\\n  {flags}")
     }
 }
 
@@ -119,34 +120,33 @@ impl Step {
             Self::Wait(signs) if has.edits_permissions => Action::Wait(signs.clone()),
             Self::SyncRoles if has.creates_users => airflow("sync-perm", Vec::new(), None),
             Self::Permissions { roles, actions, resources, held } if has.edits_permissions => {
-                let words = |flag: &str, all: &[Text]| -> Vec<String> {
-                    [flag]
-                        .into_iter()
-                        .chain(all.iter().map(|word| &**word))
-                        .map(Into::into)
-                        .collect()
-                };
-                let options = [words("-a", actions), words("-r", resources)].concat();
+                let mut options = vec!["-a".to_owned()];
+                options.extend(actions.iter().map(Text::to_string));
+                options.push("-r".to_owned());
+                options.extend(resources.iter().map(Text::to_string));
                 let command = if *held { "roles add-perms" } else { "roles del-perms" };
                 airflow(command, with_roles(roles, options), None)
             }
             Self::CreateUser { user, role } if has.creates_users => create_user(user, role, has),
             Self::DeleteUser { user, is_replaced } if has.creates_users => {
                 // The address would find the new record in a second run.
-                let arguments = match has.deletes_by_email && !is_replaced {
-                    true => option("-e", "--email", &user.email),
-                    false => option("-u", "--username", &user.username),
+                let arguments = if has.deletes_by_email && !is_replaced {
+                    option("-e", "--email", &user.email)
+                } else {
+                    option("-u", "--username", &user.username)
                 };
                 // A first sign-in renames a pre-registered record, which must not pass for deleted.
                 let is_certain = has.deletes_by_email || !user.username.contains('@');
-                airflow("users delete", arguments, is_certain.then_some("User .* does not exist"))
+                let done = if is_certain { Some("User .* does not exist") } else { None };
+                airflow("users delete", arguments, done)
             }
             Self::Membership { email, role, held } if has.assigns_roles => {
                 let arguments =
                     [option("-e", "--email", email), option("-r", "--role", role)].concat();
-                match held {
-                    true => airflow("users add-role", arguments, Some("is already a member of")),
-                    false => airflow("users remove-role", arguments, Some(NOT_A_MEMBER)),
+                if *held {
+                    airflow("users add-role", arguments, Some("is already a member of"))
+                } else {
+                    airflow("users remove-role", arguments, Some(NOT_A_MEMBER))
                 }
             }
             Self::ImportUsers(changes) => Action::ChangeUsers(changes.iter().map(row).collect()),
@@ -194,7 +194,7 @@ impl Step {
     }
 }
 
-/// A later step of an earlier run may have deleted the user or the role.
+/// In a second run, the user or the role may be gone too: a later step deletes them.
 const NOT_A_MEMBER: &str = "is not a member of|is not a valid role|User .* does not exist";
 
 fn has_wildcard(file: &str) -> bool {
@@ -203,18 +203,20 @@ fn has_wildcard(file: &str) -> bool {
 
 /// Airflow would take a value with a leading dash for another option.
 fn option(short: &str, long: &str, value: &str) -> Vec<String> {
-    match value.starts_with('-') && value.len() > 1 {
-        true => vec![format!("{long}={value}")],
-        false => vec![short.to_owned(), value.to_owned()],
+    if value.starts_with('-') && value.len() > 1 {
+        vec![format!("{long}={value}")]
+    } else {
+        vec![short.to_owned(), value.to_owned()]
     }
 }
 
 /// Roles go first, since `-a` and `-r` swallow what follows them, unless one looks like an option.
 fn with_roles(roles: &[RoleName], options: Vec<String>) -> Vec<String> {
     let names = roles.iter().map(ToString::to_string).collect();
-    match roles.iter().any(|role| role.starts_with('-')) {
-        true => [options, vec!["--".to_owned()], names].concat(),
-        false => [names, options].concat(),
+    if roles.iter().any(|role| role.starts_with('-')) {
+        [options, vec!["--".to_owned()], names].concat()
+    } else {
+        [names, options].concat()
     }
 }
 
@@ -228,9 +230,10 @@ fn create_user(user: &User, role: &str, has: Commands) -> Action {
         vec!["--use-random-password".to_owned()],
     ]
     .concat();
-    match has.assigns_roles {
-        true => Action::Register { email: user.email.to_string(), role: role.into(), arguments },
-        false => Action::Airflow { command: "users create", arguments, done: None },
+    if has.assigns_roles {
+        Action::Register { email: user.email.to_string(), role: role.into(), arguments }
+    } else {
+        Action::Airflow { command: "users create", arguments, done: None }
     }
 }
 
@@ -253,9 +256,11 @@ fn binding_flags(binding: &Binding) -> String {
     // Without the flag, gcloud asks which condition is meant as soon as the policy has any.
     let condition = binding.condition.as_ref().map_or("None".to_owned(), |condition| {
         let Condition { title, expression, description } = condition;
-        let described = (!description.is_empty()).then(|| format!("description={description}"));
-        let parts = [format!("expression={expression}"), format!("title={title}")];
-        crate::text::shell::gcloud_list(&parts.into_iter().chain(described).collect::<Vec<_>>())
+        let mut parts = vec![format!("expression={expression}"), format!("title={title}")];
+        if !description.is_empty() {
+            parts.push(format!("description={description}"));
+        }
+        gcloud_list(&parts)
     });
     line(&[
         format!("--member={}", binding.member),

@@ -79,8 +79,9 @@ fn cell(text: &str) -> String {
     let parts = text.split_inclusive([';', '\t', '\r', '\n']);
     let safe: String =
         parts.flat_map(|part| [if starts_formula(part) { "'" } else { "" }, part]).collect();
-    match safe.contains([',', ';', '"', '\t', '\r', '\n']) {
-        true => format!("\"{}\"", safe.replace('"', "\"\"")),
-        false => safe,
+    if safe.contains([',', ';', '"', '\t', '\r', '\n']) {
+        format!("\"{}\"", safe.replace('"', "\"\""))
+    } else {
+        safe
     }
 }

@@ -57,7 +57,9 @@ fn part(text: &mut String, title: &str, lines: &mut dyn Iterator<Item = String>)
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {
-        escaped.extend(r"\`*_[]<>&~|$#!".contains(c).then_some('\\'));
+        if r"\`*_[]<>&~|$#!".contains(c) {
+            escaped.push('\\');
+        }
         escaped.push(if c.is_control() { ' ' } else { c });
     }
     escaped

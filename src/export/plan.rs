@@ -1,6 +1,6 @@
 //! The steps that make a draft real.
 
-use super::{Override, Step, Warning, action::Action, schedule, warning};
+use super::{Override, Step, Warning, action::Action, schedule::Schedule, warning};
 use crate::catalog::Commands;
 use crate::engine::{Draft, Engine};
 use crate::model::{Address, Version};
@@ -40,7 +40,7 @@ impl Plan {
         if (current.airflow, current.release) != (target.airflow, target.release) {
             return Err(NoPlan);
         }
-        let (steps, strays) = schedule::steps(before, after, draft);
+        let Schedule { steps, safety } = Schedule::of(before, after, draft);
         let mut plan = Self {
             address: current.address.clone(),
             airflow: current.airflow,
@@ -48,7 +48,7 @@ impl Plan {
             warnings: Vec::new(),
             left_behind: None,
         };
-        plan.warnings = warning::about(&plan, strays, before, after);
+        plan.warnings = warning::about(&plan, safety, before, after);
         Ok(plan)
     }
 
@@ -80,7 +80,7 @@ impl Plan {
         let [project, location, name] = [project, location, name].map(String::is_empty);
         let bucket = bucket.is_empty() && self.steps.iter().any(Step::needs_bucket);
         let parts = Self::NAMES.into_iter().zip([project, location, name, bucket]);
-        parts.filter_map(|(name, is_missing)| is_missing.then_some(name)).collect()
+        parts.filter(|(_, is_missing)| *is_missing).map(|(name, _)| name).collect()
     }
 
     pub(super) fn commands(&self) -> Commands {

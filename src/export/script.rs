@@ -59,11 +59,10 @@ impl Plan {
         let (steps, helpers) = (steps.join("\n"), helpers(called));
         let names = Names::of(&self.address);
         let variables = variables(&names, self.steps.iter().any(super::Step::needs_bucket));
-        let jq = match helpers.contains("jq ") {
-            true => {
-                "command -v jq >/dev/null || fail 'This script needs jq, which Cloud Shell has.'\n"
-            }
-            false => "",
+        let jq = if helpers.contains("jq ") {
+            "command -v jq >/dev/null || fail 'This script needs jq, which Cloud Shell has.'\n"
+        } else {
+            ""
         };
         let size = count(self.steps.len(), "step");
         format!(
@@ -166,11 +165,10 @@ fn helpers(mut called: Vec<&'static str>) -> String {
 
 /// Names are quoted so that nothing in them expands, which shellcheck takes for a mistake.
 fn directive(text: &str) -> &'static str {
-    match text.contains(['$', '`', '~', '‘', '’', '“', '”']) || text.contains(r"\'") {
-        true => {
-            "# shellcheck disable=SC1003,SC1111,SC1112,SC2016,SC2088 # Names are meant as they stand.\n"
-        }
-        false => "",
+    if text.contains(['$', '`', '~', '‘', '’', '“', '”']) || text.contains(r"\'") {
+        "# shellcheck disable=SC1003,SC1111,SC1112,SC2016,SC2088 # Names are meant as they stand.\n"
+    } else {
+        ""
     }
 }
 

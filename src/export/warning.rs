@@ -55,7 +55,7 @@ impl Warning {
 
 pub(super) fn about(
     plan: &Plan,
-    strays: PlanSafety,
+    safety: PlanSafety,
     before: &Engine,
     after: &Engine,
 ) -> Vec<Warning> {
@@ -69,16 +69,29 @@ pub(super) fn about(
     };
     let on_project = |step: &Step| matches!(step, Step::Binding { binding, .. } if binding.scope == Scope::Project);
     let commands = plan.airflow_commands();
-    let warnings = [
-        (admin(after) < admin(before)).then_some(Warning::NoAdmin),
-        strays.above.map(Warning::OverGrants),
-        (commands > DAILY_QUOTA).then_some(Warning::OverQuota(commands)),
-        replaced.map(Warning::Replaces),
-        strays.below.map(Warning::Interrupts),
-        plan.steps.iter().any(moves).then_some(Warning::MovesFiles),
-        plan.steps.iter().any(on_project).then_some(Warning::ProjectWide),
-    ];
-    warnings.into_iter().flatten().collect()
+    let mut warnings = Vec::new();
+    if admin(after) < admin(before) {
+        warnings.push(Warning::NoAdmin);
+    }
+    if let Some(who) = safety.above {
+        warnings.push(Warning::OverGrants(who));
+    }
+    if commands > DAILY_QUOTA {
+        warnings.push(Warning::OverQuota(commands));
+    }
+    if let Some(email) = replaced {
+        warnings.push(Warning::Replaces(email));
+    }
+    if let Some(who) = safety.below {
+        warnings.push(Warning::Interrupts(who));
+    }
+    if plan.steps.iter().any(moves) {
+        warnings.push(Warning::MovesFiles);
+    }
+    if plan.steps.iter().any(on_project) {
+        warnings.push(Warning::ProjectWide);
+    }
+    warnings
 }
 
 /// Whether anyone who is known can manage users.

@@ -11,9 +11,8 @@ const NAMED: usize = 3;
 impl Step {
     /// One line in the imperative, without a full stop.
     pub fn title(&self) -> String {
-        let give = |held: bool, what: &str, whom: &str| match held {
-            true => format!("Give {whom} {what}"),
-            false => format!("Take {what} from {whom}"),
+        let give = |held: bool, what: &str, whom: &str| {
+            if held { format!("Give {whom} {what}") } else { format!("Take {what} from {whom}") }
         };
         match self {
             Self::CreateRoles(roles) => {

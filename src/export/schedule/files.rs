@@ -60,7 +60,7 @@ fn take(progress: &mut Progress<'_>, plain_moves: bool) -> Vec<Edit> {
     }
     let edited = edited_files(progress);
     // Where a parse creates only folders' roles, one file's new role changes what another file grants.
-    let is_tangled = !edited.is_empty()
+    let must_move_together = !edited.is_empty()
         && Settings::of(&progress.environment).per_folder.is_some_and(|policy| !policy.merges)
         && progress
             .target()
@@ -69,13 +69,13 @@ fn take(progress: &mut Progress<'_>, plain_moves: bool) -> Vec<Edit> {
             .any(|role| !progress.environment.roles.contains(&role.name));
     progress.take(&|_, edit| match edit {
         Edit::MoveFile { from, to } => {
-            plain_moves != (is_tangled || edited.contains(from) || edited.contains(to))
+            plain_moves != (must_move_together || edited.contains(from) || edited.contains(to))
         }
         _ => !plain_moves && Stage::of(edit) == Some(Stage::Files),
     })
 }
 
-/// By their paths now and at the end.
+/// The files whose source changes, under both their present and their final paths.
 fn edited_files(progress: &Progress<'_>) -> FxHashSet<DagFile> {
     let mut files = FxHashSet::default();
     for edit in &progress.pending {

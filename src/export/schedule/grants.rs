@@ -4,7 +4,8 @@ use super::{Progress, structure};
 use crate::engine::{Declared, Draft, Settings};
 use crate::export::Step;
 use crate::model::{DagRights, Edit, Environment, Held, Permission, RoleName, Text};
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// Keeps a command short enough to read, and far below any limit on its length.
 const MOST_RESOURCES: usize = 200;
@@ -30,10 +31,7 @@ pub fn permissions(progress: &mut Progress<'_>, held: bool) {
         match edit {
             Edit::Permission { role, permission, .. } => {
                 if let Some(role) = progress.environment.roles.get_mut(&role) {
-                    match held {
-                        true => role.permissions.insert(permission.clone()),
-                        false => role.permissions.remove(&permission),
-                    };
+                    set(&mut role.permissions, &permission, held);
                 }
                 changes.push((role, permission));
             }
@@ -58,7 +56,8 @@ struct Readiness {
     awaits_policy: bool,
     /// Airflow 1's role sync copies User, so it must see User as the draft's first sync does.
     awaits_copy: bool,
-    settings: [Settings; 2],
+    now: Settings,
+    last: Settings,
 }
 
 impl Readiness {
@@ -70,13 +69,14 @@ impl Readiness {
             awaits_policy: structure::awaits_policy(progress),
             awaits_copy: settings.catalog.behaviour.copies_user_role
                 && !(is_parsed && (!progress.draft.syncs_roles || is_synced())),
-            settings: [settings.clone(), Settings::of(progress.target())],
+            now: settings.clone(),
+            last: Settings::of(progress.target()),
         }
     }
 
     fn allows(&self, progress: &Progress<'_>, edit: &Edit, giving: bool) -> bool {
         let exists = |role: &str| progress.environment.roles.contains(role);
-        let [now, last] = &self.settings;
+        let Self { now, last, .. } = self;
         match edit {
             Edit::Permission { role, held, .. } if *held == giving => {
                 let is_topped_up = self.awaits_policy && **role == *now.composer.no_dags_role;
@@ -103,7 +103,9 @@ impl Readiness {
 fn batches(changes: Vec<(RoleName, Permission)>, held: bool) -> Vec<Step> {
     fn group<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {
         let mut groups = BTreeMap::<K, Vec<V>>::new();
-        pairs.for_each(|(key, value)| groups.entry(key).or_default().push(value));
+        for (key, value) in pairs {
+            groups.entry(key).or_default().push(value);
+        }
         groups
     }
     let actions = group(changes.into_iter().map(|(role, it)| ((role, it.resource), it.action)));
@@ -132,10 +134,15 @@ pub fn bindings(progress: &mut Progress<'_>, giving: bool) {
     for edit in progress.take(&is_due) {
         let Edit::IamBinding { binding, held } = edit else { continue };
         let bindings = &mut Arc::make_mut(&mut progress.environment.iam).bindings;
-        match held {
-            true => bindings.insert(binding.clone()),
-            false => bindings.remove(&binding),
-        };
+        set(bindings, &binding, held);
         progress.steps.push(Step::Binding { binding, held });
+    }
+}
+
+fn set<T: Ord + Clone>(items: &mut BTreeSet<T>, item: &T, held: bool) {
+    if held {
+        items.insert(item.clone());
+    } else {
+        items.remove(item);
     }
 }

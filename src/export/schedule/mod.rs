@@ -3,7 +3,16 @@
 //! An ability needs several things at once, so giving before taking can allow what neither side
 //! does, and taking first locks people out for a while. The work is therefore cut into phases that
 //! only give or only take, and the engine judges each before it is chosen. Taking everything first
-//! is always open, so a choice never leads into a dead end.
+//! is always possible, so a choice never leads into a dead end.
+//!
+//! Say that a draft moves Ana from `pausers` (edit on DAGs) to `runners` (create on DAG Runs).
+//! Triggering needs both permissions, so she can do it neither before nor after.
+//!
+//! 1. `people::join` would give her `runners` first. With both roles she could trigger: set aside.
+//! 2. `people::leave` would take `pausers` first. If that costs her nothing that she has both before
+//!    and after, it is chosen, and the next round chooses `people::join`.
+//! 3. If it does, say because either role lets her open the UI, `people::swap` changes both roles
+//!    in one command. Only if that cannot be done is she locked out for a moment, with a warning.
 
 mod files;
 mod grants;
@@ -16,7 +25,7 @@ use crate::catalog::Commands;
 use crate::engine::{Draft, Engine, PlanSafety, Stage};
 use crate::model::{Edit, Environment};
 
-/// A point on the way.
+/// The environment after some of the steps, and what is left to do.
 #[derive(Clone)]
 struct Progress<'a> {
     draft: &'a Draft,
@@ -53,7 +62,7 @@ const PHASES: [Phase; 17] = [
     |progress| grants::bindings(progress, false),
 ];
 
-/// These cost extra commands.
+/// Tried only when every phase would give someone too much, since they cost extra commands.
 const DETOURS: [Phase; 4] = [
     people::strip,
     people::register_without_roles,
@@ -64,19 +73,49 @@ const DETOURS: [Phase; 4] = [
 /// A parse gives and takes at once, and may pass through grants that neither side has.
 const PARSES: [Phase; 3] = [structure::configure_all, files::deploy, files::move_files];
 
-/// Before and after.
-type Sides<'e> = [&'e Engine; 2];
+/// The two ends of the plan, which every point between them is judged by.
+#[derive(Clone, Copy)]
+struct Ends<'e> {
+    before: &'e Engine,
+    after: &'e Engine,
+}
 
-/// The steps, and whom they fail because no order would do.
-pub fn steps(before: &Engine, after: &Engine, draft: &Draft) -> (Vec<Step>, PlanSafety) {
-    let mut progress = Progress::start(before.environment(), draft);
-    let (mut steps, mut all) = (Vec::new(), PlanSafety::default());
-    while let Some((next, strays)) = progress.advance([before, after]) {
-        progress = next;
-        steps.append(&mut progress.steps);
-        all = PlanSafety { above: all.above.or(strays.above), below: all.below.or(strays.below) };
+/// Where a phase would lead, and whom that would give too much or too little.
+#[derive(Clone)]
+struct Candidate<'a> {
+    next: Progress<'a>,
+    safety: PlanSafety,
+}
+
+impl Candidate<'_> {
+    fn harms_nobody(&self) -> bool {
+        self.safety == PlanSafety::default()
     }
-    (steps, all)
+
+    fn over_grants_nobody(&self) -> bool {
+        self.safety.above.is_none()
+    }
+}
+
+#[derive(Default)]
+pub struct Schedule {
+    pub steps: Vec<Step>,
+    /// Who has too much or too little on the way, because no order avoids it.
+    pub safety: PlanSafety,
+}
+
+impl Schedule {
+    pub fn of(before: &Engine, after: &Engine, draft: &Draft) -> Self {
+        let mut progress = Progress::start(before.environment(), draft);
+        let mut all = Self::default();
+        while let Some(Candidate { next, safety }) = progress.advance(Ends { before, after }) {
+            progress = next;
+            all.steps.append(&mut progress.steps);
+            all.safety.above = all.safety.above.or(safety.above);
+            all.safety.below = all.safety.below.or(safety.below);
+        }
+        all
+    }
 }
 
 impl<'a> Progress<'a> {
@@ -94,56 +133,56 @@ impl<'a> Progress<'a> {
     }
 
     /// The first phase that harms nobody, else one that only interrupts, else any.
-    fn advance(&self, sides: Sides<'_>) -> Option<(Self, PlanSafety)> {
-        let judged = |phase: &Phase| self.judged(*phase, sides);
+    fn advance(&self, ends: Ends<'_>) -> Option<Candidate<'a>> {
+        let try_phase = |phase: &Phase| self.try_phase(*phase, ends);
         let mut tried = Vec::new();
-        for candidate in PHASES.iter().filter_map(judged) {
-            if candidate.1 == PlanSafety::default() {
+        for candidate in PHASES.iter().filter_map(try_phase) {
+            if candidate.harms_nobody() {
                 return Some(candidate);
             }
             tried.push(candidate);
         }
-        let is_safe = |(_, strays): &(Self, PlanSafety)| strays.above.is_none();
         let first = tried.first()?.clone();
-        self.judged(people::swap, sides)
-            .filter(|(_, strays)| *strays == PlanSafety::default())
-            .or_else(|| tried.into_iter().find(is_safe))
-            .or_else(|| DETOURS.iter().filter_map(judged).find(is_safe))
-            .or_else(|| PARSES.iter().find_map(|phase| self.shielded(*phase, sides)))
+        self.try_phase(people::swap, ends)
+            .filter(Candidate::harms_nobody)
+            .or_else(|| tried.into_iter().find(Candidate::over_grants_nobody))
+            .or_else(|| DETOURS.iter().filter_map(try_phase).find(Candidate::over_grants_nobody))
+            .or_else(|| PARSES.iter().find_map(|phase| self.try_with_suspensions(*phase, ends)))
             .or(Some(first))
     }
 
-    /// Where a phase leads, if it has anything to do, and whom that fails.
-    fn judged(&self, phase: Phase, [before, after]: Sides<'_>) -> Option<(Self, PlanSafety)> {
+    /// Nothing, if the phase has nothing to do.
+    fn try_phase(&self, phase: Phase, ends: Ends<'_>) -> Option<Candidate<'a>> {
         let mut next = Self { steps: Vec::new(), ..self.clone() };
         phase(&mut next);
         if next.steps.is_empty() {
             return None;
         }
-        let strays = match next.environment == *next.target() {
-            true => PlanSafety::default(),
-            false => PlanSafety::find([before, &Engine::new(next.environment.clone()), after]),
+        let safety = if next.environment == *next.target() {
+            PlanSafety::default()
+        } else {
+            PlanSafety::find([ends.before, &Engine::new(next.environment.clone()), ends.after])
         };
-        Some((next, strays))
+        Some(Candidate { next, safety })
     }
 
-    /// The phase, once those whom it would give too much are without their roles for a while.
-    fn shielded(&self, phase: Phase, sides: Sides<'_>) -> Option<(Self, PlanSafety)> {
-        let (mut start, mut held) = (self.clone(), Vec::new());
-        start.steps.clear();
+    /// The phase, after taking all roles for a while from those whom it would give too much.
+    fn try_with_suspensions(&self, phase: Phase, ends: Ends<'_>) -> Option<Candidate<'a>> {
+        let mut start = Self { steps: Vec::new(), ..self.clone() };
+        let mut suspended = Vec::new();
         loop {
-            let (mut next, strays) = start.judged(phase, sides)?;
-            let Some(who) = &strays.above else {
-                next.steps.splice(..0, start.steps);
-                return Some((next, strays));
+            let mut candidate = start.try_phase(phase, ends)?;
+            let Some(who) = &candidate.safety.above else {
+                candidate.next.steps.splice(..0, start.steps);
+                return Some(candidate);
             };
             let roles = &self.environment.users.get(who.email()?)?.roles;
-            if held.contains(&roles) {
+            if suspended.contains(&roles) {
                 return None;
             }
-            held.push(roles);
+            suspended.push(roles);
             start = self.clone();
-            people::suspend(&mut start, &held);
+            people::suspend(&mut start, &suspended);
         }
     }
 

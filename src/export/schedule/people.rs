@@ -12,40 +12,41 @@ const MOST_SINGLE_COMMANDS: usize = 6;
 type Roles = BTreeSet<RoleName>;
 
 /// Someone's record as it is now, and as the draft has it.
-struct Case<'a> {
+struct Record<'a> {
     now: Option<&'a User>,
     last: Option<&'a User>,
     /// Whether the record that they have now is to be deleted.
-    is_doomed: bool,
+    is_to_be_deleted: bool,
 }
 
-impl Case<'_> {
+impl Record<'_> {
     /// The roles that they have and are to have, if they keep their record and those differ.
     fn kept(&self) -> Option<(&Roles, &Roles)> {
         Some((&self.now?.roles, &self.last?.roles))
-            .filter(|(now, last)| !self.is_doomed && now != last)
+            .filter(|(now, last)| !self.is_to_be_deleted && now != last)
     }
 
     fn newcomer(&self) -> Option<&User> {
-        self.last.filter(|_| self.now.is_none() || self.is_doomed)
+        self.last.filter(|_| self.now.is_none() || self.is_to_be_deleted)
     }
 }
 
 pub fn register(progress: &mut Progress<'_>) {
-    let changes = changes(progress, true, &|case| Some(case.newcomer()?.roles.clone()));
+    let changes = changes(progress, true, &|record| Some(record.newcomer()?.roles.clone()));
     carry_out(progress, changes, false);
 }
 
 /// Keeps them from the registration role while they cannot yet have their own roles.
 pub fn register_without_roles(progress: &mut Progress<'_>) {
-    let changes = changes(progress, true, &|case| case.newcomer().map(|_| Roles::new()));
+    let changes = changes(progress, true, &|record| record.newcomer().map(|_| Roles::new()));
     carry_out(progress, changes, false);
 }
 
 pub fn join(progress: &mut Progress<'_>) {
     let exists = |role: &&RoleName| progress.environment.roles.contains(role);
-    let changes = changes(progress, false, &|case| {
-        case.kept()
+    let changes = changes(progress, false, &|record| {
+        record
+            .kept()
             .map(|(now, last)| now.iter().chain(last.iter().filter(exists)).cloned().collect())
     });
     carry_out(progress, changes, false);
@@ -53,8 +54,8 @@ pub fn join(progress: &mut Progress<'_>) {
 
 /// A role that is to be deleted takes its members with it.
 pub fn leave(progress: &mut Progress<'_>) {
-    let changes = changes(progress, false, &|case| {
-        let (now, last) = case.kept()?;
+    let changes = changes(progress, false, &|record| {
+        let (now, last) = record.kept()?;
         let stays =
             |role: &&RoleName| last.contains(*role) || !progress.target().roles.contains(role);
         Some(now.iter().filter(stays).cloned().collect())
@@ -64,9 +65,12 @@ pub fn leave(progress: &mut Progress<'_>) {
 
 /// Takes away now what deleting a user or a role would take away later.
 pub fn strip(progress: &mut Progress<'_>) {
-    let changes = changes(progress, false, &|case| match case.is_doomed {
-        true => Some(Roles::new()),
-        false => case.kept().map(|(now, last)| now & last),
+    let changes = changes(progress, false, &|record| {
+        if record.is_to_be_deleted {
+            Some(Roles::new())
+        } else {
+            record.kept().map(|(now, last)| now & last)
+        }
     });
     carry_out(progress, changes, false);
 }
@@ -74,7 +78,7 @@ pub fn strip(progress: &mut Progress<'_>) {
 /// Takes all roles from those who hold one of these sets. [`join`] gives them back.
 pub fn suspend(progress: &mut Progress<'_>, held: &[&Roles]) {
     let changes =
-        changes(progress, false, &|case| held.contains(&&case.now?.roles).then(Roles::new));
+        changes(progress, false, &|record| held.contains(&&record.now?.roles).then(Roles::new));
     carry_out(progress, changes, false);
 }
 
@@ -95,32 +99,32 @@ pub fn swap_many(progress: &mut Progress<'_>) {
 }
 
 fn final_roles(progress: &Progress<'_>) -> Vec<RoleChange> {
-    let mut changes = changes(progress, true, &|case| {
-        let new = case.last.filter(|_| case.now.is_none()).map(|user| &user.roles);
-        new.or(case.kept().map(|(_, last)| last)).cloned()
+    let mut changes = changes(progress, true, &|record| {
+        let new = record.last.filter(|_| record.now.is_none()).map(|user| &user.roles);
+        new.or(record.kept().map(|(_, last)| last)).cloned()
     });
     changes.retain(|change| can_import(progress, change));
     changes
 }
 
-/// What gives each person the roles that `wanted` says, where all of those exist. With `creates`,
-/// someone who is to get a new record gets it now.
+/// The changes that give each person the roles that `wanted` returns for them. Someone is left for
+/// later if one of those roles does not exist yet. With `creates`, new records are made too.
 fn changes(
     progress: &Progress<'_>,
     creates: bool,
-    wanted: &dyn Fn(&Case<'_>) -> Option<Roles>,
+    wanted: &dyn Fn(&Record<'_>) -> Option<Roles>,
 ) -> Vec<RoleChange> {
     let environment = &progress.environment;
     if !environment.role_bindings.is_empty() {
         return Vec::new();
     }
-    let doomed = doomed(progress);
+    let to_delete = to_delete(progress);
     let change =
         |(now, last): (Option<&User>, Option<&User>)| {
             let email = &now.or(last)?.email;
-            let case = Case { now, last, is_doomed: doomed.contains(email) };
-            let roles = wanted(&case)?;
-            let create = case.newcomer().filter(|_| creates).cloned();
+            let record = Record { now, last, is_to_be_deleted: to_delete.contains(email) };
+            let roles = wanted(&record)?;
+            let create = record.newcomer().filter(|_| creates).cloned();
             let had =
                 now.filter(|_| create.is_none()).map(|user| user.roles.clone()).unwrap_or_default();
             let (add, remove) = (&roles - &had, &had - &roles);
@@ -131,7 +135,7 @@ fn changes(
     environment.users.join(&progress.target().users).filter_map(change).collect()
 }
 
-fn doomed<'a>(progress: &'a Progress<'_>) -> FxHashSet<&'a Email> {
+fn to_delete<'a>(progress: &'a Progress<'_>) -> FxHashSet<&'a Email> {
     let email = |edit: &'a Edit| match edit {
         Edit::RemoveUser { email } => Some(email),
         _ => None,
@@ -177,10 +181,19 @@ fn carry_out(progress: &mut Progress<'_>, changes: Vec<RoleChange>, at_one_strok
     let created = singles.iter().filter(|change| change.create.is_some());
     let needs_spare = progress.commands.deletes_roles
         && created.chain(&batch).any(|change| ends_without_roles(progress, change));
-    let mut steps = Vec::from_iter(needs_spare.then(|| Step::CreateRoles(vec![SPARE_ROLE.into()])));
-    singles.iter().for_each(|change| single_commands(progress, change, &mut steps));
-    steps.extend((!batch.is_empty()).then_some(Step::ImportUsers(batch)));
-    steps.extend(needs_spare.then(|| Step::DeleteRole(SPARE_ROLE.into())));
+    let mut steps = Vec::new();
+    if needs_spare {
+        steps.push(Step::CreateRoles(vec![SPARE_ROLE.into()]));
+    }
+    for change in &singles {
+        single_commands(progress, change, &mut steps);
+    }
+    if !batch.is_empty() {
+        steps.push(Step::ImportUsers(batch));
+    }
+    if needs_spare {
+        steps.push(Step::DeleteRole(SPARE_ROLE.into()));
+    }
     progress.steps = steps;
 
     let mut registered = FxHashSet::default();
@@ -205,8 +218,9 @@ fn single_commands(progress: &Progress<'_>, change: &RoleChange, steps: &mut Vec
     };
     let mut add = change.add.iter();
     if let Some(user) = change.create.clone() {
-        let old = progress.environment.users.get(&change.email).cloned();
-        steps.extend(old.map(|user| Step::DeleteUser { user, is_replaced: true }));
+        if let Some(old) = progress.environment.users.get(&change.email) {
+            steps.push(Step::DeleteUser { user: old.clone(), is_replaced: true });
+        }
         match add.next() {
             Some(role) => steps.push(Step::CreateUser { user, role: role.clone() }),
             None if progress.commands.deletes_roles => {
@@ -232,17 +246,18 @@ pub fn delete(progress: &mut Progress<'_>) {
     };
     for edit in progress.take(&is_for_good) {
         let Edit::RemoveUser { email } = edit else { continue };
-        let user = progress.environment.users.get(&email).cloned();
-        progress.steps.extend(user.map(|user| Step::DeleteUser { user, is_replaced: false }));
+        if let Some(user) = progress.environment.users.get(&email) {
+            progress.steps.push(Step::DeleteUser { user: user.clone(), is_replaced: false });
+        }
         progress.environment.users.remove(&email);
     }
 }
 
 pub fn activate(progress: &mut Progress<'_>, active: bool) {
-    let (users, doomed) = (progress.environment.users.clone(), doomed(progress));
+    let (users, to_delete) = (progress.environment.users.clone(), to_delete(progress));
     let is_due = |(now, last): (Option<&User>, Option<&User>)| {
         let email = &now?.email;
-        (now?.inactive == active && last?.inactive != active && !doomed.contains(email))
+        (now?.inactive == active && last?.inactive != active && !to_delete.contains(email))
             .then(|| email.clone())
     };
     let due: Vec<_> = users.differences(&progress.target().users).filter_map(is_due).collect();

@@ -80,7 +80,9 @@ pub fn parse(progress: &mut Progress<'_>, edits: &[Edit]) {
         // The web server restarts before the parse creates any role.
         let restarted = Environment { overrides: after.overrides.clone(), ..before.clone() };
         let restarted = Draft::after_role_sync(&restarted);
-        restarted.roles.iter().for_each(|role| after.roles.insert(role.clone()));
+        for role in restarted.roles.iter() {
+            after.roles.insert(role.clone());
+        }
     }
     if behaviour.copies_user_role && after.grants != before.grants {
         // Airflow 1 reads access_control only in a role sync.

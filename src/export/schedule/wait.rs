@@ -31,12 +31,17 @@ pub fn after_parse(before: &Environment, progress: &Progress<'_>) -> Vec<Step> {
         (changed && (*held || is_declared())).then(|| id.clone())
     };
     let unseen: BTreeSet<_> = progress.pending.iter().filter_map(is_undone_by_parse).collect();
-    let wait = (!signs.is_empty()).then_some(Step::Wait(signs));
-    let pause = (!unseen.is_empty()).then(|| Step::AwaitParse(unseen.into_iter().collect()));
-    wait.into_iter().chain(pause).collect()
+    let mut steps = Vec::new();
+    if !signs.is_empty() {
+        steps.push(Step::Wait(signs));
+    }
+    if !unseen.is_empty() {
+        steps.push(Step::AwaitParse(unseen.into_iter().collect()));
+    }
+    steps
 }
 
-/// Whoever deploys these is asked to see them parsed.
+/// These need no wait of their own: the step that deploys them already asks for one.
 fn deployed(step: &Step) -> impl Iterator<Item = &DagId> {
     let changes = match step {
         Step::Deploy(changes) => changes.as_slice(),
@@ -59,7 +64,8 @@ fn no_dags_role(before: &Environment, progress: &Progress<'_>) -> Option<Sign> {
     })
 }
 
-/// A grant that certainly comes or goes with the parse. It stays so to the end, for a second run.
+/// A grant that certainly comes or goes with the parse. No later step may change it, or a second
+/// run of the script would wait for ever.
 fn sign(dag: &DagId, before: &Environment, progress: &Progress<'_>) -> Option<Sign> {
     let [old, new, last] =
         [before, &progress.environment, progress.target()].map(|side| side.grants_on(dag));
