@@ -1,4 +1,5 @@
-//! How stock Airflow's syncs differ by release. The recordings check all but `fault_stops_other_dags`.
+//! How stock Airflow differs by release. The recordings check what concerns syncs, but for
+//! `fault_stops_other_dags`.
 
 use crate::model::{DagRight, Release};
 
@@ -21,6 +22,14 @@ pub struct Behaviour {
     pub restores_defaults: bool,
     /// Whether a role sync copies User into custom roles, and not only the right to open the UI.
     pub copies_user_role: bool,
+    /// Whether an import error is hidden from those who read no DAG of its file.
+    pub scopes_import_errors: bool,
+    /// Whether late Composer builds also show an import error to its folder's role.
+    pub folder_may_see_import_errors: bool,
+    /// Whether the REST API gives every DAG's audit rows to whoever may read audit logs.
+    pub api_shares_audit_log: bool,
+    /// Whether the REST API gives any DAG's source to whoever may read DAG code.
+    pub api_shares_code: bool,
 }
 
 impl Behaviour {
@@ -36,6 +45,10 @@ impl Behaviour {
             fault_stops_other_dags: release == V1_10,
             restores_defaults: release != V1_10,
             copies_user_role: release == V1_10,
+            scopes_import_errors: release >= V2_6,
+            folder_may_see_import_errors: (V2_9..=V2_11).contains(&release),
+            api_shares_audit_log: (V2_1..=V2_11).contains(&release),
+            api_shares_code: (V2_1..=V2_6).contains(&release),
         }
     }
 }

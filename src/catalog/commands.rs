@@ -15,6 +15,8 @@ pub struct Commands {
     pub edits_permissions: bool,
     /// `users delete -e`
     pub deletes_by_email: bool,
+    /// The first gcloud that runs commands on this version, where that is a recent one.
+    pub oldest_gcloud: Option<u16>,
 }
 
 impl Commands {
@@ -24,7 +26,14 @@ impl Commands {
             assigns_roles: airflow.at_least(2, 0, 0),
             deletes_roles: airflow.at_least(2, 4, 3),
             edits_permissions: airflow.at_least(2, 5, 1),
-            deletes_by_email: airflow.at_least(2, 6, 3),
+            deletes_by_email: airflow.at_least(2, 4, 3),
+            oldest_gcloud: match (airflow.major, airflow.minor) {
+                (..3, _) | (3, ..2) => None,
+                (3, 2) => Some(578),
+                (3, 3) => Some(582),
+                // gcloud 588 refuses 3.4.
+                _ => Some(589),
+            },
         }
     }
 }

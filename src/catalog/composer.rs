@@ -113,9 +113,24 @@ impl Composer {
         }
     }
 
+    /// Whether `container.pods.exec` runs Airflow's commands, if that is known. Google documents
+    /// it before Composer 2.4.0. Composer 3, which Airflow 3 needs, has no cluster in the project.
+    pub fn cluster_runs_commands(airflow: Version, composer: Option<Version>) -> Option<bool> {
+        match composer {
+            Some(composer) if composer.major >= 3 => Some(false),
+            Some(composer) if !composer.at_least(2, 4, 0) => Some(true),
+            None if airflow.major >= 3 => Some(false),
+            _ => None,
+        }
+    }
+
     /// Composer's name for a recorded term. Airflow 1 names the user pages after the way of signing in.
     pub(super) fn alias(term: &str) -> Option<&'static str> {
-        (term == "can_edit UserDBModelView").then_some("can_edit UserRemoteUserModelView")
+        match term {
+            "can_edit UserDBModelView" => Some("can_edit UserRemoteUserModelView"),
+            "can_list UserDBModelView" => Some("can_list UserRemoteUserModelView"),
+            _ => None,
+        }
     }
 
     /// Whether this is one of the menu links that Composer gives to every role at each sync.

@@ -1,6 +1,6 @@
 //! Google Cloud IAM, as far as it bears on one environment.
 
-use super::{IamRole, MemberId, Text, is_default};
+use super::{IamRole, MemberId, Text, fold_case, is_default};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -64,7 +64,7 @@ pub struct Condition {
 /// Who a [`MemberId`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Member<'a> {
-    /// A user, a service account or a workforce identity.
+    /// A user, a service account, a workforce identity, or a workload pool, which holds no people.
     Person(&'a str),
     /// A Google group or a workforce principal set.
     Group(&'a str),
@@ -80,7 +80,7 @@ pub enum Member<'a> {
 impl MemberId {
     /// The member that names one person.
     pub fn person(email: &str) -> Self {
-        if email.starts_with("principal://") {
+        if email.starts_with("principal://") || Self::is_workload_pool(email) {
             email.into()
         } else if email.ends_with(".gserviceaccount.com") {
             format!("serviceAccount:{email}").into()
@@ -89,11 +89,17 @@ impl MemberId {
         }
     }
 
+    /// Whether a member stands for programs that sign in from elsewhere, such as a CI service.
+    pub fn is_workload_pool(member: &str) -> bool {
+        member.starts_with("principal") && fold_case(member).contains("/workloadidentitypools/")
+    }
+
     pub fn member(&self) -> Member<'_> {
         match self.split_once(':').unwrap_or((self, "")) {
             ("user" | "serviceAccount", address) => Member::Person(address),
             ("principal", _) => Member::Person(self),
             ("group", address) => Member::Group(address),
+            ("principalSet", _) if Self::is_workload_pool(self) => Member::Person(self),
             ("principalSet", _) => Member::Group(self),
             ("domain", domain) => Member::Domain(domain),
             ("allUsers" | "allAuthenticatedUsers", _) => Member::Everyone,
@@ -119,10 +125,12 @@ pub enum IamPermission {
     GetSourceCode,
     CreateObjects,
     GetObjects,
+    /// Reaches Airflow's containers, where the environment's cluster is in the project.
+    ExecInPods,
 }
 
 impl IamPermission {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::GetEnvironment,
         Self::UpdateEnvironment,
         Self::ExecuteCommand,
@@ -132,6 +140,7 @@ impl IamPermission {
         Self::GetSourceCode,
         Self::CreateObjects,
         Self::GetObjects,
+        Self::ExecInPods,
     ];
 
     pub fn name(self) -> &'static str {
@@ -145,6 +154,7 @@ impl IamPermission {
             Self::GetSourceCode => "composer.dags.getSourceCode",
             Self::CreateObjects => "storage.objects.create",
             Self::GetObjects => "storage.objects.get",
+            Self::ExecInPods => "container.pods.exec",
         }
     }
 

@@ -133,6 +133,7 @@ pub fn sign_in_title(sign_in: SignIn<'_>) -> &'static str {
         SignIn::Inactive(_) => "Inactive",
         SignIn::Collision(_) => "Locked out",
         SignIn::Registers(_)
+        | SignIn::RegistersBound
         | SignIn::MissingRole(_, MissingRole::RegistersWithoutRoles | MissingRole::Unknown) => {
             "Never signed in"
         }

@@ -136,12 +136,17 @@ fn account_clause(old: SignIn<'_>, new: SignIn<'_>) -> Option<String> {
         }
         (Inactive(_), Returning(_) | PreRegistered(_)) => "they are reactivated".to_owned(),
         (Returning(_) | PreRegistered(_), Inactive(_)) => "they are deactivated".to_owned(),
-        (Collision(_) | Registers(_) | MissingRole(..), PreRegistered(_)) => {
+        (Collision(_) | Registers(_) | RegistersBound | MissingRole(..), PreRegistered(_)) => {
             "they are pre-registered".to_owned()
         }
-        (Registers(_) | MissingRole(..), Returning(_)) => "they have signed in".to_owned(),
+        (Registers(_) | RegistersBound | MissingRole(..), Returning(_)) => {
+            "they have signed in".to_owned()
+        }
+        (RegistersBound, Registers(new)) => format!("a first sign-in now gives {}", new.role),
         (_, Registers(new)) => format!("their user is deleted, so they come back as {}", new.role),
-        (_, MissingRole(..)) if old.user().is_some() => "their user is deleted".to_owned(),
+        (_, MissingRole(..) | RegistersBound) if old.user().is_some() => {
+            "their user is deleted".to_owned()
+        }
         (_, Collision(_)) if !matches!(old, Collision(_)) => {
             "their record locks them out".to_owned()
         }

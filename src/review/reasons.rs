@@ -19,13 +19,14 @@ pub fn headline(who: &Who, question: &Question, verdict: Verdict) -> String {
 }
 
 pub fn iam_reason(reason: &IamReason) -> String {
-    let (binding, undefined_role, unlisted_group) = match &reason.source {
-        IamSource::Binding { binding, undefined_role, unlisted_group } => (binding, *undefined_role, unlisted_group),
-        IamSource::Newcomer => return "Someone new is a person who has just been given it.".to_owned(),
-        IamSource::MissingPolicy(MissingPolicy::Project) if reason.verdict == Verdict::Allow => return "Assumed: the project's IAM policy was not given.".to_owned(),
-        IamSource::MissingPolicy(MissingPolicy::Project) => return "The project's IAM policy was not given.".to_owned(),
-        IamSource::MissingPolicy(MissingPolicy::Bucket) => return "The bucket's IAM policy was not given.".to_owned(),
-        IamSource::MissingPolicy(MissingPolicy::Ancestors) => return "They may inherit it from a folder or the organization, whose policies were not given.".to_owned(),
+    let (binding, undefined_role, unlisted_group, through_cluster) = match &reason.source {
+        IamSource::Binding { binding, undefined_role, unlisted_group, through_cluster } => {
+            (binding, *undefined_role, unlisted_group, *through_cluster)
+        }
+        IamSource::Newcomer => {
+            return "Someone new is a person who has just been given it.".to_owned();
+        }
+        IamSource::MissingPolicy(policy) => return missing_policy(*policy, reason.verdict).into(),
     };
     let to = match binding.member.member() {
         Member::Person(_) => "them".to_owned(),
@@ -35,25 +36,49 @@ pub fn iam_reason(reason: &IamReason) -> String {
         Scope::Ancestor(name) => name.to_string(),
         scope => format!("the {}", scope.name()),
     };
-    let doubts = [
-        undefined_role.then(|| "that role's permissions are not known".to_owned()),
-        unlisted_group.as_ref().map(|group| format!("the members of {group} were not given")),
-        binding
-            .condition
-            .as_ref()
-            .map(|condition| format!("only under the condition \"{}\"", condition.title)),
-    ];
-    match list(doubts.into_iter().flatten(), "and") {
-        doubts if doubts.is_empty() => format!("{} is granted to {to} on {on}.", binding.role),
-        doubts => format!("{} is granted to {to} on {on}, but {doubts}.", binding.role),
+    let mut doubts = Vec::new();
+    if undefined_role {
+        doubts.push("that role's permissions are not known".to_owned());
+    }
+    if let Some(group) = unlisted_group {
+        doubts.push(match group.split_once(':') {
+            Some(("maybeGroup", address)) => format!("{address}, which is in it, may be a group"),
+            Some(("unlistedMembersOf", address)) => format!("the list of {address} is cut off"),
+            _ => format!("the members of {group} were not given"),
+        });
+    }
+    if let Some(condition) = &binding.condition {
+        doubts.push(format!("only under the condition \"{}\"", condition.title));
+    }
+    let mut text = format!("{} is granted to {to} on {on}", binding.role);
+    if !doubts.is_empty() {
+        text += &format!(", but {}", list(doubts, "and"));
+    }
+    if through_cluster {
+        text += ". It has container.pods.exec, which runs commands in the environment's cluster \
+                 before Composer 2.4.0, and probably on any later Composer 2";
+    }
+    text + "."
+}
+
+fn missing_policy(policy: MissingPolicy, verdict: Verdict) -> &'static str {
+    match policy {
+        MissingPolicy::Project if verdict == Verdict::Allow => {
+            "Assumed: the project's IAM policy was not given."
+        }
+        MissingPolicy::Project => "The project's IAM policy was not given.",
+        MissingPolicy::Bucket => "The bucket's IAM policy was not given.",
+        MissingPolicy::Ancestors => {
+            "They may inherit it from a folder or the organization, whose policies were not given."
+        }
     }
 }
 
 /// What happens at their next sign-in.
 pub fn sign_in_story(sign_in: SignIn<'_>) -> String {
-    let source = |registration: &Registration| match registration.is_default {
-        true => format!("the default of {}", config_key(registration.key)),
-        false => format!("set by {}", config_key(registration.key)),
+    let source = |registration: &Registration| {
+        let how = if registration.is_default { "the default of" } else { "set by" };
+        format!("{how} {}", config_key(registration.key))
     };
     match sign_in {
         SignIn::ClassicUi => "[webserver]rbac is off, so Airflow has no users or roles: whoever passes IAM can do everything.".to_owned(),
@@ -62,6 +87,7 @@ pub fn sign_in_story(sign_in: SignIn<'_>) -> String {
         SignIn::Inactive(_) => "Their record is inactive, so Airflow refuses them and does not register them again.".to_owned(),
         SignIn::Collision(user) => format!("Their record has the username \"{}\", which no sign-in matches, and its e-mail address blocks a new record.", user.username),
         SignIn::Registers(registration) => format!("Their first sign-in registers them as {}, {}.", registration.role, source(registration)),
+        SignIn::RegistersBound => "Their first sign-in registers them with the roles that are bound to them. Role bindings void the registration role.".to_owned(),
         SignIn::MissingRole(registration, outcome) => {
             let outcome = match outcome {
                 MissingRole::Refuses => "so their first sign-in fails with error 403",

@@ -2,7 +2,7 @@
 
 use crate::engine::{Declared, Engine, Origin, Rest};
 use crate::model::{DagId, DagRight, Doubt, Edit, Held};
-use crate::text::words::{count, list};
+use crate::text::words::{count, list, some_of};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,18 +16,20 @@ enum Kind {
     Wiped,
     Stale,
     Inherited,
-    Doubted,
+    Unread,
+    Unpublished,
     Created,
     ToppedUp,
     MovedAlong,
 }
 
 impl Kind {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Wiped,
         Self::Stale,
         Self::Inherited,
-        Self::Doubted,
+        Self::Unread,
+        Self::Unpublished,
         Self::Created,
         Self::ToppedUp,
         Self::MovedAlong,
@@ -44,7 +46,7 @@ impl Kind {
                 "New DAGs inherit {} from deleted ones with the same id",
                 count(many, "grant")
             ),
-            Self::Doubted => {
+            Self::Unread | Self::Unpublished => {
                 format!("After the sync, the grants on {} cannot be known", count(many, "DAG"))
             }
             Self::Created => format!("Composer creates {} by itself", count(many, "role")),
@@ -53,6 +55,21 @@ impl Kind {
             }
             Self::MovedAlong => format!("Several DAGs move together in {}", count(many, "file")),
         }
+    }
+
+    /// A doubt has one cause for all its DAGs, and so one line.
+    fn folded(self, details: Vec<String>) -> Vec<String> {
+        let cause = match self {
+            Self::Unread if details.len() == 1 => {
+                "its access_control is not known. A manifest settles it: see `rolecall manifest-script`"
+            }
+            Self::Unread => {
+                "their access_control is not known. A manifest settles it: see `rolecall manifest-script`"
+            }
+            Self::Unpublished => "what Composer does here is not published",
+            _ => return details,
+        };
+        vec![format!("{}: {cause}", some_of(details.iter(), 2))]
     }
 }
 
@@ -92,10 +109,9 @@ pub fn side_effects(before: &Engine, after: &Engine, edits: &[Edit]) -> Vec<Side
                     }),
                     "and",
                 );
-                found.extend(
-                    (!unasked.is_empty())
-                        .then(|| (Kind::ToppedUp, format!("{}: {unasked}", role.name))),
-                );
+                if !unasked.is_empty() {
+                    found.push((Kind::ToppedUp, format!("{}: {unasked}", role.name)));
+                }
             }
             _ => {}
         }
@@ -124,7 +140,10 @@ pub fn side_effects(before: &Engine, after: &Engine, edits: &[Edit]) -> Vec<Side
             .filter(|(each, _)| *each == kind)
             .map(|(_, detail)| detail.clone())
             .collect();
-        (!details.is_empty()).then(|| SideEffect { summary: kind.summary(details.len()), details })
+        if details.is_empty() {
+            return None;
+        }
+        Some(SideEffect { summary: kind.summary(details.len()), details: kind.folded(details) })
     };
     Kind::ALL.into_iter().filter_map(effect).collect()
 }
@@ -171,10 +190,9 @@ fn on_dag(
             _ => None,
         };
         for right in grant.rights.iter() {
-            found.extend(
-                kind(right)
-                    .map(|kind| (kind, format!("{role}: {}", before.catalog().spell(right, dag)))),
-            );
+            if let Some(kind) = kind(right) {
+                found.push((kind, format!("{role}: {}", before.catalog().spell(right, dag))));
+            }
         }
     }
     let doubts = has.doubt > had.doubt
@@ -182,11 +200,6 @@ fn on_dag(
     if doubts {
         let unread =
             is.is_some_and(|declared| declared.rest != Rest::Nothing) || has.doubt != Doubt::Nobody;
-        let why = if unread {
-            "its access_control is not known"
-        } else {
-            "what Composer does here is not published"
-        };
-        found.push((Kind::Doubted, format!("{dag}: {why}")));
+        found.push((if unread { Kind::Unread } else { Kind::Unpublished }, dag.to_string()));
     }
 }

@@ -1,4 +1,4 @@
-//! The search for a counter-example, over crowds of people and classes of DAGs.
+//! The search for a counter-example, over cohorts of people and classes of DAGs.
 
 use super::{CounterExample, wording};
 use crate::engine::{CohortView, DagAccess, Question, Survey, Verdict, View, Who};
@@ -46,9 +46,9 @@ impl<'a, 'e> Trial<'a, 'e> {
     pub fn counter_example(&self, verdict: Verdict) -> Option<CounterExample> {
         let mut failed: Vec<(Who, Option<&DagId>)> = Vec::new();
         let is_only = self.expectation.claim == Claim::Only;
-        for crowd in &self.survey.crowds {
-            let Some(dag) = self.failure(crowd, verdict) else { continue };
-            let people = crowd.people.iter().filter(|who| !self.named.contains(who));
+        for cohort in &self.survey.cohorts {
+            let Some(dag) = self.failure(cohort, verdict) else { continue };
+            let people = cohort.people.iter().filter(|who| !self.named.contains(who));
             failed.extend(people.map(|who| (who.clone(), dag)));
         }
         for who in self.named.iter().filter(|_| !is_only) {
@@ -60,16 +60,16 @@ impl<'a, 'e> Trial<'a, 'e> {
         Some(CounterExample { who: who.clone(), question, verdict, others: failed.len() - 1 })
     }
 
-    /// Whether it covers a crowd that gets this answer, and on which DAG.
-    fn failure(&self, crowd: &CohortView<'e>, verdict: Verdict) -> Option<Option<&'e DagId>> {
-        let (who, view) = (&self.expectation.who, &crowd.view);
+    /// Whether it covers a cohort that gets this answer, and on which DAG.
+    fn failure(&self, cohort: &CohortView<'e>, verdict: Verdict) -> Option<Option<&'e DagId>> {
+        let (who, view) = (&self.expectation.who, &cohort.view);
         let belongs = who.iter().map(|audience| match audience {
             Audience::Everyone => Verdict::Allow,
-            Audience::Role(role) => crowd.holds(role),
+            Audience::Role(role) => cohort.holds(role),
             _ => Verdict::Deny,
         });
         let by_team = who.contains(&Audience::OwnTeam);
-        let in_team = |dag: &Dag| dag.folder().map_or(Verdict::Deny, |team| crowd.holds(team));
+        let in_team = |dag: &Dag| dag.folder().map_or(Verdict::Deny, |team| cohort.holds(team));
         // Someone who only may belong is held to the claim, and is not excused from it.
         match (self.expectation.claim, belongs.max().unwrap_or_default()) {
             (Claim::Only, Verdict::Allow) => None,
@@ -80,7 +80,7 @@ impl<'a, 'e> Trial<'a, 'e> {
             (_, Verdict::Deny) if self.samples.is_some() => {
                 self.find(view, verdict, &|dag| in_team(dag) != Verdict::Deny)
             }
-            (_, Verdict::Deny) => crowd.roles.iter().find_map(|(team, _)| {
+            (_, Verdict::Deny) => cohort.roles.iter().find_map(|(team, _)| {
                 self.find_among(self.survey.samples(team), view, verdict, &|_| true)
             }),
             _ => self.find(view, verdict, &|_| true),
@@ -133,7 +133,7 @@ fn individuals(
 ) -> Result<Vec<Who>, String> {
     let engine = survey.engine;
     let is_promise = expectation.claim == Claim::Can;
-    let mut held = survey.crowds.iter().flat_map(|crowd| &crowd.roles);
+    let mut held = survey.cohorts.iter().flat_map(|cohort| &cohort.roles);
     match audience {
         Audience::SomeoneNew => Ok(engine.newcomers().collect()),
         Audience::SomeoneNewInUi => Ok(vec![Who::NEWCOMER]),

@@ -114,7 +114,7 @@ impl Engine {
 
     /// Every way in which someone holds an IAM permission, or may, with the certain ones first.
     pub fn iam_reasons(&self, who: &Who, permission: IamPermission) -> Vec<IamReason> {
-        iam::reasons(self.address(who), permission, &self.environment.iam)
+        iam::reasons(self.address(who), permission, &self.environment)
     }
 
     fn holders<'e>(

@@ -1,9 +1,10 @@
 //! The first gate: which IAM permissions a person holds.
 
+use super::groups::{Reach, expand};
 use super::verdict::{Verdict, Verdicts};
-use crate::catalog::predefined_iam_role;
-use crate::model::{Binding, Email, Iam, IamPermission, Member, MemberId, Scope, fold_case};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::catalog::{Composer, predefined_iam_role};
+use crate::model::{Binding, Email, Environment, Iam, IamPermission, MemberId, Scope, fold_case};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// The policies, turned around to answer by person.
@@ -15,7 +16,8 @@ pub(in crate::engine) struct IamIndex {
 }
 
 impl IamIndex {
-    pub fn new(iam: &Iam) -> Self {
+    pub fn new(environment: &Environment) -> Self {
+        let iam = &*environment.iam;
         let mut index = Self::default();
         for permission in IamPermission::ALL {
             let verdict =
@@ -25,7 +27,7 @@ impl IamIndex {
         let mut by_member = BTreeMap::<&MemberId, Verdicts>::new();
         for binding in &iam.bindings {
             let held = by_member.entry(&binding.member).or_default();
-            *held = held.or(conferred(binding, iam));
+            *held = held.or(conferred(binding, environment));
         }
         for (member, held) in by_member.into_iter().filter(|(_, held)| *held != Verdicts::default())
         {
@@ -79,7 +81,19 @@ impl IamIndex {
 }
 
 /// What a binding gives to those whom it reaches.
-pub(in crate::engine) fn conferred(binding: &Binding, iam: &Iam) -> Verdicts {
+pub(in crate::engine) fn conferred(binding: &Binding, environment: &Environment) -> Verdicts {
+    let mut held = contents(binding, &environment.iam);
+    let cluster = match Composer::cluster_runs_commands(environment.airflow, environment.composer) {
+        Some(runs_commands) => Verdict::from(runs_commands),
+        None => Verdict::Unknown,
+    };
+    let through_cluster = held.get(IamPermission::ExecInPods as u8).and(cluster);
+    held.raise(IamPermission::ExecuteCommand as u8, through_cluster);
+    held.at_most(if binding.condition.is_some() { Verdict::Unknown } else { Verdict::Allow })
+}
+
+/// The permissions of a binding's role that apply where it is bound.
+fn contents(binding: &Binding, iam: &Iam) -> Verdicts {
     let predefined = predefined_iam_role(&binding.role);
     let custom = iam.custom_roles.get(&binding.role);
     let mut held = Verdicts::default();
@@ -92,66 +106,7 @@ pub(in crate::engine) fn conferred(binding: &Binding, iam: &Iam) -> Verdicts {
         };
         held.raise(permission as u8, verdict);
     }
-    held.at_most(if binding.condition.is_some() { Verdict::Unknown } else { Verdict::Allow })
-}
-
-#[derive(Clone, Copy)]
-pub(in crate::engine) enum Reach<'a> {
-    Person(&'a str),
-    Domain(&'a str),
-    Everyone,
-    /// A group whose members were not given.
-    Unlisted(&'a MemberId),
-}
-
-/// Visits those whom a member stands for, through nested groups, with how certain that is.
-pub(in crate::engine) fn expand<'a>(
-    member: &'a MemberId,
-    iam: &'a Iam,
-    visit: &mut dyn FnMut(Reach<'a>, Verdict),
-) {
-    let mut waiting = vec![(member, Verdict::Allow)];
-    let mut seen = FxHashSet::default();
-    while let Some((member, certainty)) = waiting.pop() {
-        match member.member() {
-            Member::Person(address) => visit(Reach::Person(address), certainty),
-            Member::Domain(domain) => visit(Reach::Domain(domain), certainty),
-            Member::Everyone => visit(Reach::Everyone, certainty),
-            Member::Deleted => {}
-            _ if !seen.insert((member, certainty)) => {}
-            Member::Group(group) if let Some(members) = iam.groups.get(&*fold_case(group)) => {
-                waiting.extend(members.iter().map(|member| (member, certainty)));
-            }
-            Member::HoldersOf(_) if names_several_projects(iam) => {
-                visit(Reach::Unlisted(member), Verdict::Unknown)
-            }
-            Member::HoldersOf(role) => {
-                let holders = iam
-                    .bindings
-                    .iter()
-                    .filter(|binding| binding.scope != Scope::Bucket && *binding.role == *role);
-                waiting.extend(holders.map(|binding| {
-                    (
-                        &binding.member,
-                        if binding.condition.is_some() { Verdict::Unknown } else { certainty },
-                    )
-                }));
-            }
-            Member::Group(_) | Member::Unrecognised => {
-                visit(Reach::Unlisted(member), Verdict::Unknown)
-            }
-        }
-    }
-}
-
-/// Whether members such as `projectViewer:P` differ in `P`, so that some mean a policy we lack.
-fn names_several_projects(iam: &Iam) -> bool {
-    let members = iam.bindings.iter().map(|binding| &binding.member);
-    let mut projects = members
-        .filter(|member| matches!(member.member(), Member::HoldersOf(_)))
-        .map(|member| member.split_once(':').map(|(_, project)| project));
-    let first = projects.next();
-    projects.any(|project| Some(project) != first)
+    held
 }
 
 /// A policy that was not given.
@@ -187,6 +142,15 @@ pub struct IamReason {
     pub source: IamSource,
 }
 
+impl IamReason {
+    pub fn binding(&self) -> Option<&Binding> {
+        match &self.source {
+            IamSource::Binding { binding, .. } => Some(binding),
+            IamSource::MissingPolicy(_) | IamSource::Newcomer => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum IamSource {
     Binding {
@@ -195,6 +159,8 @@ pub enum IamSource {
         undefined_role: bool,
         /// The group that they may be in, unless they are known to be reached.
         unlisted_group: Option<MemberId>,
+        /// Whether the role lacks the permission, and reaches the environment's cluster instead.
+        through_cluster: bool,
     },
     MissingPolicy(MissingPolicy),
     /// "Someone new" passes by definition.
@@ -205,20 +171,30 @@ pub enum IamSource {
 pub(in crate::engine) fn reasons(
     address: Option<&str>,
     permission: IamPermission,
-    iam: &Iam,
+    environment: &Environment,
 ) -> Vec<IamReason> {
+    let iam = &*environment.iam;
     if address.is_none() && permission == IamPermission::GetEnvironment {
         return vec![IamReason { verdict: Verdict::Allow, source: IamSource::Newcomer }];
     }
     let bindings = iam.bindings.iter().filter_map(|binding| {
-        let given = Some(conferred(binding, iam).get(permission as u8))
-            .filter(|given| *given != Verdict::Deny)?;
+        let given = conferred(binding, environment).get(permission as u8);
+        if given == Verdict::Deny {
+            return None;
+        }
         let (reached, unlisted_group) = reaches(&binding.member, address, iam);
+        if reached == Verdict::Deny {
+            return None;
+        }
         let undefined_role = predefined_iam_role(&binding.role).is_none()
             && !iam.custom_roles.contains_key(&binding.role);
-        let source =
-            IamSource::Binding { binding: binding.clone(), undefined_role, unlisted_group };
-        (reached != Verdict::Deny).then(|| IamReason { verdict: given.and(reached), source })
+        let source = IamSource::Binding {
+            binding: binding.clone(),
+            undefined_role,
+            unlisted_group,
+            through_cluster: contents(binding, iam).get(permission as u8) == Verdict::Deny,
+        };
+        Some(IamReason { verdict: given.and(reached), source })
     });
     let gaps = MissingPolicy::all(iam, permission).map(|gap| IamReason {
         verdict: gap.verdict(permission),

@@ -124,7 +124,9 @@ impl Index {
     fn add_class(&mut self, grants: &[Grant], doubt: Doubt) -> u32 {
         let class = self.classes.len() as u32;
         self.classes.push(Vec::new());
-        self.doubtful.extend((doubt != Doubt::Nobody).then_some((class, doubt)));
+        if doubt != Doubt::Nobody {
+            self.doubtful.push((class, doubt));
+        }
         for grant in grants {
             if let Some(role) = self.role_mut(&grant.role) {
                 role.classes.push((

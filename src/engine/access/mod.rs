@@ -1,6 +1,7 @@
 //! Who can do what in one environment: IAM, sign-in, roles, and the answers that follow from them.
 
 mod decision;
+mod groups;
 mod iam;
 pub(super) mod index;
 mod people;
@@ -15,6 +16,7 @@ mod verdict;
 pub(super) mod view;
 
 pub use decision::{Decision, Holder, Holding, IamGate, Need};
+pub use groups::GroupMembers;
 pub use iam::{IamReason, IamSource, MissingPolicy};
 pub use people::{Cohort, Person};
 pub use question::{Question, Who};
@@ -51,7 +53,7 @@ impl Engine {
     fn with_settings(settings: Settings, environment: Environment) -> Self {
         let mut engine = Self {
             index: index::Index::new(&environment, settings.catalog),
-            iam: iam::IamIndex::new(&environment.iam),
+            iam: iam::IamIndex::new(&environment),
             bound: role_bindings::BoundRoles::new(&environment),
             records: sign_in::Records::new(&environment),
             people: Vec::new(),

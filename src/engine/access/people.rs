@@ -55,7 +55,9 @@ impl Engine {
             }
             add(user.email.clone(), Some(user));
         }
-        strangers.for_each(|stranger| add(stranger, None));
+        for stranger in strangers {
+            add(stranger, None);
+        }
         let mut cohorts: Vec<_> = members
             .into_iter()
             .map(|members| Cohort { standing: Standing::default(), members })
@@ -100,7 +102,8 @@ impl Engine {
         if self.environment.role_bindings.is_empty() {
             sign_in.roles().map(|role| (role, Verdict::Allow)).collect()
         } else {
-            self.bound.of(address)
+            // A binding is matched against the record's e-mail column, whatever its username.
+            self.bound.of(sign_in.user().map(|user| &*user.email).or(address))
         }
     }
 
@@ -149,9 +152,9 @@ impl Engine {
             .or_else(|| exact(&self.environment.users.iter().find(is_username)?.email))
     }
 
-    /// One for each door that has its own registration role.
+    /// One for each entry point that has its own registration role.
     pub fn newcomers(&self) -> impl Iterator<Item = Who> + use<> {
-        self.settings.doors().iter().map(|&door| Who::Newcomer(door))
+        self.settings.doors().iter().map(|&entry| Who::Newcomer(entry))
     }
 
     pub fn cohorts(&self) -> &[Cohort] {

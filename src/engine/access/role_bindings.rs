@@ -2,7 +2,7 @@
 
 use super::{
     Verdict,
-    iam::{Reach, expand},
+    groups::{Reach, expand},
 };
 use crate::model::{Email, Environment, Member, MemberId, RoleName, fold_case};
 use rustc_hash::FxHashMap;

@@ -6,7 +6,7 @@ use crate::model::{Environment, Role, User};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scenario {
-    /// They have no record, or it was deleted, and they come through this door.
+    /// They have no record, or it was deleted, and they come through this entry point.
     FirstSignIn(EntryPoint),
     /// As Google's guide has it: with their address as the username.
     PreRegistered,
@@ -26,7 +26,7 @@ impl Engine {
             _ if !self.settings.rbac => Vec::new(),
             Who::Newcomer(_) => vec![MissingRole],
             Who::Person(_) => {
-                let first = self.settings.doors().iter().map(|&door| FirstSignIn(door));
+                let first = self.settings.doors().iter().map(|&entry| FirstSignIn(entry));
                 first.chain([PreRegistered, Collision, Inactive, MissingRole, OnlyPublic]).collect()
             }
         }
@@ -37,7 +37,9 @@ impl Engine {
         let mut environment = self.environment.clone();
         if let Some(address) = self.address(who) {
             let own = self.sign_in(who).user();
-            own.into_iter().for_each(|user| _ = environment.users.remove(&user.email));
+            if let Some(user) = own {
+                environment.users.remove(&user.email);
+            }
             let record = User {
                 roles: self.sign_in(who).roles().cloned().collect(),
                 ..User::pre_registered(address.into())
@@ -52,19 +54,22 @@ impl Engine {
                     ..own.cloned().unwrap_or(record)
                 }),
             };
-            record.into_iter().for_each(|record| environment.users.insert(record));
+            if let Some(record) = record {
+                environment.users.insert(record);
+            }
         }
         if scenario == Scenario::MissingRole {
             misspell_registration_roles(&mut environment, &self.settings);
         }
-        let door = if let Scenario::FirstSignIn(door) = scenario { door } else { EntryPoint::Ui };
-        Self::with_settings(Settings::of(&environment).entering_by(door), environment)
+        let entry =
+            if let Scenario::FirstSignIn(entry) = scenario { entry } else { EntryPoint::Ui };
+        Self::with_settings(Settings::of(&environment).entering_by(entry), environment)
     }
 }
 
 fn misspell_registration_roles(environment: &mut Environment, settings: &Settings) {
-    for &door in settings.doors() {
-        let registration = settings.registration(door);
+    for &entry in settings.doors() {
+        let registration = settings.registration(entry);
         let mut name = registration.role.to_string();
         while environment.roles.contains(&name) {
             name.push('s');

@@ -3,7 +3,7 @@
 use super::{Verdict, Who};
 use crate::catalog::MissingRole;
 use crate::engine::state::{EntryPoint, Registration, Settings};
-use crate::model::{Account, Environment, RoleName, User, fold_case};
+use crate::model::{Account, Assumption, Environment, RoleName, User, fold_case};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub enum SignIn<'a> {
     /// This record holds their e-mail address under a username that no sign-in matches.
     Collision(&'a User),
     Registers(&'a Registration),
+    /// Role bindings give the new record its roles.
+    RegistersBound,
     /// The registration role does not exist.
     MissingRole(&'a Registration, MissingRole),
     AddressTooLong {
@@ -99,14 +101,20 @@ impl Records {
             return SignIn::ClassicUi;
         }
         let address = match who {
-            Who::Newcomer(door) => return register(*door, environment, settings),
+            Who::Newcomer(entry) => return register(*entry, environment, settings),
             Who::Person(email) => listed.map_or(&**email, User::owner),
         };
-        let own = listed.filter(|user| user.account() == Account::SignedIn);
+        // Outside Composer any username signs in.
+        let is_composer = !environment.assumes(&Assumption::NotComposer);
+        let account = |user: &User| match user.account() {
+            Account::Colliding if !is_composer => Account::SignedIn,
+            account => account,
+        };
+        let own = listed.filter(|user| account(user) == Account::SignedIn);
         let limit = settings.composer.longest_address;
         let found = own.or_else(|| self.find(address, environment));
-        match found.filter(|user| !settings.misses_by_case(user)) {
-            Some(user) => match user.account() {
+        match found.filter(|user| !is_composer || !settings.misses_by_case(user)) {
+            Some(user) => match account(user) {
                 Account::Colliding => SignIn::Collision(user),
                 _ if user.inactive => SignIn::Inactive(user),
                 Account::SignedIn => SignIn::Returning(user),
@@ -123,11 +131,17 @@ fn rank(user: &User) -> u8 {
     user.account() as u8
 }
 
-fn register<'a>(door: EntryPoint, environment: &Environment, settings: &'a Settings) -> SignIn<'a> {
-    let registration = settings.registration(door);
-    if environment.roles.contains(&registration.role) {
+fn register<'a>(
+    entry: EntryPoint,
+    environment: &Environment,
+    settings: &'a Settings,
+) -> SignIn<'a> {
+    let registration = settings.registration(entry);
+    if !environment.roles.contains(&registration.role) {
+        SignIn::MissingRole(registration, settings.composer.missing_registration_role)
+    } else if environment.role_bindings.is_empty() {
         SignIn::Registers(registration)
     } else {
-        SignIn::MissingRole(registration, settings.composer.missing_registration_role)
+        SignIn::RegistersBound
     }
 }

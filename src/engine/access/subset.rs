@@ -16,7 +16,9 @@ impl Engine {
     pub fn subset(&self, positions: &[usize]) -> Subset {
         let mut by_class = vec![0; self.index.classes.len()];
         for &class in positions.iter().filter_map(|&position| self.index.class_of.get(position)) {
-            by_class.get_mut(class as usize).into_iter().for_each(|count| *count += 1);
+            if let Some(count) = by_class.get_mut(class as usize) {
+                *count += 1;
+            }
         }
         Subset { total: by_class.iter().sum(), by_class }
     }

@@ -1,6 +1,7 @@
 //! Questions about a role or a binding by itself, whoever holds it.
 
-use super::iam::{Reach, conferred, expand};
+use super::groups::{Reach, expand};
+use super::iam::conferred;
 use super::view::Standing;
 use super::{Engine, Verdict, View, Who, index::is_withheld};
 use crate::model::{Binding, DagRight, Detour, Permission, Role};
@@ -62,7 +63,7 @@ impl Engine {
     /// A condition is taken to be met. A role whose permissions are not known opens nothing.
     pub fn opening(&self, binding: &Binding) -> Opening {
         let iam = &self.environment.iam;
-        let held = conferred(&Binding { condition: None, ..binding.clone() }, iam);
+        let held = conferred(&Binding { condition: None, ..binding.clone() }, &self.environment);
         let opens = |detour: &Detour| held.get(detour.permission() as u8) == Verdict::Allow;
         let mut opening = Opening {
             detours: Detour::ALL.into_iter().filter(opens).collect(),

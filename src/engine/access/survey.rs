@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Its size goes with the number of cohorts and DAGs, never with their product.
 pub struct Survey<'e> {
     pub engine: &'e Engine,
-    /// The cohorts in their order, then someone new at each door.
-    pub crowds: Vec<CohortView<'e>>,
+    /// The cohorts in their order, then someone new at each entry point.
+    pub cohorts: Vec<CohortView<'e>>,
     folders: FxHashMap<&'e str, Vec<usize>>,
-    /// The crowds that hold each role, or may.
+    /// The cohorts that hold each role, or may.
     holders: FxHashMap<&'e str, Vec<usize>>,
 }
 
@@ -38,20 +38,21 @@ impl CohortView<'_> {
 
 impl<'e> Survey<'e> {
     pub fn new(engine: &'e Engine) -> Self {
-        let crowd = |people, standing: &Standing| CohortView {
+        let viewed = |people, standing: &Standing| CohortView {
             people,
             roles: engine.roles_in(standing),
             view: View::new(engine, standing),
         };
-        let mut crowds: Vec<_> = engine
+        let mut cohorts: Vec<_> = engine
             .cohorts
             .iter()
             .map(|cohort| {
-                crowd(engine.members(cohort).map(Person::who).collect(), &cohort.standing)
+                viewed(engine.members(cohort).map(Person::who).collect(), &cohort.standing)
             })
             .collect();
-        crowds
-            .extend(engine.newcomers().map(|who| crowd(vec![who.clone()], &engine.standing(&who))));
+        cohorts.extend(
+            engine.newcomers().map(|who| viewed(vec![who.clone()], &engine.standing(&who))),
+        );
 
         let mut folders = FxHashMap::<_, Vec<_>>::default();
         let mut seen = FxHashSet::default();
@@ -62,22 +63,22 @@ impl<'e> Survey<'e> {
             }
         }
         let mut holders = FxHashMap::<&str, Vec<_>>::default();
-        for (number, crowd) in crowds.iter().enumerate() {
-            for &(role, _) in &crowd.roles {
+        for (number, cohort) in cohorts.iter().enumerate() {
+            for &(role, _) in &cohort.roles {
                 holders.entry(role).or_default().push(number);
             }
         }
-        Self { engine, crowds, folders, holders }
+        Self { engine, cohorts, folders, holders }
     }
 
-    /// The crowds that hold a role, or may.
+    /// The cohorts that hold a role, or may.
     pub fn holders(&self, role: &str) -> impl Iterator<Item = &CohortView<'e>> + use<'_, 'e> {
-        self.holders.get(role).into_iter().flatten().filter_map(|&number| self.crowds.get(number))
+        self.holders.get(role).into_iter().flatten().filter_map(|&number| self.cohorts.get(number))
     }
 
-    /// The crowds of people who have a name.
+    /// The cohorts of people who have a name.
     pub fn known(&self) -> impl Iterator<Item = &CohortView<'e>> {
-        self.crowds.iter().take(self.engine.cohorts.len())
+        self.cohorts.iter().take(self.engine.cohorts.len())
     }
 
     /// Positions of DAGs that stand for a whole folder: each of its others has the grants of one.
@@ -92,9 +93,10 @@ impl<'e> Survey<'e> {
         pick: &'a dyn Fn(DagAccess) -> bool,
     ) -> impl Iterator<Item = &'e Dag> + 'a {
         let classes = &self.engine.index.classes;
-        let (every, named) = match pick(view.elsewhere) {
-            true => (classes.len() as u32, &[][..]),
-            false => (0, &view.exceptions[..]),
+        let (every, named) = if pick(view.elsewhere) {
+            (classes.len() as u32, &[][..])
+        } else {
+            (0, &view.exceptions[..])
         };
         (0..every)
             .chain(named.iter().map(|(class, _)| *class))

@@ -127,7 +127,9 @@ impl Tally {
 impl FromIterator<Verdict> for Tally {
     fn from_iter<I: IntoIterator<Item = Verdict>>(verdicts: I) -> Self {
         let mut tally = Self::default();
-        verdicts.into_iter().for_each(|verdict| tally.add(verdict, 1));
+        for verdict in verdicts {
+            tally.add(verdict, 1);
+        }
         tally
     }
 }

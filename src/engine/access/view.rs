@@ -54,7 +54,9 @@ impl<'e> View<'e> {
                 judged.push((rights, access));
                 access
             });
-            view.exceptions.extend((access != view.elsewhere).then_some((class, access)));
+            if access != view.elsewhere {
+                view.exceptions.push((class, access));
+            }
         }
         view
     }
@@ -115,10 +117,9 @@ impl<'e> View<'e> {
         if pick(self.elsewhere) {
             let mut picked = vec![true; index.classes.len()];
             for &(class, access) in &self.exceptions {
-                picked
-                    .get_mut(class as usize)
-                    .into_iter()
-                    .for_each(|picked| *picked = pick(access));
+                if let Some(picked) = picked.get_mut(class as usize) {
+                    *picked = pick(access);
+                }
             }
             let is_picked = |class: u32| picked.get(class as usize) == Some(&true);
             return (0..)

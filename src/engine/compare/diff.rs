@@ -31,9 +31,8 @@ pub struct Group {
 impl Group {
     /// Whether they gain anything, or with `false` lose anything.
     pub fn has(&self, gain: bool) -> bool {
-        let on_dags = |change: &DagChange| match gain {
-            true => change.after.exceeds(change.before),
-            false => change.before.exceeds(change.after),
+        let on_dags = |DagChange { before, after, .. }: &DagChange| {
+            if gain { after.exceeds(*before) } else { before.exceeds(*after) }
         };
         self.features.iter().any(|change| (change.after > change.before) == gain)
             || self.dags.iter().any(on_dags)
@@ -235,10 +234,11 @@ impl<'a> Comparer<'a> {
             [before, after].map(|engine| vec![Vec::new(); engine.index.classes.len()]);
         let mut one_sided = Vec::new();
         for (number, cell) in (0..).zip(cells) {
-            one_sided.extend((!cell.is_common()).then_some(number));
-            for (by_class, class) in
-                cells_of.iter_mut().zip([cell.before, cell.after]).filter(|_| cell.is_common())
-            {
+            if !cell.is_common() {
+                one_sided.push(number);
+                continue;
+            }
+            for (by_class, class) in cells_of.iter_mut().zip([cell.before, cell.after]) {
                 if let Some(numbers) = class.and_then(|class| by_class.get_mut(class as usize)) {
                     numbers.push(number);
                 }
@@ -269,11 +269,10 @@ impl<'a> Comparer<'a> {
             [view(self.before, pair.cohorts.0), view(self.after, pair.cohorts.1)]
         });
         let (dags, features) = (self.dag_changes(&old, &new), self.feature_changes(&old, &new));
-        (!dags.is_empty() || !features.is_empty()).then(|| Group {
-            people: pair.people,
-            dags: dags.into(),
-            features,
-        })
+        if dags.is_empty() && features.is_empty() {
+            return None;
+        }
+        Some(Group { people: pair.people, dags: dags.into(), features })
     }
 
     fn spared(&self, pair: &Pair) -> Option<[View<'a>; 2]> {
@@ -297,12 +296,14 @@ impl<'a> Comparer<'a> {
         let on = |view: &View<'_>, class: Option<u32>| {
             class.map_or_else(DagAccess::default, |class| view.on_class(class))
         };
-        let change = |&number: &u32| {
-            let cell = self.cells.get(number as usize)?;
+        let mut changes = Vec::new();
+        for &number in named.iter().chain(&self.one_sided) {
+            let Some(cell) = self.cells.get(number as usize) else { continue };
             let (before, after) = (on(old, cell.before), on(new, cell.after));
-            (before != after).then_some(DagChange { dags: DagSet::Cell(number), before, after })
-        };
-        let mut changes: Vec<_> = named.iter().chain(&self.one_sided).filter_map(change).collect();
+            if before != after {
+                changes.push(DagChange { dags: DagSet::Cell(number), before, after });
+            }
+        }
         if old.elsewhere != new.elsewhere && named.len() + self.one_sided.len() < self.cells.len() {
             changes.push(DagChange {
                 dags: DagSet::AllBut(named),

@@ -14,47 +14,49 @@ pub struct PlanSafety {
     pub below: Option<Who>,
 }
 
-/// A DAG's class before, midway and after. A side that lacks the DAG has none.
+/// A DAG's class before, in between and after. A side that lacks the DAG has none.
 type Classes = [Option<u32>; 3];
 
 impl PlanSafety {
-    /// `sides` are before, midway and after, on one version of Airflow.
+    /// `sides` are before, in between and after, on one version of Airflow.
     pub fn find(sides: [&Engine; 3]) -> Self {
-        let [before, midway, after] = sides;
+        let [before, between, after] = sides;
         let kinds = Kinds::of(sides);
         let mut features = Vec::new();
         for feature in before.features().chain(after.features()) {
-            features.extend((!features.contains(&feature)).then_some(feature));
+            if !features.contains(&feature) {
+                features.push(feature);
+            }
         }
-        let (mut strays, mut feature_keys) = (Self::default(), FxHashSet::default());
-        let halves = [Touched::between(before, midway), Touched::between(midway, after)];
+        let (mut found, mut feature_keys) = (Self::default(), FxHashSet::default());
+        let halves = [Touched::between(before, between), Touched::between(between, after)];
         let is_at_an_end =
             |who: &Who| halves.iter().flatten().any(|half| half.changes_nothing_for(who));
         for who in
-            midway.newcomers().chain(one_of_each_kind(sides)).filter(|who| !is_at_an_end(who))
+            between.newcomers().chain(one_of_each_kind(sides)).filter(|who| !is_at_an_end(who))
         {
             let views = sides.map(|side| side.view(&who));
             if feature_keys.insert(views.each_ref().map(View::feature_key)) {
                 for feature in &features {
-                    strays.note(&who, views.each_ref().map(|view| view.feature(feature)));
+                    found.note(&who, views.each_ref().map(|view| view.feature(feature)));
                 }
             }
             for access in kinds.accesses(&views).into_iter().filter(|[a, b, c]| a != b && b != c) {
                 for ability in DagAbility::ALL {
-                    strays.note(&who, access.map(|access| access.of(ability)));
+                    found.note(&who, access.map(|access| access.of(ability)));
                 }
             }
-            if strays.above.is_some() {
+            if found.above.is_some() {
                 break;
             }
         }
-        strays
+        found
     }
 
-    fn note(&mut self, who: &Who, [before, midway, after]: [Verdict; 3]) {
-        if midway > before.or(after) {
+    fn note(&mut self, who: &Who, [before, between, after]: [Verdict; 3]) {
+        if between > before.or(after) {
             self.above.get_or_insert_with(|| who.clone());
-        } else if midway < before.and(after) {
+        } else if between < before.and(after) {
             self.below.get_or_insert_with(|| who.clone());
         }
     }
@@ -75,7 +77,7 @@ fn one_of_each_kind(sides: [&Engine; 3]) -> Vec<Who> {
     people
 }
 
-/// The kinds of DAG that there are midway.
+/// The kinds of DAG that there are in between.
 #[derive(Default)]
 struct Kinds {
     /// By a side's number and a class of that side.
@@ -86,11 +88,11 @@ struct Kinds {
 
 impl Kinds {
     fn of(sides: [&Engine; 3]) -> Self {
-        let [_, midway, _] = sides;
+        let [_, between, _] = sides;
         let class = |side: &Engine, dag: &str| {
             side.index.class_of.get(side.environment.dags.position(dag)?).copied()
         };
-        let all: FxHashSet<Classes> = midway
+        let all: FxHashSet<Classes> = between
             .environment
             .dags
             .iter()

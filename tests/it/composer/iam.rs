@@ -151,7 +151,7 @@ fn detours_go_by_iam_alone() {
     let cases = [
         (binding(USER, "user:cho@example.com"), [Deny; 4]),
         (binding("roles/editor", "user:cho@example.com"), [Deny, Deny, Allow, Allow]),
-        (binding("roles/composer.worker", "user:cho@example.com"), [Allow, Allow, Deny, Deny]),
+        (binding("roles/composer.worker", "user:cho@example.com"), [Allow, Allow, Deny, Unknown]),
         (on_bucket("roles/storage.objectCreator", "allUsers"), [Allow, Deny, Deny, Deny]),
         (on_bucket("projects/demo/roles/custom", "allUsers"), [Unknown, Unknown, Deny, Deny]),
     ];
@@ -178,4 +178,39 @@ fn basic_roles_reach_the_bucket_only_through_its_own_policy() {
     for (iam, expected) in &cases {
         assert_eq!(writes(iam), *expected, "{iam:?}");
     }
+}
+
+#[test]
+fn a_workload_pool_holds_no_people_and_a_workforce_pool_may() {
+    let pools = "principalSet://iam.googleapis.com";
+    let ci = format!("{pools}/projects/1/locations/global/workloadIdentityPools/ci/*");
+    let staff = format!("{pools}/locations/global/workforcePools/staff/*");
+    for (pool, expected) in [(ci, Deny), (staff, Unknown)] {
+        let environment = under(policy([on_bucket("roles/storage.objectAdmin", &pool)]));
+        assert_eq!(ask(&environment, "ana", Detour::WriteBucket), expected, "{pool}");
+    }
+}
+
+#[test]
+fn access_to_the_cluster_runs_commands_where_there_is_one() {
+    let cases =
+        [(Some("2.3.5"), Allow), (Some("2.9.7"), Unknown), (None, Unknown), (Some("3.0"), Deny)];
+    for (composer, expected) in cases {
+        let mut environment = under(policy([binding("roles/container.developer", ANA)]));
+        environment.composer = composer.map(|version| version.parse().unwrap());
+        assert_eq!(ask(&environment, "ana", Detour::RunCommands), expected, "{composer:?}");
+        assert_eq!(ask(&environment, "ben", Detour::RunCommands), Deny, "{composer:?}");
+    }
+}
+
+#[test]
+fn a_group_lists_its_people_through_nested_groups_and_names_the_gaps() {
+    let outer = [ANA, "group:Inner@example.com", "group:unlisted@example.com"];
+    let iam = with_group(policy([]), "outer@example.com", &outer);
+    let iam =
+        with_group(iam, "inner@example.com", &["user:ben@example.com", "group:outer@example.com"]);
+    let members = Engine::new(under(iam)).group_members("outer@example.com");
+    assert_eq!(members.people, [email("ana"), email("ben")].into());
+    assert_eq!(members.unlisted, ["group:unlisted@example.com".into()].into());
+    assert_eq!(members.groups.len(), 3);
 }

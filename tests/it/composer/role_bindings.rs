@@ -68,3 +68,21 @@ fn nobody_can_edit_users_but_roles_stay_editable() {
     assert_eq!(refusal(&environment, Edit::RemoveUser { email: email("ana") }), None);
     assert_eq!(refusal(&environment, role("finance")), None);
 }
+
+#[test]
+fn a_binding_matches_the_stored_e_mail_and_not_the_username() {
+    for (member, expected) in [("user:zoe@example.com", "Op"), ("user:z@example.com", "")] {
+        let mut environment = bound(&[("Op", member)]);
+        let record =
+            User { username: email("z").to_string().into(), ..User::pre_registered(email("zoe")) };
+        environment.users.insert(record);
+        assert_eq!(roles_of(&environment, &who("z")).concat(), expected, "{member}");
+    }
+}
+
+#[test]
+fn a_first_sign_in_names_no_registration_role() {
+    let engine = Engine::new(bound(&[("Viewer", "user:ben@example.com")]));
+    let story = rolecall::review::reasons::sign_in_story(engine.sign_in(&who("ben")));
+    assert!(story.contains("bound to them") && !story.contains("Op"), "{story}");
+}

@@ -1,7 +1,7 @@
 use crate::change::people::ENTRY_ROLE;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{Opening, Verdict, Who};
-use crate::model::{Binding, Detour, Edit, Member, Role, Scope};
+use crate::model::{Binding, Detour, Edit, Member, MemberId, Role, Scope};
 use crate::text::words::{list, some_of};
 use rustc_hash::FxHashSet;
 
@@ -26,11 +26,11 @@ const COMPOSERS_OWN: [&str; 3] =
     ["roles/composer.worker", "roles/composer.serviceAgent", "roles/composer.ServiceAgentV2Ext"];
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
-    let crowds = scene
+    let cohorts = scene
         .survey
         .holders(Role::ADMIN)
-        .filter(|crowd| crowd.holds(Role::ADMIN) == Verdict::Allow);
-    let emails = crowds.flat_map(|crowd| &crowd.people).filter_map(Who::email);
+        .filter(|cohort| cohort.holds(Role::ADMIN) == Verdict::Allow);
+    let emails = cohorts.flat_map(|cohort| &cohort.people).filter_map(Who::email);
     let admins: FxHashSet<_> = emails.map(|email| email.to_lowercase()).collect();
     let bindings = scene.environment.iam.bindings.iter().filter(|binding| !is_googles(binding));
     let about = |binding| {
@@ -55,7 +55,9 @@ fn is_googles(binding: &Binding) -> bool {
 fn about(binding: &Binding, opening: Opening, only_reads: bool) -> Finding {
     let Binding { scope, role, member, .. } = binding;
     let is_person = matches!(member.member(), Member::Person(_));
-    let is_robot = |who: &Who| who.id().ends_with(".gserviceaccount.com");
+    let is_robot = |who: &Who| {
+        who.id().ends_with(".gserviceaccount.com") || MemberId::is_workload_pool(who.id())
+    };
     let only_robots = !opening.reaches_others && opening.people.iter().all(is_robot);
     let who = match (some_of(opening.people.iter(), 2), opening.reaches_others) {
         (people, _) if is_person => people,
@@ -70,8 +72,10 @@ fn about(binding: &Binding, opening: Opening, only_reads: bool) -> Finding {
     let is_composers = *scope == Scope::Project && role.starts_with("roles/composer.");
     if is_person && !only_robots && (is_composers || *scope == Scope::Bucket) {
         edits.push(Edit::IamBinding { binding: binding.clone(), held: false });
-        let entry = Binding { role: ENTRY_ROLE.into(), ..binding.clone() };
-        edits.extend(is_composers.then_some(Edit::IamBinding { binding: entry, held: true }));
+        if is_composers {
+            let entry = Binding { role: ENTRY_ROLE.into(), ..binding.clone() };
+            edits.push(Edit::IamBinding { binding: entry, held: true });
+        }
     }
     let label = if is_composers {
         format!("Replace it with {ENTRY_ROLE}")

@@ -1,9 +1,8 @@
-use crate::catalog::Feature;
+use crate::catalog::{Behaviour, Feature};
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{CohortView, Verdict};
-use crate::model::{Ability, Permission, Release, Role};
+use crate::model::{Ability, Permission, Role};
 use crate::text::words::{count, some_of};
-use std::ops::RangeInclusive;
 
 pub static KIND: Kind = Kind {
     id: "not-scoped",
@@ -21,11 +20,11 @@ pub static KIND: Kind = Kind {
     find,
 };
 
-/// Something that is shared by all teams, and the releases on which that was measured.
+/// Something that is shared by all teams.
 struct Shared {
     id: &'static str,
     deed: &'static str,
-    releases: RangeInclusive<Release>,
+    is_shared: fn(&Behaviour) -> bool,
     reaches: fn(&Scene<'_>, &CohortView<'_>) -> bool,
 }
 
@@ -33,39 +32,39 @@ const SHARED: [Shared; 4] = [
     Shared {
         id: "connections",
         deed: "read every team's connections",
-        releases: Release::V1_10..=Release::V3_3,
-        reaches: |_, crowd| can(crowd, Ability::ReadConnections),
+        is_shared: |_| true,
+        reaches: |_, cohort| can(cohort, Ability::ReadConnections),
     },
     Shared {
         id: "variables",
         deed: "read every team's variables",
-        releases: Release::V1_10..=Release::V3_3,
-        reaches: |_, crowd| can(crowd, Ability::ReadVariables),
+        is_shared: |_| true,
+        reaches: |_, cohort| can(cohort, Ability::ReadVariables),
     },
     Shared {
         id: "audit-log",
         deed: "read every DAG's audit rows through the REST API",
-        releases: Release::V2_1..=Release::V2_11,
-        reaches: |_, crowd| can(crowd, Ability::ReadAuditLog),
+        is_shared: |behaviour| behaviour.api_shares_audit_log,
+        reaches: |_, cohort| can(cohort, Ability::ReadAuditLog),
     },
     Shared {
         id: "code",
         deed: "read every DAG's source through the REST API",
-        releases: Release::V2_1..=Release::V2_6,
-        reaches: |scene, crowd| crowd.has(scene.engine, &Permission::new("can_read", "DAG Code")),
+        is_shared: |behaviour| behaviour.api_shares_code,
+        reaches: |scene, cohort| cohort.has(scene.engine, &Permission::new("can_read", "DAG Code")),
     },
 ];
 
-fn can(crowd: &CohortView<'_>, ability: Ability) -> bool {
-    crowd.view.feature(&Feature::Ability(ability)) == Verdict::Allow
+fn can(cohort: &CohortView<'_>, ability: Ability) -> bool {
+    cohort.view.feature(&Feature::Ability(ability)) == Verdict::Allow
 }
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
     let has_teams = scene.settings.per_folder.is_some() || !scene.environment.grants.is_empty();
     let about = |shared: &Shared| {
-        let crowds = scene.survey.known().filter(|crowd| (shared.reaches)(scene, crowd));
-        let crowds = crowds.filter(|crowd| crowd.holds(Role::ADMIN) == Verdict::Deny);
-        let people: Vec<_> = crowds.flat_map(|crowd| crowd.people.iter().cloned()).collect();
+        let cohorts = scene.survey.known().filter(|cohort| (shared.reaches)(scene, cohort));
+        let cohorts = cohorts.filter(|cohort| cohort.holds(Role::ADMIN) == Verdict::Deny);
+        let people: Vec<_> = cohorts.flat_map(|cohort| cohort.people.iter().cloned()).collect();
         let who = match people.len() {
             0 => return None,
             1 | 2 => some_of(people.iter(), 2),
@@ -74,6 +73,6 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         Some(KIND.about(shared.id, format!("{who} can {}.", shared.deed)).affecting(people))
     };
     let applies =
-        |shared: &&Shared| has_teams && shared.releases.contains(&scene.environment.release);
+        |shared: &&Shared| has_teams && (shared.is_shared)(&scene.engine.catalog().behaviour);
     SHARED.iter().filter(applies).filter_map(about).collect()
 }

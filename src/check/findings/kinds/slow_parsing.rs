@@ -8,8 +8,9 @@ pub static KIND: Kind = Kind {
     help: &[
         "Google warns that per-folder roles can make parsing slower in an environment with over \
          100 DAGs.",
-        "If it does, raise [scheduler]parsing_processes on Airflow 2, or [scheduler]max_threads \
-         on Airflow 1. On Airflow 3 Composer blocks that override.",
+        "If it does, give the DAG processor more CPU on Composer 3, which blocks the override \
+         [scheduler]parsing_processes. On Composer 1 and 2 raise that override, or \
+         [scheduler]max_threads on Airflow 1.",
     ],
     needs_roles: true,
     find,
@@ -20,7 +21,8 @@ const MANY_DAGS: usize = 100;
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
     let dags = scene.environment.dags.len();
-    let about =
-        || KIND.about("dags", format!("Per-folder roles are on, with {}.", count(dags, "DAG")));
-    Vec::from_iter((scene.settings.per_folder.is_some() && dags > MANY_DAGS).then(about))
+    if scene.settings.per_folder.is_none() || dags <= MANY_DAGS {
+        return Vec::new();
+    }
+    vec![KIND.about("dags", format!("Per-folder roles are on, with {}.", count(dags, "DAG")))]
 }
