@@ -8,15 +8,14 @@ import json
 import logging
 import sys
 from contextlib import redirect_stdout
+from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import Iterable, TextIO
 
 from recorder.home import Home
-from recorder.release import PACKAGES_OF, PROJECT, Release
+from recorder.release import CATALOGS, PACKAGES_OF, RECORDINGS, Release
 
-CATALOGS = PROJECT / "src" / "catalog" / "recorded"
-RECORDINGS = PROJECT / "tests" / "airflow" / "recordings"
-PARTS = ["catalog", "environments", "styles"]
+PARTS = ["catalog", "routes", "ways", "environments", "styles"]
 
 
 def main() -> None:
@@ -29,7 +28,7 @@ def main() -> None:
         metavar="VERSION",
         help="such as 2.11 or 3.4.1 (default: all that Rolecall knows)",
     )
-    parser.add_argument("--only", choices=PARTS, help="default: all")
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS, help="default: all")
     parser.add_argument("--count", type=int, default=18, help="environments for each version")
     parser.add_argument("--seed", type=int, default=1, help="of the first environment")
     parser.add_argument("--out", type=Path, default=RECORDINGS, help="folder for the recordings")
@@ -46,12 +45,13 @@ def main() -> None:
 def record(options: argparse.Namespace) -> None:
     from recorder import catalog, recording, server, styles
     from recorder.instance import Instance
+    from recorder.routes import census, sample
 
     # Refusals and faulty DAGs are the point here, and Airflow logs each of them.
     logging.disable(logging.ERROR)
     instance = Instance()
     minor = instance.release.minor
-    parts = [options.only] if options.only else PARTS
+    parts = options.only
     if "styles" in parts:
         with create(options.out / "styles" / f"{minor}.json") as file:
             file.write(styles.record(instance.home))
@@ -61,11 +61,26 @@ def record(options: argparse.Namespace) -> None:
         measured = catalog.measure(instance, web)
         with create(CATALOGS / f"{minor}.json") as file:
             file.write(measured)
+    if "routes" in parts:
+        taken = census.take(instance, web)
+        with create(census.file_of(instance.release)) as file:
+            file.write(taken.every_route())
+        with create(CATALOGS / f"{minor}.ways.json") as file:
+            file.write(taken.for_the_catalog())
+    seeds = range(options.seed, options.seed + options.count)
+    if "ways" in parts:
+        team = [sample.record_team(instance, web)] if instance.release.since(2, 9) else []
+        random = (sample.record(instance, web, seed) for seed in seeds)
+        write_lines(options.out / "ways" / f"{minor}.jsonl", chain(team, random))
     if "environments" in parts:
-        with create(options.out / f"{minor}.jsonl") as file, redirect_stdout(io.StringIO()):
-            for seed in range(options.seed, options.seed + options.count):
-                line = json.dumps(recording.record(instance, web, seed), separators=(",", ":"))
-                print(line, file=file, flush=True)
+        played = (recording.record(instance, web, seed) for seed in seeds)
+        write_lines(options.out / f"{minor}.jsonl", played)
+
+
+def write_lines(path: Path, lines: Iterable[object]) -> None:
+    with create(path) as file, redirect_stdout(io.StringIO()):
+        for line in lines:
+            print(json.dumps(line, separators=(",", ":")), file=file, flush=True)
 
 
 def create(path: Path) -> TextIO:

@@ -24,6 +24,10 @@ class Probe:
     """A query whose result the request must change."""
     filters: bool = False
     """Whether a page that lacks the pattern is a refusal, rather than a surprise."""
+    status: int = 200
+    """That of a page that is allowed. It is an error where Airflow has nothing to show."""
+    after: str = ""
+    """A statement that readies the database for the request."""
 
 
 _PAUSED = "select is_paused from dag where dag_id = '{dag}'"

@@ -115,14 +115,21 @@ class Database:
             self._row_id("ab_user_role", user_id=user, role_id=self.create_role(role))
         return user
 
+    def columns(self, table: str) -> list[str]:
+        """Empty if this release has no such table."""
+        return self.column("select name from pragma_table_info(?)", table)
+
+    def insert(self, table: str, **values: object) -> int:
+        """Leaves out the columns that this release lacks, and returns the row's number."""
+        known = {column: values[column] for column in self.columns(table) if column in values}
+        if not known:
+            return 0
+        marks = ", ".join("?" * len(known))
+        self.query(f"insert into {table}({', '.join(known)}) values({marks})", *known.values())
+        return int(self.column("select last_insert_rowid()")[0])
+
     def _row_id(self, table: str, **values: object) -> int:
         """Finds the row with these values, or inserts it."""
         condition = " and ".join(f"{column} = ?" for column in values)
         found = self.column(f"select id from {table} where {condition}", *values.values())
-        if not found:
-            marks = ", ".join("?" * len(values))
-            self.query(
-                f"insert into {table}({', '.join(values)}) values({marks})", *values.values()
-            )
-            found = self.column("select last_insert_rowid()")
-        return int(found[0])
+        return int(found[0]) if found else self.insert(table, **values)

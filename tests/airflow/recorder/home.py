@@ -22,6 +22,7 @@ _CONFIG = {
         "load_examples": "False",
         "load_default_connections": "False",
         "fernet_key": "",
+        "enable_xcom_pickling": "False",
         "min_serialized_dag_update_interval": "0",
         "min_serialized_dag_fetch_interval": "0",
     },

@@ -14,18 +14,29 @@ from typing import Callable, FrozenSet, Sequence
 Terms = FrozenSet[str]
 
 
-def learn(terms: Sequence[str], allows: Callable[[Terms], bool]) -> list[Terms]:
+def learn(
+    terms: Sequence[str], allows: Callable[[Terms], bool], likely: Sequence[Terms] = ()
+) -> list[Terms]:
+    """`likely` holds clauses to try first. They save requests, and never change the result."""
     everything = frozenset(terms)
     if not allows(everything):
         raise RuntimeError("Airflow refuses the request even with every permission")
+    untried = [clause & everything for clause in likely]
     clauses: list[Terms] = []
     while True:
         sufficient = map(frozenset, product(*map(sorted, clauses)))
         refused = next((held for held in sufficient if not allows(held)), None)
         if refused is None:
             return clauses
-        rest = [term for term in terms if term not in refused]
-        clauses.append(everything - _grow(refused, rest, allows))
+        for clause in [each for each in untried if each.isdisjoint(refused)]:
+            untried.remove(clause)
+            if not allows(everything - clause):
+                break
+        else:
+            rest = [term for term in terms if term not in refused]
+            clause = everything - _grow(refused, rest, allows)
+        # A likely clause may have had a term too many.
+        clauses = [*(each for each in clauses if not clause < each), clause]
 
 
 def _grow(refused: Terms, extra: Sequence[str], allows: Callable[[Terms], bool]) -> Terms:

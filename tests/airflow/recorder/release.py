@@ -10,18 +10,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[3]
+CATALOGS = PROJECT / "src" / "catalog" / "recorded"
+RECORDINGS = PROJECT / "tests" / "airflow" / "recordings"
 
 # The day whose packages each release is installed with. Later ones often break it.
 PACKAGES_OF = {
     "1.10.15": "2021-03-18",
     "2.1.0": "2021-05-25",
     "2.6.3": "2023-07-12",
+    "2.7.3": "2023-11-07",
     "2.9.3": "2024-07-17",
     "2.10.5": "2025-02-12",
     "2.11.2": "2027-01-02",
     "3.1.8": "2026-03-20",
     "3.2.2": "2026-06-10",
     "3.3.1": "2026-08-15",
+    "3.4.1": "2027-01-04",
 }
 
 

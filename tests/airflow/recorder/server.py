@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import io
 import json
+import re
 from dataclasses import dataclass
-from typing import Any, Callable, Mapping, Optional, Protocol
+from typing import Any, Callable, Iterator, Mapping, Optional, Protocol
 
 from recorder.database import PASSWORD
 from recorder.instance import Instance
 
 Body = Optional[Mapping[str, object]]
+
+_REST = ("/api/", "/auth/fab/")
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,9 @@ class Response:
     text: str
     location: str
     flashes: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.status} {self.location} {self.flashes} {self.text!r:.300}"
 
     @property
     def refused(self) -> bool:
@@ -40,6 +47,9 @@ class Server(Protocol):
 
     def source_token(self, dag: str) -> str:
         """How the REST API names a DAG's source."""
+
+    def routes(self) -> set[str]:
+        """All that the app serves, such as "GET /dags/{dag_id}/grid"."""
 
 
 def start(instance: Instance) -> Server:
@@ -66,8 +76,11 @@ class _FlaskServer:
         client = self._app.test_client()
 
         def send(method: str, path: str, body: Body) -> Response:
-            accept = "application/json" if path.startswith("/api/") else "text/html"
-            reply = client.open(path, method=method, data=body, headers={"Accept": accept})
+            if path.startswith(_REST):
+                content = {"headers": {"Accept": "application/json"}, "json": body}
+            else:
+                content = {"headers": {"Accept": "text/html"}, "data": _with_files(body)}
+            reply = client.open(path, method=method, **content)
             location, flashes = reply.headers.get("Location", ""), reply.headers.get("Flashes", "")
             return Response(reply.status_code, reply.get_data(as_text=True), location, flashes)
 
@@ -88,6 +101,9 @@ class _FlaskServer:
         [file] = self._instance.database.column("select fileloc from dag where dag_id = ?", dag)
         return str(URLSafeSerializer(self._app.config["SECRET_KEY"]).dumps(file))
 
+    def routes(self) -> set[str]:
+        return set(_flask_routes(self._app, ""))
+
 
 class _ApiServer:
     """Airflow 3, which mounts the pages for users and roles at /auth."""
@@ -97,25 +113,27 @@ class _ApiServer:
         from fastapi.testclient import TestClient
 
         self._instance = instance
-        api = create_app(apps="core")
+        api = self._api = create_app(apps="core")
         # Entering the client keeps one event loop for all requests.
         self._client = TestClient(api, follow_redirects=False).__enter__()
         self._manager = get_auth_manager()
         [mount] = [route for route in api.routes if getattr(route, "path", "") == "/auth"]
         self._flask_app = mount.app.routes[-1].app.app
+        self._flask_app.after_request(_move_flashes_to_header)
 
     def sign_in(self, email: str) -> Browser:
         headers: dict[str, str] = {}
         cookies: dict[str, str] = {}
 
         def send(method: str, path: str, body: Body) -> Response:
-            is_form = path.startswith("/auth/") and path != "/auth/token"
+            is_form = path.startswith("/auth/") and not path.startswith((*_REST, "/auth/token"))
             self._client.cookies = cookies if is_form else {}
             content = {"data" if is_form else "json": body}
             reply = self._client.request(method, path, headers=headers, **content)
             if path == "/auth/login/":
                 cookies["session"] = reply.cookies["session"]
-            return Response(reply.status_code, reply.text, reply.headers.get("Location", ""))
+            location, flashes = reply.headers.get("Location", ""), reply.headers.get("Flashes", "")
+            return Response(reply.status_code, reply.text, location, flashes)
 
         _fill_in_login_form(send, "/auth/login/", email)
         token = send("POST", "/auth/token", {"username": email, "password": PASSWORD})
@@ -133,6 +151,48 @@ class _ApiServer:
 
     def source_token(self, dag: str) -> str:
         return dag
+
+    def routes(self) -> set[str]:
+        return {*_fastapi_routes(self._api, ""), *_flask_routes(self._flask_app, "/auth")}
+
+
+def _flask_routes(app: Any, prefix: str) -> Iterator[str]:
+    """A list's actions share one address, so each is a route of its own: "POST /a/b#clear"."""
+    views = {view.endpoint: view for view in app.appbuilder.baseviews}
+    for rule in app.url_map.iter_rules():
+        path = prefix + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule)
+        view, _, function = rule.endpoint.rpartition(".")
+        suffixes = [""]
+        if function in ("action", "action_post"):
+            suffixes = [f"#{action}" for action in views[view].actions]
+        for method in rule.methods - {"HEAD", "OPTIONS"}:
+            for suffix in suffixes:
+                yield f"{method} {path}{suffix}"
+
+
+def _fastapi_routes(app: Any, prefix: str) -> Iterator[str]:
+    """A mounted app that has no routes of its own is named by its place: "MOUNT /static"."""
+    import fastapi.routing
+
+    # Newer FastAPI keeps included routers nested.
+    flatten = getattr(fastapi.routing, "iter_route_contexts", iter)
+    for route in flatten(app.routes):
+        path = prefix + re.sub(r":\w+}", "}", route.path)
+        if getattr(route, "methods", None):
+            for method in route.methods - {"HEAD", "OPTIONS"}:
+                yield f"{method} {path}"
+        elif route.routes:
+            yield from _fastapi_routes(route, path)
+        else:
+            yield f"MOUNT {path}"
+
+
+def _with_files(form: Body) -> Body:
+    """A value that is bytes stands for a file to upload."""
+    return form and {
+        name: (io.BytesIO(value), name) if isinstance(value, bytes) else value
+        for name, value in form.items()
+    }
 
 
 def _fill_in_login_form(send: Browser, path: str, email: str) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Iterable
+from typing import Any, Iterable
 from urllib.parse import quote
 
 from airflow import settings
@@ -82,11 +82,7 @@ class Session:
         return self._pages[path]
 
     def _send(self, probe: Probe, fields: dict[str, object]) -> Response:
-        body = probe.body and {
-            key: value.format(**fields) if isinstance(value, str) else value
-            for key, value in probe.body.items()
-        }
-        return self._browser(probe.method, probe.path.format(**fields), body)
+        return self._browser(probe.method, probe.path.format(**fields), _filled(probe.body, fields))
 
     def _add_settings(self) -> dict[str, object]:
         session = settings.Session()
@@ -124,3 +120,11 @@ class Session:
             "date": moment,
             "quoted_date": quote(moment),
         }
+
+
+def _filled(value: Any, fields: dict[str, object]) -> Any:
+    if isinstance(value, dict):
+        return {key: _filled(item, fields) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_filled(item, fields) for item in value]
+    return value.format(**fields) if isinstance(value, str) else value
