@@ -3,9 +3,11 @@
 mod aims;
 pub mod expectations;
 pub mod findings;
+mod judged;
 mod location;
 mod report;
 
 pub use aims::{Prepared, prepare};
+pub use judged::Judged;
 pub use location::Location;
 pub use report::{CheckReport, Paths};

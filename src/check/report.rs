@@ -6,6 +6,7 @@ use super::{
 };
 use crate::check::expectations::{self, Outcome};
 use crate::engine::{Engine, Survey};
+use crate::import::Problem;
 use crate::model::{Expectation, Text};
 use crate::text::words::{count, list, number};
 use crate::workspace::Workspace;
@@ -17,6 +18,8 @@ pub struct CheckReport {
     pub findings: Vec<Finding>,
     pub accepted: Arc<BTreeMap<Text, Text>>,
     pub expectations: Vec<(Expectation, Outcome)>,
+    /// What was given but not read. Each fails the check.
+    pub unread: Vec<Problem>,
 }
 
 /// Where the checked files are, as the user gave them.
@@ -52,11 +55,12 @@ impl CheckReport {
     /// `engine` is for the workspace's draft or its current environment.
     pub fn new(workspace: &Workspace, engine: &Engine) -> Self {
         let survey = Survey::new(engine);
-        let checked = |each: &Expectation| (each.clone(), expectations::check(&survey, each));
+        let outcomes = expectations::check_all(&survey, workspace.expectations());
         Self {
             findings: find(&survey, workspace.current()),
             accepted: workspace.accepted().clone(),
-            expectations: workspace.expectations().iter().map(checked).collect(),
+            expectations: workspace.expectations().iter().cloned().zip(outcomes).collect(),
+            unread: Vec::new(),
         }
     }
 
@@ -69,9 +73,9 @@ impl CheckReport {
         self.expectations.iter().filter(|(_, outcome)| *outcome != Outcome::Holds)
     }
 
-    /// Open errors, and expectations that do not hold. A check passes with none.
+    /// Open errors, expectations that do not hold, and what was not read. A check passes with none.
     pub fn failures(&self) -> usize {
-        self.open(Severity::Error) + self.failed().count()
+        self.open(Severity::Error) + self.failed().count() + self.unread.len()
     }
 
     /// "1 error, 2 warnings and 3 notes. 2 of 3 expectations hold."
@@ -81,6 +85,9 @@ impl CheckReport {
         let mut summary = list(open.map(|(many, word)| count(many, word)), "and");
         if accepted > 0 {
             summary += &format!("; {} accepted", number(accepted));
+        }
+        if !self.unread.is_empty() {
+            summary += &format!("; {} not read", count(self.unread.len(), "source"));
         }
         let all = self.expectations.len();
         match all - self.failed().count() {
@@ -98,7 +105,7 @@ impl CheckReport {
                 "\"{}\" is {}. {}",
                 expectations::sentence(engine, expectation),
                 outcome.word(),
-                outcome.story().unwrap_or_default()
+                outcome.full_story(engine).unwrap_or_default()
             ),
             place: paths.of(outcome.location(engine).as_ref()),
             fix: None,
@@ -113,7 +120,15 @@ impl CheckReport {
             fix: finding.fix.as_ref().map(|fix| &*fix.label),
             kind: Some(finding.kind),
         });
-        failed.chain(open).collect()
+        let unread = self.unread.iter().map(|problem| Diagnostic {
+            severity: Severity::Error,
+            id: "not-read",
+            message: format!("The check cannot pass on what it did not read: {}.", problem.why),
+            place: (problem.file.clone(), problem.line.and_then(|line| line.try_into().ok())),
+            fix: None,
+            kind: None,
+        });
+        unread.chain(failed).chain(open).collect()
     }
 
     /// Each kind's help follows its last finding.
@@ -175,15 +190,17 @@ impl CheckReport {
             let (file, line) = paths.of(outcome.location(engine).as_ref());
             json!({
                 "statement": expectations::sentence(engine, expectation),
-                "outcome": outcome.word(), "reason": outcome.story(), "file": file, "line": line,
+                "outcome": outcome.word(), "reason": outcome.full_story(engine), "file": file, "line": line,
             })
         };
+        let unread = |it: &Problem| json!({"file": it.file, "line": it.line, "reason": it.why});
         let help: BTreeMap<_, _> =
             self.findings.iter().map(|finding| (finding.kind.id, finding.kind.help)).collect();
         json!({
             "passed": self.failures() == 0,
             "expectations": self.expectations.iter().map(expectation).collect::<Vec<_>>(),
             "findings": self.findings.iter().map(finding).collect::<Vec<_>>(),
+            "not_read": self.unread.iter().map(unread).collect::<Vec<_>>(),
             "help": help,
         })
     }

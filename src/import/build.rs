@@ -1,17 +1,65 @@
 //! Decides what the files are to the workspace: its new state, or a change to it.
 
-use super::{ImportError, ImportReport, Options, assemble, layout::Layout, part::Parts, proposal};
-use crate::model::Environment;
+use super::{
+    Gravity, ImportError, ImportReport, Options, Problem, assemble,
+    dag_source::{self, Reports},
+    layout::{self, Layout},
+    part::Parts,
+    proposal,
+};
+use crate::model::{Cause, Environment};
 use crate::workspace::Workspace;
 
+#[derive(Debug)]
+pub struct Import {
+    pub workspace: Result<Workspace, ImportError>,
+    pub report: ImportReport,
+    /// If a DAG folder changed the workspace: with that change alone, and none of its own draft.
+    pub without_draft: Option<Workspace>,
+    /// What was given but not read, so that no check may pass.
+    pub unread: Vec<Problem>,
+}
+
 pub fn build(
+    parts: Parts,
+    layout: &Layout<'_>,
+    options: Options,
+    mut report: ImportReport,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Import {
+    // A data file that was not loaded makes unknown whatever may read it.
+    let is_data =
+        |file: &str| layout::is_in_dags(file) && !layout::is_code(file) && !file.ends_with('/');
+    let skipped = report.problems.iter().filter(|problem| problem.gravity <= Gravity::Skipped);
+    let mut unread: Vec<Problem> =
+        skipped.filter(|problem| !is_data(&problem.file)).cloned().collect();
+    let reports = Reports { report: &mut report, unread: &mut unread, progress };
+    let (workspace, without_draft) = match workspaces(parts, layout, options, reports) {
+        Ok((workspace, without_draft)) => (Ok(workspace), without_draft),
+        Err(error) => (Err(error), None),
+    };
+    let places = workspace.iter().flat_map(|workspace| &workspace.draft().environment.unnamed_dags);
+    for place in places.filter(|place| matches!(place.cause, Cause::Limit(_))) {
+        let file = format!("{}{}", layout.root.unwrap_or("dags/"), place.file);
+        if unread.iter().all(|problem| problem.file != file) {
+            unread.push(Problem::new(&file, Gravity::Skipped, place.cause.to_string()));
+        }
+    }
+    Import { workspace, report, without_draft, unread }
+}
+
+/// The workspace, and the same without its own draft if a DAG folder has changed it.
+fn workspaces(
     mut parts: Parts,
     layout: &Layout<'_>,
     options: Options,
-    report: &mut ImportReport,
-    progress: &mut dyn FnMut(usize, usize),
-) -> Result<Workspace, ImportError> {
-    if report.understood.is_empty() && layout.dag_folder.is_none() {
+    Reports { report, unread, progress }: Reports<'_>,
+) -> Result<(Workspace, Option<Workspace>), ImportError> {
+    if report.understood.is_empty()
+        && layout.root.is_none()
+        && layout.manifest.is_none()
+        && (layout.plugins.is_empty() || options.base.is_none())
+    {
         return Err(ImportError::Nothing);
     }
     if parts.workspaces.len() > 1 {
@@ -20,10 +68,12 @@ pub fn build(
     let opened = parts.workspaces.pop();
     let base = opened.as_ref().map(|opened| Environment::clone(opened.current())).or(options.base);
     let mut environment = assemble::settings(&parts, base.clone(), options.release, report)?;
-    let reading = layout.read_dags(&environment, options.only_some_dags, report, progress);
+    let placed = dag_source::place(layout, &environment, report);
+    let reports = Reports { report, unread, progress };
+    let source = dag_source::read(layout, &placed, &environment, options.only_some_dags, reports);
     let Some(opened) = opened else {
-        assemble::contents(&mut environment, base.as_ref(), parts, reading, report);
-        return Ok(Workspace::new(environment));
+        assemble::contents(&mut environment, base.as_ref(), parts, source.as_ref(), report);
+        return Ok((Workspace::new(environment), None));
     };
     if !report.continues {
         return Err(ImportError::TwoEnvironments(
@@ -31,17 +81,18 @@ pub fn build(
             environment.address.name,
         ));
     }
-    // With a fresh export of roles or DAGs, the folder is what Airflow has, and not a change to it.
-    let is_proposal = parts.roles.is_empty() && parts.dags.is_none();
-    let (proposed, real) = if is_proposal { (reading, None) } else { (None, reading) };
-    assemble::contents(&mut environment, base.as_ref(), parts, real, report);
+    // With a fresh export of roles or DAGs, a refresh takes the folder for the one that Airflow has.
+    // Any other command does so only if the folder came from the bucket.
+    let has_exports = !parts.roles.is_empty() || parts.dags.is_some();
+    let is_deployed = has_exports && (layout.is_collected || !options.folder_is_change);
+    let (deployed, proposed) = if is_deployed { (source, None) } else { (None, source) };
+    assemble::contents(&mut environment, base.as_ref(), parts, deployed.as_ref(), report);
     let workspace =
         if environment == **opened.current() { opened } else { opened.refresh(environment) };
-    for (_, refusal) in &workspace.draft().refused {
-        report.note(format!("A change of the draft no longer applies, and is dropped: {refusal}."));
+    for (_, refusal) in workspace.stalled() {
+        report.note(format!("A change of the draft cannot be made now, and is kept: {refusal}."));
     }
-    match proposed {
-        Some(reading) => proposal::apply(&workspace, reading, report),
-        None => Ok(workspace),
-    }
+    let Some(source) = proposed else { return Ok((workspace, None)) };
+    let proposed = proposal::apply(&workspace, &source, report)?;
+    Ok((proposed.workspace, Some(proposed.without_draft)))
 }

@@ -1,26 +1,28 @@
-//! Tells the DAG folder from the exports beside it.
+//! Tells the DAG folder, the plugins and a manifest from the exports beside them.
 
-use super::report::{Gravity, ImportReport, Kind, Problem, Understood};
-use crate::catalog::keys;
-use crate::engine::Settings;
-use crate::model::{DagFile, Environment};
-use crate::python::{self, File, IgnoreSyntax, Reading};
-use crate::text::words::count;
+use super::dag_source::Manifest;
+use super::report::{Gravity, ImportReport, Problem};
+use crate::python::File;
 use std::collections::BTreeSet;
+
+/// The first line of the collecting script's list of files that it did not take.
+const LEFT_OUT: &[u8] = b"Rolecall left out these files of the bucket:";
+const LOCAL_SETTINGS: &str = "airflow_local_settings.py";
 
 #[derive(Debug, Default)]
 pub struct Layout<'a> {
     pub exports: Vec<File<'a>>,
-    pub dag_folder: Option<DagFolder<'a>>,
-    /// Python from beside the DAG folder, where a cluster policy may be.
-    plugins: Vec<File<'a>>,
-}
-
-#[derive(Debug)]
-pub struct DagFolder<'a> {
-    /// With its final `/`, or empty when its files were given one by one.
-    root: &'a str,
-    files: Vec<File<'a>>,
+    /// The DAG folder's path, with its final `/`. It is empty when files were given one by one.
+    pub root: Option<&'a str>,
+    /// By their paths below `root`, in order.
+    pub dag_files: Vec<File<'a>>,
+    /// The files below `root` that exist, but were not loaded.
+    pub unread: Vec<String>,
+    /// What is beside the DAG folder and on Python's path, where a cluster policy may be.
+    pub plugins: Vec<File<'a>>,
+    pub manifest: Option<(&'a str, Manifest)>,
+    /// Whether the DAG folder is the bucket's own, as the collecting script found it.
+    pub is_collected: bool,
 }
 
 pub fn is_zip(path: &str) -> bool {
@@ -31,14 +33,29 @@ fn is_source(path: &str) -> bool {
     path.ends_with(".py") || path.rsplit('/').next() == Some(".airflowignore")
 }
 
+/// Whether Airflow looks for DAGs in a file of the DAG folder, as opposed to a DAG reading it.
+pub fn is_code(path: &str) -> bool {
+    is_source(path) || is_zip(path)
+}
+
+/// Where the first folder of a name starts in a path.
+fn start_of(folder: &str, path: &str) -> Option<usize> {
+    let mut starts = path.match_indices(folder).map(|(at, _)| at);
+    starts.find(|&at| path.get(..at).is_some_and(|above| above.is_empty() || above.ends_with('/')))
+}
+
 /// The path as far as its first folder called `dags`.
 fn dags_root(path: &str) -> Option<&str> {
-    let start = if path.starts_with("dags/") { 0 } else { path.find("/dags/")? + 1 };
-    path.get(..start + "dags/".len())
+    path.get(..start_of("dags/", path)? + "dags/".len())
 }
 
 pub fn is_in_dags(path: &str) -> bool {
     dags_root(path).is_some()
+}
+
+/// `plugins/policy.py` for `repo/plugins/policy.py`.
+fn in_plugins(path: &str) -> Option<&str> {
+    path.get(start_of("plugins/", path)?..)
 }
 
 /// False for what version control, editors and package managers leave in a folder.
@@ -52,19 +69,16 @@ pub fn may_hold_anything(path: &str) -> bool {
     !path.split('/').any(is_litter) && !above_dags.split('/').skip(1).any(is_tooling)
 }
 
-/// Whether the name alone leaves room for something to import.
+/// Whether the name alone leaves room for something to import. A DAG may read a file of any type.
 pub fn may_matter(path: &str) -> bool {
-    may_hold_anything(path) && (!is_in_dags(path) || is_source(path) || is_zip(path))
-}
-
-fn is_plugin(path: &str) -> bool {
-    path.ends_with("airflow_local_settings.py") || path.starts_with("plugins/")
+    may_hold_anything(path)
 }
 
 /// The nearest `dags` folder. Without one, the folder or zip that holds all of the Python.
 fn find_root<'a>(sources: &[&'a str]) -> Option<&'a str> {
     let named = sources.iter().filter_map(|path| dags_root(path));
     named.min_by_key(|root| (root.matches('/').count(), *root)).or_else(|| {
+        let is_plugin = |path: &str| path.ends_with(LOCAL_SETTINGS) || path.starts_with("plugins/");
         let top = |path: &&'a str| path.find('/').and_then(|end| path.get(..=end)).unwrap_or("");
         let mut tops = sources.iter().filter(|path| !is_plugin(path)).map(top);
         let first = tops.next()?;
@@ -72,109 +86,102 @@ fn find_root<'a>(sources: &[&'a str]) -> Option<&'a str> {
     })
 }
 
+/// Whether a `dags` folder is in an archive of the collecting script, packed or not.
+fn is_collected(root: &str, files: &[(String, Vec<u8>)]) -> bool {
+    let Some(above) = root.strip_suffix("dags/").filter(|above| !above.is_empty()) else {
+        return false;
+    };
+    let has = |name: &str| files.iter().any(|(path, _)| path.strip_prefix(above) == Some(name));
+    has("environment.json") && (has("collected.txt") || start_of("rolecall-", above).is_some())
+}
+
 impl<'a> Layout<'a> {
+    /// `report` already has the files that could not be loaded.
     pub fn of(files: &'a [(String, Vec<u8>)], report: &mut ImportReport) -> Self {
+        let not_loaded: Vec<&str> = report.problems.iter().map(|problem| &*problem.file).collect();
         let paths = files.iter().map(|(path, _)| path.as_str());
         let root = find_root(&paths.filter(|path| is_source(path)).collect::<Vec<_>>());
-        let mut layout = Self::default();
+        let below_root = |path: &&str| Some(path.strip_prefix(root?)?.to_owned());
+        let in_dags = not_loaded.iter().filter(|path| is_in_dags(path) || is_source(path));
+        let mut layout = Self {
+            root,
+            unread: in_dags.filter_map(below_root).collect(),
+            is_collected: root.is_some_and(|root| is_collected(root, files)),
+            ..Self::default()
+        };
         let mut other_roots = BTreeSet::new();
-        let mut inside = Vec::new();
+        let mut outside = Vec::new();
         for (path, bytes) in files {
-            match (root.and_then(|root| path.strip_prefix(root)), dags_root(path)) {
-                (Some(below), Some(_)) => inside.push((below, &**bytes)),
-                (Some(below), None) if is_source(path) => inside.push((below, &**bytes)),
-                (None, Some(other)) => drop(other_roots.insert(other)),
-                _ if is_source(path) => layout.plugins.push((path, bytes)),
-                _ => layout.exports.push((path, bytes)),
+            let below = root.and_then(|root| path.strip_prefix(root));
+            let is_plugin = path.starts_with("plugins/") && !is_in_dags(path);
+            let may_be_export = !is_source(path) && !is_in_dags(path);
+            if (may_be_export || path.ends_with(".json")) && Manifest::is_in(bytes) {
+                layout.add_manifest((path, bytes), report);
+            } else if may_be_export && bytes.starts_with(LEFT_OUT) {
+                layout.add_left_out(bytes);
+            } else if let Some(below) = below.filter(|_| !may_be_export && !is_plugin) {
+                layout.dag_files.push((below, bytes));
+                // Without a folder called `dags`, a `plugins` folder may be inside it or beside it.
+                if let Some(plugin) = in_plugins(path).filter(|_| !is_in_dags(path)) {
+                    layout.plugins.push((plugin, bytes));
+                }
+            } else if let Some(other) = dags_root(path) {
+                other_roots.extend(Some(other).filter(|_| is_source(path)));
+            } else if let Some(plugin) = in_plugins(path) {
+                layout.plugins.push((plugin, bytes));
+            } else if may_be_export {
+                layout.exports.push((path, bytes));
+                // In a folder of another name, it may as well be a DAG's data.
+                if let Some(below) = below.filter(|_| root != Some("")) {
+                    layout.dag_files.push((below, bytes));
+                }
+            } else {
+                outside.push((&**path, &**bytes));
             }
         }
+        layout.add_outside(&outside, report);
         let why = format!("only one DAG folder is read, which is {}", root.unwrap_or("none"));
-        let others =
-            other_roots.into_iter().map(|other| Problem::new(other, Gravity::Skipped, &why));
-        report.problems.extend(others);
-        if let Some(root) = root {
-            let outside = layout
-                .plugins
-                .iter()
-                .filter(|(path, _)| !is_plugin(path) && !path.contains("/plugins/"));
-            let why = format!("it is outside the DAG folder, {root}");
-            report
-                .problems
-                .extend(outside.map(|(path, _)| Problem::new(path, Gravity::Foreign, &why)));
-            if !is_in_dags(root) {
-                report.note(match root {
-                    "" => "No folder is called dags: the Python files and their folders are taken to sit directly in it.".to_owned(),
-                    root => format!("No folder is called dags: {root} is taken to be the DAG folder."),
-                });
-            }
-            layout.dag_folder = Some(DagFolder { root, files: inside });
+        for other in other_roots {
+            // The bucket's folder, beside a newer one, has nothing to add.
+            let gravity =
+                if is_collected(other, files) { Gravity::Routine } else { Gravity::Skipped };
+            report.problems.push(Problem::new(other, gravity, &why));
         }
         layout
     }
 
-    /// Reads the DAG folder as this environment's Airflow would.
-    pub fn read_dags(
-        &self,
-        environment: &Environment,
-        only_some: bool,
-        report: &mut ImportReport,
-        progress: &mut dyn FnMut(usize, usize),
-    ) -> Option<Reading> {
-        let DagFolder { root, files } = self.dag_folder.as_ref()?;
-        let mut reading = python::read(files, options(environment), progress);
-        let in_plugins = || self.plugins.iter().copied().find_map(python::cluster_policy);
-        reading.cluster_policy = reading.cluster_policy.or_else(in_plugins);
-        report.problems.extend(reading.skipped.iter().map(|skipped| Problem {
-            file: format!("{root}{}", skipped.file),
-            line: skipped.line.map(|line| line as usize),
-            why: skipped.why.to_string(),
-            gravity: if skipped.why.is_routine() { Gravity::Routine } else { Gravity::Skipped },
-        }));
-        report.understood.push(Understood {
-            file: if root.is_empty() { "Python files" } else { root }.to_owned(),
-            kind: Kind::DagFolder,
-            summary: format!(
-                "{} in {}",
-                count(reading.dags.len(), "DAG"),
-                count(files.len(), "file")
-            ),
-        });
-        let is_loose = root.is_empty() && files.iter().all(|(path, _)| !path.contains('/'));
-        if only_some || root.is_empty() {
-            keep_the_rest(&mut reading, files, is_loose, environment);
+    fn add_manifest(&mut self, (path, bytes): File<'a>, report: &mut ImportReport) {
+        let why = match (Manifest::read(bytes), &self.manifest) {
+            (Err(error), _) => format!("the manifest cannot be read: {error}"),
+            (Ok(_), Some((first, _))) => format!("{first} is a manifest too; give one"),
+            (Ok(manifest), None) => return self.manifest = Some((path, manifest)),
+        };
+        report.problems.push(Problem::new(path, Gravity::Damaged, why));
+    }
+
+    fn add_left_out(&mut self, list: &[u8]) {
+        if self.is_collected {
+            let list = String::from_utf8_lossy(list);
+            let paths = list.lines().filter_map(|line| line.strip_prefix("dags/"));
+            self.unread.extend(paths.map(str::to_owned));
         }
-        Some(reading)
     }
-}
 
-/// A few files say nothing of the others. Loose ones do not even say which folder they are in.
-fn keep_the_rest(reading: &mut Reading, files: &[File<'_>], is_loose: bool, known: &Environment) {
-    for dag in reading.dags.iter_mut().filter(|_| is_loose) {
-        let placed = known.dags.get(&dag.id).and_then(|known| known.file.clone());
-        let is_same_name = |placed: &DagFile| placed.rsplit('/').next() == dag.file.as_deref();
-        dag.file = placed.filter(is_same_name).or(dag.file.take());
+    /// Of other Python, only local settings, their neighbours and what names a policy's hook matter.
+    fn add_outside(&mut self, files: &[File<'a>], report: &mut ImportReport) {
+        let homes = files.iter().filter_map(|(path, _)| path.strip_suffix(LOCAL_SETTINGS));
+        let home = homes.min_by_key(|home| home.len());
+        for &(path, bytes) in files {
+            let names_hook = || String::from_utf8_lossy(bytes).contains("dag_policy");
+            if let Some(module) = home.and_then(|home| path.strip_prefix(home)) {
+                self.plugins.push((module, bytes));
+            } else if names_hook() {
+                self.plugins.push((path.split_once('/').map_or(path, |(_, below)| below), bytes));
+            } else {
+                let why =
+                    format!("it is outside the DAG folder, {}", self.root.unwrap_or_default());
+                report.problems.push(Problem::new(path, Gravity::Foreign, why));
+            }
+        }
     }
-    let given: BTreeSet<&str> = files.iter().map(|(path, _)| *path).collect();
-    // Of two DAGs with one id, the first counts.
-    let others = known
-        .dags
-        .iter()
-        .filter(|dag| dag.file.as_deref().is_none_or(|file| !given.contains(file)));
-    reading.dags.extend(others.cloned());
-    let notes = known.unnamed_dags.iter().filter(|note| !given.contains(&*note.file));
-    reading.unnamed.extend(notes.cloned());
-    reading.cluster_policy = reading.cluster_policy.take().or_else(|| known.cluster_policy.clone());
-}
-
-fn options(environment: &Environment) -> python::Options {
-    let syntax = environment.overrides.get(keys::IGNORE_FILE_SYNTAX);
-    let mut options = python::Options::from(environment.release);
-    options.ignore_syntax = match syntax.map(|syntax| syntax.trim()) {
-        Some("glob") => Some(IgnoreSyntax::Glob),
-        Some("regexp") => Some(IgnoreSyntax::Regexp),
-        _ => None,
-    };
-    options.safe_mode = !environment.overrides.contains_key(keys::SAFE_MODE)
-        || Settings::is_on(environment, keys::SAFE_MODE);
-    options
 }

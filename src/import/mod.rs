@@ -16,6 +16,7 @@
 
 mod assemble;
 mod build;
+mod dag_source;
 mod files;
 mod layout;
 mod part;
@@ -25,12 +26,13 @@ pub mod script;
 mod text;
 
 pub use assemble::settings_are_assumed;
+pub use build::Import;
+pub use dag_source::MANIFEST_SCRIPT;
 pub use files::{Files, limits};
 pub use layout::may_hold_anything;
 pub use report::{Gravity, ImportError, ImportReport, Kind, Problem, Understood};
 
 use crate::model::{Environment, Release};
-use crate::workspace::Workspace;
 use layout::Layout;
 use part::Parts;
 
@@ -47,18 +49,11 @@ pub struct Options {
     pub folder_is_change: bool,
 }
 
-#[derive(Debug)]
-pub struct Import {
-    pub workspace: Result<Workspace, ImportError>,
-    pub report: ImportReport,
-}
-
 /// Reads files of any kind, in any order. `progress` hears how many DAG files are done, and of how many.
 pub fn read(files: Files, options: Options, progress: &mut dyn FnMut(usize, usize)) -> Import {
     let mut report = ImportReport::default();
     let files = files.into_sorted(&mut report);
     let layout = Layout::of(&files, &mut report);
     let parts = Parts::read(&layout.exports, &mut report);
-    let workspace = build::build(parts, &layout, options, &mut report, progress);
-    Import { workspace, report }
+    build::build(parts, &layout, options, report, progress)
 }

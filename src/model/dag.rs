@@ -47,6 +47,18 @@ impl Dag {
         }
     }
 
+    /// Of several files that define the id, makes this one the DAG's own.
+    pub fn defined_first_in(mut self, file: Option<&DagFile>) -> Self {
+        if let Some(other) = self.also_in.iter_mut().find(|other| Some(&**other) == file)
+            && let Some(own) = &mut self.file
+        {
+            std::mem::swap(own, other);
+            self.also_in.sort();
+            self.line = None;
+        }
+        self
+    }
+
     /// See [`DagFile::folder`].
     pub fn folder(&self) -> Option<&str> {
         self.file.as_ref()?.folder()
@@ -70,6 +82,13 @@ pub enum Schedule {
     Computed,
     OnAssets,
     NotOnAssets,
+}
+
+impl Schedule {
+    /// This one if it is known, or else the other.
+    pub fn or(self, other: Self) -> Self {
+        if matches!(self, Self::OnAssets | Self::NotOnAssets) { self } else { other }
+    }
 }
 
 /// The stored grants on one DAG id. They outlive the DAG.
@@ -161,6 +180,14 @@ impl DagGrants {
     pub fn add(&mut self, role: &RoleName, rights: DagRights, maybe: DagRights) {
         let held = self.of(role);
         self.set(role, held.certain | rights, held.maybe | maybe);
+    }
+
+    /// Adds, as possible, all that `other` has or may have.
+    pub fn allow_for(&mut self, other: &Self) {
+        self.doubt = self.doubt.max(other.doubt);
+        for grant in &other.roles {
+            self.add(&grant.role, DagRights::NONE, grant.rights | grant.maybe);
+        }
     }
 
     pub fn revoke(&mut self, role: &RoleName, rights: DagRights) {

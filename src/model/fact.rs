@@ -1,7 +1,8 @@
 //! What the user can tell Rolecall about the real environment.
 
 use super::{
-    AccessControl, Address, Dag, DagId, IamPermission, IamRole, MemberId, Release, Text, Version,
+    AccessControl, Address, Dag, DagFile, DagId, IamPermission, IamRole, MemberId, Release, Text,
+    Version,
 };
 use std::collections::BTreeSet;
 
@@ -34,4 +35,12 @@ pub enum Fact {
     },
     /// Fills in a DAG that the import could not name.
     Dag(Dag),
+    /// Names every DAG that an open place defines. With no ids, it defines none.
+    DagsAt {
+        file: DagFile,
+        line: u32,
+        ids: Vec<DagId>,
+    },
+    /// Whether the cluster policy leaves every `access_control` alone.
+    PolicyIsHarmless(bool),
 }

@@ -31,13 +31,28 @@ pub struct TouchedDag {
 }
 
 impl TouchedDag {
-    pub fn of(dag: &Dag) -> Self {
+    fn of(dag: &Dag) -> Self {
         let Dag { id, inputs, is_final, schedule, .. } = dag.clone();
         Self { dag: id, inputs, is_final, schedule }
     }
 }
 
 impl FolderChange {
+    /// `matters` picks among the DAGs that both sides have and that differ, by their old and new selves.
+    pub fn between(
+        from: &Environment,
+        to: &Environment,
+        matters: impl Fn(&Dag, &Dag) -> bool,
+    ) -> Self {
+        let changed = from.dags.differences(&to.dags).filter_map(|(old, new)| old.zip(new));
+        let touched = changed.filter(|(old, new)| matters(old, new));
+        Self {
+            unnamed_dags: to.unnamed_dags.clone(),
+            cluster_policy: to.cluster_policy.clone(),
+            touched: touched.map(|(_, new)| TouchedDag::of(new)).collect(),
+        }
+    }
+
     /// Whether that changed anything.
     pub fn apply(&self, environment: &mut Environment) -> bool {
         let mut changed = environment.unnamed_dags != self.unnamed_dags

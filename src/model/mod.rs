@@ -25,7 +25,7 @@ pub use assumption::Assumption;
 pub use cause::{Cause, Dependency, Limit};
 pub use dag::{Dag, DagGrants, Doubt, Grant, Held, Schedule};
 pub use edit::{Edit, Target};
-pub use environment::{Address, Environment, RoleBinding};
+pub use environment::{Address, Date, Environment, RoleBinding};
 pub use expectation::{Audience, Claim, DagScope, Expectation};
 pub use fact::Fact;
 pub use folder_change::{FolderChange, TouchedDag};
@@ -35,7 +35,7 @@ pub use name::{
 };
 pub use permission::{DagRight, DagRights, Permission};
 pub use role::{Basis, Role};
-pub use source::{ClusterPolicy, IdPattern, SourceHistory, UnnamedDag};
+pub use source::{ClusterPolicy, IdPattern, MANIFEST_ADVICE, SourceHistory, UnnamedDag};
 pub use table::{Keyed, Table};
 pub use user::{Account, User};
 pub use version::{Release, Version};

@@ -1,8 +1,14 @@
 //! What the DAG folder leaves open. Nothing here quotes the source, which may hold secrets.
 
-use super::{AccessControl, Cause, DagFile, DagId, Digest, Schedule, Text, is_default};
+use super::{
+    AccessControl, Cause, Dag, DagFile, DagId, Digest, Environment, Schedule, Text, is_default,
+};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+
+/// The one step that settles all of it.
+pub const MANIFEST_ADVICE: &str =
+    "A manifest settles it: give what the script from `rolecall manifest-script` prints.";
 
 /// A place that may define any number of DAGs, whose ids or existence the source does not settle.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,13 +43,29 @@ impl UnnamedDag {
         }
     }
 
+    /// The DAG that it defines, if that has this id.
+    pub fn named(&self, id: DagId) -> Dag {
+        Dag {
+            line: Some(self.line),
+            schedule: self.schedule,
+            inputs: self.inputs.clone(),
+            ..Dag::new(id, self.file.clone(), self.access_control.clone())
+        }
+    }
+
+    /// Whether it is certain to define what `earlier` did, whatever that was.
+    pub fn is_unchanged_from(&self, earlier: &Self) -> bool {
+        self.inputs.is_some()
+            && (&self.file, &self.id, &self.inputs) == (&earlier.file, &earlier.id, &earlier.inputs)
+    }
+
     pub fn reason(&self) -> String {
         self.cause.about("its id")
     }
 }
 
 /// The known parts of an id, with `*` for any text: `sales_*_daily`. No DAG id has a `*` of its own.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct IdPattern(pub Text);
 
@@ -106,10 +128,27 @@ pub struct SourceHistory {
     /// A policy that the user says leaves `access_control` alone. That holds while its inputs stay.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub harmless_policy: Option<ClusterPolicy>,
+    /// Of the DAG folder's helpers and data, if a policy from beside that folder may read them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub policy_reads: Option<Digest>,
 }
 
 impl SourceHistory {
     pub fn is_empty(&self) -> bool {
         is_default(self)
+    }
+}
+
+impl Environment {
+    /// Whether any DAG source has been read.
+    pub fn was_read_from_source(&self) -> bool {
+        self.dags.iter().any(|dag| dag.inputs.is_some())
+            || self.unnamed_dags.iter().any(|place| place.inputs.is_some())
+    }
+
+    /// Whether both have no cluster policy, or one that is certain to do the same.
+    pub fn has_same_policy(&self, other: &Self) -> bool {
+        let inputs = |side: &Self| side.cluster_policy.as_ref().map(|policy| policy.inputs.clone());
+        inputs(self) == inputs(other)
     }
 }

@@ -91,7 +91,7 @@ fn collect(cloud: &mut StandIn, name: &str, replies: Value) -> Import {
 #[ignore = "needs Airflow and gcloud: make test-airflow"]
 fn the_script_collects_everything_and_reports_what_is_refused() {
     let mut cloud = start();
-    let Import { workspace, report } = collect(&mut cloud, "whole.zip", replies());
+    let Import { workspace, report, .. } = collect(&mut cloud, "whole.zip", replies());
     let mut refusing = replies();
     for request in [ANCESTRY, "GET /storage/.*"] {
         refusing[request] = json!([403, {"error": {"code": 403, "message": "Permission denied"}}]);

@@ -22,6 +22,7 @@ mod findings;
 mod fixes;
 mod import;
 mod layers;
+mod manifest_live;
 mod matrix;
 mod plan;
 mod plan_live;

@@ -1,9 +1,9 @@
 //! `rolecall check`
 
-use crate::Failure;
+use crate::failure::{Failure, notes};
 use crate::source;
-use rolecall::check::{CheckReport, Paths};
-use rolecall::engine::{self, Engine};
+use rolecall::check::{Judged, Paths};
+use rolecall::engine;
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::ExitCode;
@@ -25,10 +25,11 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
-    let workspace = arguments.sources.workspace()?;
-    let engine = Engine::new(workspace.draft().environment.clone());
-    engine::assumptions(engine.environment()).iter().for_each(|each| eprintln!("note: {each}"));
-    let (report, paths) = (CheckReport::new(&workspace, &engine), paths(arguments.sources.paths()));
+    let (sources, paths) = (&arguments.sources, paths(arguments.sources.paths()));
+    let source::Imported { workspace, import } = sources.import()?;
+    let Judged { engine, report, note } = Judged::of(&workspace, &import, sources.is_current());
+    notes(engine::assumptions(engine.environment()));
+    notes(note);
     let text = match arguments.format {
         Format::Text => report.to_text(&engine, &paths),
         Format::Json => format!("{:#}\n", report.to_json(&engine, &paths)),

@@ -31,6 +31,8 @@ enum Command {
     Import(import::Arguments),
     /// Say who gains and who loses what
     Diff(diff::Arguments),
+    /// Print the Python script that lists, for `check`, the DAGs that your own Airflow loads
+    ManifestScript,
 }
 
 fn run(command: Command, out: &mut impl Write) -> Result<ExitCode, Failure> {
@@ -41,6 +43,10 @@ fn run(command: Command, out: &mut impl Write) -> Result<ExitCode, Failure> {
         Command::Plan(arguments) => plan::run(&arguments, out),
         Command::Import(arguments) => import::run(&arguments, out),
         Command::Diff(arguments) => diff::run(&arguments, out),
+        Command::ManifestScript => {
+            out.write_all(rolecall::import::MANIFEST_SCRIPT.as_bytes())?;
+            Ok(ExitCode::SUCCESS)
+        }
     }?;
     out.flush()?;
     Ok(code)

@@ -1,19 +1,23 @@
 //! Checks [`Expectation`]s. Unknown does not pass, and neither does a statement about nothing.
 
 mod trial;
+mod unnamed;
+mod unsettled;
 mod wording;
 
 pub use wording::sentence;
 
 use crate::check::Location;
 use crate::engine::{Engine, EntryPoint, Holding, Origin, Question, Survey, Verdict, Who};
-use crate::model::{AccessControl, Audience, Claim, DagScope, Expectation, UnnamedDag};
+use crate::model::{Audience, Claim, DagScope, Expectation, MANIFEST_ADVICE, UnnamedDag};
 use crate::review::reasons::headline;
 use crate::text::{
     label::{Label, Tone},
     words::count,
 };
 use trial::Trial;
+use unnamed::StandIns;
+use unsettled::Unsettled;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -74,8 +78,8 @@ impl Outcome {
             Self::Fails(example) => example,
         };
         let dag = engine.environment().dags.get(question.dag()?)?;
-        if let AccessControl::Computed { line, .. } = dag.access_control {
-            return Location::of(dag, Some(line));
+        if let Some(unsettled) = self.unsettled(engine) {
+            return unsettled.location;
         }
         let needs = engine.explain(who, question).needs;
         let line =
@@ -88,6 +92,23 @@ impl Outcome {
                 _ => None,
             });
         Location::of(dag, line)
+    }
+
+    fn unsettled(&self, engine: &Engine) -> Option<Unsettled> {
+        let Self::Fails(CounterExample { question, verdict: Verdict::Unknown, .. }) = self else {
+            return None;
+        };
+        Unsettled::of(engine.environment().dags.get(question.dag()?)?, engine.environment())
+    }
+
+    /// As [`Self::story`], with what in the DAG folder makes it unknown and the step that settles that.
+    pub fn full_story(&self, engine: &Engine) -> Option<String> {
+        let story = self.story()?;
+        Some(match (self, self.unsettled(engine)) {
+            (Self::Unnamed(_), _) => format!("{story} {MANIFEST_ADVICE}"),
+            (_, Some(unsettled)) => format!("{story} {} {MANIFEST_ADVICE}", unsettled.story),
+            _ => story,
+        })
     }
 
     /// Why it does not hold.
@@ -122,22 +143,28 @@ pub fn pinned(who: &Who, question: &Question, verdict: Verdict) -> Expectation {
 }
 
 pub fn check(survey: &Survey<'_>, expectation: &Expectation) -> Outcome {
+    check_all(survey, std::slice::from_ref(expectation)).remove(0)
+}
+
+/// One outcome for each, in their order.
+pub fn check_all(survey: &Survey<'_>, expectations: &[Expectation]) -> Vec<Outcome> {
+    let outcomes = expectations.iter().map(|expectation| try_on(survey, expectation));
+    let stand_ins = StandIns::of(survey.engine.environment()).filter(|_| !expectations.is_empty());
+    let Some(stand_ins) = stand_ins else { return outcomes.collect() };
+    let extended = Survey::new(&stand_ins.engine);
+    let revise = |(outcome, expectation)| stand_ins.revise(outcome, &extended, expectation);
+    outcomes.zip(expectations).map(revise).collect()
+}
+
+/// Over the DAGs that the survey's environment has.
+fn try_on(survey: &Survey<'_>, expectation: &Expectation) -> Outcome {
     let trial = match Trial::new(survey, expectation) {
         Ok(trial) => trial,
         Err(why) => return Outcome::Void(why),
     };
     let wrong = Verdict::from(expectation.claim != Claim::Can);
     let example = trial.counter_example(wrong).or_else(|| trial.counter_example(Verdict::Unknown));
-    let covers = |note: &&UnnamedDag| match &expectation.dags {
-        Some(DagScope::All) => true,
-        Some(DagScope::Folder(folder)) => note.file.folder() == Some(folder),
-        Some(DagScope::Dag(_)) | None => false,
-    };
-    match (example, survey.engine.environment().unnamed_dags.iter().find(covers)) {
-        (Some(example), _) => Outcome::Fails(example),
-        (None, Some(note)) => Outcome::Unnamed(note.clone()),
-        (None, None) => Outcome::Holds,
-    }
+    example.map_or(Outcome::Holds, Outcome::Fails)
 }
 
 fn audience_of(who: &Who) -> Audience {

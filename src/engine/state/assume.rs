@@ -1,9 +1,9 @@
 //! Fills in what an import did not show, and says what was assumed.
 
-use super::{Declared, Rest, Settings, dag_sync, role_sync};
+use super::{Declared, Rest, Settings, dag_sync, rivals::Rivals, role_sync};
 use crate::catalog::{Catalog, Composer, keys};
 use crate::model::{
-    Basis, DagGrants, DagRights, Doubt, Environment, Release, Role, RoleName, Table,
+    Basis, Cause, Dag, DagGrants, DagRights, Doubt, Environment, Release, Role, RoleName, Table,
 };
 use std::collections::BTreeSet;
 
@@ -22,7 +22,9 @@ pub fn complete(environment: &mut Environment, all_named: bool) {
     let mut assumed: BTreeSet<RoleName> =
         settings.catalog.roles.iter().map(|role| role.name.clone()).collect();
     assumed.extend(settings.per_folder.map(|_| settings.composer.no_dags_role.into()));
-    for dag in environment.dags.iter() {
+    let open = environment.unnamed_dags.iter().filter(|place| place.cause != Cause::OnlyListed);
+    let possible: Vec<Dag> = open.map(|place| place.named("".into())).collect();
+    for dag in environment.dags.iter().chain(&possible) {
         let declared = Declared::of(dag, environment, &settings);
         assumed.extend(dag_sync::created_roles(&declared, &settings).cloned());
         let named = declared.wishes.into_iter().map(|wish| wish.role);
@@ -46,16 +48,18 @@ pub fn complete(environment: &mut Environment, all_named: bool) {
 /// The exported roles' grants as they are, and the others' as a sync would leave them.
 fn assumed_grants(environment: &Environment, settings: &Settings) -> Table<DagGrants> {
     let is_exported = |role: &str| environment.is_exported(role);
+    let rivals = Rivals::new(&environment.unnamed_dags, environment, settings);
     let grants = environment.dags.join(&environment.grants).filter_map(|(dag, stored)| {
         let Some(dag) = dag else { return stored.cloned() };
         let mut grants = stored.cloned().unwrap_or_else(|| DagGrants::none(dag.id.clone()));
         grants.roles.retain(|grant| is_exported(&grant.role));
         let declared = Declared::of(dag, environment, settings);
-        let synced = declared.sync(&DagGrants::none(dag.id.clone()), None);
+        let mut synced = declared.asked(&dag.id);
+        rivals.widen(&mut synced);
         for grant in synced.roles.iter().filter(|grant| !is_exported(&grant.role)) {
             // Which of two files was parsed last cannot be known.
             let certain = if dag.also_in.is_empty() { grant.rights } else { DagRights::NONE };
-            grants.add(&grant.role, certain, grant.rights);
+            grants.add(&grant.role, certain, grant.rights | grant.maybe);
         }
         if grants.doubt < Doubt::AnyRole {
             grants.doubt = synced.doubt.min(Doubt::AssumedRoles);
@@ -83,7 +87,11 @@ pub fn assumptions(environment: &Environment) -> Vec<String> {
         !composer.at_least(since.major, since.minor, since.patch.unwrap_or(0))
     });
     let mut said = Vec::new();
-    let mut say = |applies: bool, sentence: &str| said.extend(applies.then(|| sentence.to_owned()));
+    let mut say = |applies: bool, sentence: &str| {
+        if applies {
+            said.push(sentence.to_owned());
+        }
+    };
     say(
         airflow.release() != Some(release),
         &format!(
@@ -124,7 +132,19 @@ pub fn assumptions(environment: &Environment) -> Vec<String> {
     );
     say(
         !environment.unnamed_dags.is_empty(),
-        "Some files define DAGs whose ids could not be worked out: those DAGs are not shown.",
+        "Some files define DAGs whose ids could not be worked out: those DAGs are not shown. A manifest settles that.",
+    );
+    say(
+        environment
+            .dags
+            .iter()
+            .any(|dag| Declared::of(dag, environment, &settings).rest == Rest::Computed)
+            && !derived,
+        "An access_control that is computed is taken to give no more than the stored grants show, until its source changes.",
+    );
+    say(
+        environment.source_history.is_outdated,
+        "The DAG folder was read by the rules of another version or other settings, so DAGs may be missing: give it again.",
     );
     said.extend(environment.assumed.iter().map(ToString::to_string));
     said

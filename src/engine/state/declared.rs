@@ -1,4 +1,10 @@
 //! What a DAG asks for: its `access_control`, after Composer's per-folder policy.
+//!
+//! Take `finance/close.py` with `access_control={"audit": {"can_read"}}`, and per-folder roles on.
+//! It declares two grants: read for `audit`, and read and edit for `finance`, its folder. As it
+//! carries a map, a sync wipes the `others`: a grant that someone gave `ml` by hand goes. Its `rest`
+//! is nothing. Had the map come from a Variable, only the folder's grant would be declared, the
+//! rest would be computed, and a sync would leave every other role's grant unknown.
 
 use super::{Settings, role_sync};
 use crate::catalog::{Catalog, Revocation, Spelling};
@@ -140,10 +146,9 @@ impl Declared {
             add_folder(&mut wishes, folder, source, settings);
         }
         let unplaced = settings.per_folder.is_some() && dag.file.is_none();
+        let is_under_policy = environment.cluster_policy.is_some() && !dag.is_final;
         let rest = match source {
-            _ if unplaced || !dag.also_in.is_empty() || environment.cluster_policy.is_some() => {
-                Rest::Computed
-            }
+            _ if unplaced || !dag.also_in.is_empty() || is_under_policy => Rest::Computed,
             AccessControl::Computed { .. } => Rest::Computed,
             AccessControl::NotRead => Rest::NotRead,
             AccessControl::Absent | AccessControl::Map(_) => Rest::Nothing,

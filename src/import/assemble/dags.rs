@@ -1,120 +1,103 @@
 //! Airflow's list says which DAGs there are, and the source what their `access_control` is.
 
-use crate::import::{ImportReport, part::Listing};
+use super::places::Places;
+use super::source::{self, Occasion};
+use crate::import::{ImportReport, dag_source::DagSource, part::Listing};
 use crate::model::{AccessControl, Assumption, Cause, Dag, Environment, Table, UnnamedDag};
-use crate::python::Reading;
 use crate::text::words::{count, some_of};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// Composer puts this DAG in the bucket itself, so nobody's repository has it.
 const COMPOSERS_OWN: &str = "airflow_monitoring";
 
+/// The source always goes in first and the list second, whichever came first.
 pub fn dags(
     environment: &mut Environment,
     listed: Option<Vec<Dag>>,
-    reading: Option<Reading>,
+    is_partial: bool,
+    source: Option<&DagSource<'_>>,
     report: &mut ImportReport,
 ) {
-    // Of two entries for one DAG, the first is kept.
-    let listed = listed.map(|mut listed| {
+    let mut listed = listed.map(|mut listed| {
+        // Of two entries for one DAG, the first is kept.
         listed.sort_by_key(|dag| dag.file.is_none());
         Table::from_iter(listed)
     });
-    match (listed, reading) {
-        (None, None) => return,
-        (Some(listed), None) => relist(environment, &listed),
-        (listed, Some(reading)) => read(environment, listed.as_ref(), reading, report),
+    // A DAG that the source defines may not have been parsed yet, unless the list is the newer.
+    let mut unparsed = Table::default();
+    if let Some(source) = source {
+        let is_unread = |dag: &Dag| dag.access_control == AccessControl::NotRead;
+        if listed.is_none()
+            && environment.source_history.has_list
+            && environment.dags.iter().all(is_unread)
+        {
+            listed = Some(environment.dags.clone());
+        }
+        source::join(environment, source, Occasion::Refresh, report);
+        unparsed =
+            source.dags.iter().filter_map(|dag| environment.dags.get(&dag.id)).cloned().collect();
+    } else if listed.is_none() {
+        return;
+    } else if !environment.source_history.has_list {
+        unparsed = environment.dags.iter().filter(|dag| dag.inputs.is_some()).cloned().collect();
+    }
+    if let Some(listed) = &listed {
+        relist(environment, listed, &unparsed, is_partial);
+        if !is_partial && !unparsed.is_empty() {
+            compare(listed, &unparsed, environment, report);
+        }
     }
     let lacks_files = environment.dags.iter().any(|dag| dag.file.is_none());
     environment.set_assumed(Assumption::UnplacedDagsInNoFolder, lacks_files);
 }
 
 /// A DAG that is where it was keeps what was read of it before.
-fn relist(environment: &mut Environment, listed: &Table<Dag>) {
-    let dags = listed.iter().map(|dag| {
-        let known = environment.dags.get(&dag.id);
-        known.filter(|known| dag.file.is_none() || known.file == dag.file).unwrap_or(dag).clone()
-    });
-    environment.dags = dags.collect();
-    environment.unnamed_dags.clear();
+fn relist(
+    environment: &mut Environment,
+    listed: &Table<Dag>,
+    unparsed: &Table<Dag>,
+    is_partial: bool,
+) {
+    let history = &environment.source_history;
+    let mut all_places = [&environment.unnamed_dags[..], &history.settled].concat();
+    all_places.retain(|place| place.cause != Cause::OnlyListed);
+    let places = Places::new(&all_places);
+    let dag = |listed: &Dag| match environment
+        .dags
+        .get(&listed.id)
+        .map(|known| known.clone().defined_first_in(listed.file.as_ref()))
+    {
+        Some(known)
+            if listed.file.is_none()
+                || known.file == listed.file
+                || unparsed.contains(&known.id) =>
+        {
+            known
+        }
+        _ => places.settle(listed).unwrap_or_else(|| listed.clone()),
+    };
+    let unlisted = if is_partial { &environment.dags } else { unparsed };
+    environment.dags = listed.iter().map(dag).chain(unlisted.iter().cloned()).collect();
+    if is_partial {
+        return;
+    }
+    environment.source_history.has_list = true;
+    // A list of bare ids does not say which of them a place defines.
+    if listed.iter().all(|dag| dag.file.is_some()) {
+        all_places.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        environment.source_history.settled = all_places;
+        environment.unnamed_dags.clear();
+    } else {
+        environment.unnamed_dags.retain(|place| place.cause != Cause::OnlyListed);
+    }
 }
 
-fn read(
-    environment: &mut Environment,
-    listed: Option<&Table<Dag>>,
-    reading: Reading,
+fn compare(
+    listed: &Table<Dag>,
+    found: &Table<Dag>,
+    environment: &Environment,
     report: &mut ImportReport,
 ) {
-    let mut unnamed = FxHashMap::<&str, Vec<&UnnamedDag>>::default();
-    for place in &reading.unnamed {
-        unnamed.entry(&place.file).or_default().push(place);
-    }
-    let places = |dag: &Dag| unnamed.get(&**dag.file.as_ref()?).map(Vec::as_slice);
-    let found: Table<Dag> = reading.dags.into_iter().collect();
-    // Without a new list, what an earlier list or the user said still names the DAGs that the source cannot.
-    let others = listed.unwrap_or(&environment.dags).iter().filter(|dag| !found.contains(&dag.id));
-    let settled: Vec<Dag> = others
-        .filter_map(|dag| match places(dag) {
-            Some(places) => Some(settle(dag, places)),
-            None => (listed.is_some() || *dag.id == *COMPOSERS_OWN).then(|| dag.clone()),
-        })
-        .collect();
-    let named_files: FxHashSet<_> = settled.iter().filter_map(|dag| dag.file.as_ref()).collect();
-    let list_is_whole = listed.is_some_and(|listed| listed.iter().all(|dag| dag.file.is_some()));
-    let open =
-        reading.unnamed.iter().filter(|place| !list_is_whole && !named_files.contains(&place.file));
-    environment.unnamed_dags = open.cloned().collect();
-    environment.cluster_policy = reading.cluster_policy;
-    if let Some(listed) = listed {
-        compare(listed, &found, &settled, report);
-    }
-    let found =
-        found.iter().map(|dag| as_listed(dag, listed.and_then(|listed| listed.get(&dag.id))));
-    let dags = found.chain(settled).map(|dag| with_what_was_filled_in(dag, &environment.dags));
-    environment.dags = dags.collect();
-}
-
-/// A listed DAG from a file whose ids the source leaves open.
-fn settle(dag: &Dag, places: &[&UnnamedDag]) -> Dag {
-    let may_be_it = |place: &&&UnnamedDag| place.id.allows(&dag.id);
-    let mut rest = places.iter().filter(may_be_it);
-    let Some(first) = rest.next() else { return dag.clone() };
-    let agree = rest.all(|place| place.access_control.same_value(&first.access_control));
-    let unclear = || AccessControl::computed(first.line, Cause::DiffersWithinFile);
-    let access_control = if agree { first.access_control.clone() } else { unclear() };
-    Dag { line: Some(first.line), access_control, ..dag.clone() }
-}
-
-/// Of several files that define an id, the list says which one Airflow has now.
-fn as_listed(dag: &Dag, listed: Option<&Dag>) -> Dag {
-    let mut dag = dag.clone();
-    let current = listed.and_then(|listed| listed.file.as_ref());
-    if let Some(other) = dag.also_in.iter_mut().find(|file| Some(&**file) == current)
-        && let Some(file) = &mut dag.file
-    {
-        std::mem::swap(file, other);
-        (dag.line, dag.access_control) = (None, AccessControl::NotRead);
-    }
-    dag
-}
-
-/// A value that the user gave has no lines. It stands while the source still computes it at the same place.
-fn with_what_was_filled_in(mut dag: Dag, before: &Table<Dag>) -> Dag {
-    let is_filled_in = |known: &&Dag| {
-        let entries = known.access_control.entries();
-        (&known.file, known.line) == (&dag.file, dag.line)
-            && !entries.is_empty()
-            && entries.iter().all(|entry| entry.line.is_none())
-    };
-    if let AccessControl::Computed { .. } = dag.access_control
-        && let Some(known) = before.get(&dag.id).filter(is_filled_in)
-    {
-        dag.access_control = known.access_control.clone();
-    }
-    dag
-}
-
-fn compare(listed: &Table<Dag>, found: &Table<Dag>, settled: &[Dag], report: &mut ImportReport) {
     let mut say = |ids: Vec<&str>, what: &str| {
         if !ids.is_empty() {
             report.note(format!("{} {what}: {}.", count(ids.len(), "DAG"), some_of(ids.iter(), 5)));
@@ -125,8 +108,7 @@ fn compare(listed: &Table<Dag>, found: &Table<Dag>, settled: &[Dag], report: &mu
         unlisted.map(|dag| &*dag.id).collect(),
         "in the source but not in Airflow's list, and taken to be there once parsed",
     );
-    let unread = settled
-        .iter()
+    let unread = (environment.dags.iter())
         .filter(|dag| dag.access_control == AccessControl::NotRead && *dag.id != *COMPOSERS_OWN);
     say(
         unread.map(|dag| &*dag.id).collect(),

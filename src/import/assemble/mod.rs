@@ -3,26 +3,32 @@
 mod dags;
 mod iam;
 mod people;
+mod places;
+mod policy;
 mod resync;
 mod roles;
 mod settings;
+mod source;
 
-pub use dags::dags;
 pub use settings::{settings, settings_are_assumed};
+pub use source::{Occasion, join as join_source};
 
-use super::{ImportReport, part::Parts};
+use super::{
+    ImportReport,
+    dag_source::{self, DagSource},
+    part::Parts,
+};
 use crate::model::Environment;
-use crate::python::Reading;
 
 /// Everything but the settings, which reading the DAG folder needs first.
 pub fn contents(
     environment: &mut Environment,
     base: Option<&Environment>,
     mut parts: Parts,
-    reading: Option<Reading>,
+    source: Option<&DagSource<'_>>,
     report: &mut ImportReport,
 ) {
-    let touches_airflow = reading.is_some()
+    let touches_airflow = source.is_some()
         || parts.dags.is_some()
         || !parts.people.is_empty()
         || !parts.roles.is_empty();
@@ -31,9 +37,14 @@ pub fn contents(
     if let Some(bindings) = parts.role_bindings.take() {
         environment.role_bindings = bindings;
     }
-    let has_source = reading.is_some();
-    dags(environment, parts.dags.take(), reading, report);
-    if !has_source {
+    if let Some(base) =
+        base.filter(|base| dag_source::options(base) != dag_source::options(environment))
+    {
+        // Which files Airflow loads, and what they may import, goes by the version and the settings.
+        environment.source_history.is_outdated |= base.was_read_from_source();
+    }
+    dags::dags(environment, parts.dags.take(), parts.dags_are_partial, source, report);
+    if source.is_none() {
         dags::add_listings(environment, &parts.listings);
     }
     if let Some(base) = base.filter(|_| touches_airflow || !parts.descriptions.is_empty()) {

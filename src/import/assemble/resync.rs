@@ -3,7 +3,7 @@
 use super::settings_are_assumed;
 use crate::engine::{self, Draft};
 use crate::import::ImportReport;
-use crate::model::{Basis, Edit, Environment};
+use crate::model::{Basis, Edit, Environment, FolderChange};
 
 pub fn resync(before: &Environment, now: &mut Environment, report: &mut ImportReport) {
     let has_stored_grants = before.roles.iter().any(|role| role.basis == Basis::Known);
@@ -24,6 +24,11 @@ pub fn resync(before: &Environment, now: &mut Environment, report: &mut ImportRe
         Edit::RemoveDag { dag } => !now.dags.contains(dag),
         other => other.precedes_parse(),
     });
+    // Source that is read for the first time is what the stored grants came from.
+    if before.was_read_from_source() {
+        edits
+            .push(Edit::Folder(FolderChange::between(&before, now, |old, _| old.inputs.is_some())));
+    }
     let synced = Draft::new(&before, &edits).parsed;
     if (&synced.roles, &synced.grants) != (&before.roles, &before.grants) {
         (now.roles, now.grants) = (synced.roles, synced.grants);

@@ -28,7 +28,10 @@ pub fn read(records: &[Record<'_>]) -> Result<Vec<Dag>, Flaw> {
         check_encoding(record, index, &path)?;
         Ok(Dag { file: below_dags(path.trim()), ..Dag::unplaced(id.trim().into()) })
     };
-    records.iter().enumerate().map(dag).collect()
+    // Airflow 3 also lists the DAGs that were deleted.
+    let is_live =
+        |record: &Record<'_>| !record.text(&["isstale"]).trim().eq_ignore_ascii_case("true");
+    records.iter().enumerate().filter(|(_, record)| is_live(record)).map(dag).collect()
 }
 
 /// Airflow 2.1 to 2.6 print a path below the DAG folder, and later versions the whole path.

@@ -29,7 +29,8 @@ fn a_refresh_shows_the_drift_keeps_the_draft_and_names_conflicts() {
     let users = sample("exports/2.11.2/users-list-json.txt")
         .replace("[\"Viewer\"]", "[\"Viewer\", \"Op\"]")
         .replace("femi@", "gus@");
-    let Import { workspace, report } = over(open.current(), &[("users.json", users.as_bytes())]);
+    let Import { workspace, report, .. } =
+        over(open.current(), &[("users.json", users.as_bytes())]);
     let preview = ImportPreview::new(&open, &workspace.unwrap(), &report);
     assert_eq!(preview.drift, ["People: 1 added, 1 removed, 1 changed"]);
     assert_eq!(preview.workspace.edits(), [give("dev", "finance")]);
