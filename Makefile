@@ -14,6 +14,7 @@ SAMPLES_exports := tests/imports/exports tests/imports/wrapped tests/imports/col
 SAMPLES_python = tests/imports/styles $(MODELS)
 SAMPLES_workspace := tests/workspaces
 MODELS := src/python/eval/models
+MANIFEST := $(CURDIR)/src/import/dag_source/manifest.py
 WASM := --target wasm32-unknown-unknown --features web
 E2E := tests/e2e/node_modules/.bin
 
@@ -53,6 +54,9 @@ test-airflow:
 		--count $(COUNT) --seed $(SEED) --out "$$ROLECALL_RECORDINGS"
 	cargo test --locked --test it replay:: -- --nocapture
 ifneq ($(filter 2.11 3.3,$(VERSION)),)
+	cd tests/airflow && uv run --no-project python -m recorder.changes $(VERSION) \
+		--count $(COUNT) --seed $(SEED) --out "$$ROLECALL_RECORDINGS"
+	cargo test --locked --test it pull_requests::chance -- --nocapture
 	.ci/install gcloud
 	LIVE_AIRFLOW=$(VERSION) LIVE_DRAFTS=$(DRAFTS) cargo test --locked --test it _live:: -- --ignored --nocapture
 endif
@@ -85,7 +89,8 @@ lint:
 	cargo fmt --check
 	cargo clippy --locked --all-targets --features fuzz -- -D warnings
 	cargo clippy --locked $(WASM) --lib --bin web --bin worker --example bench -- -D warnings
-	cd tests/airflow && ruff check && ruff format --check && mypy
+	cd tests/airflow && ruff check . $(MANIFEST) --config pyproject.toml && mypy . $(MANIFEST) \
+		&& ruff format --check . $(MANIFEST) --config pyproject.toml
 	ruff check --no-cache $(MODELS) && ruff format --no-cache --check $(MODELS)
 	shellcheck .ci/run .ci/install $$(git ls-files '*.sh')
 	$(E2E)/oxlint --deny-warnings .ci/*.mjs src/bin/worker tests

@@ -5,5 +5,5 @@ mod gaps;
 mod preview;
 
 pub use checklist::{Item, checklist};
-pub use gaps::{Gap, gaps, name_after_files};
+pub use gaps::{Answer, Gap, answers, gaps, name_after_files};
 pub use preview::{ImportPreview, problems};

@@ -1,11 +1,13 @@
 //! The lists that the preview and the open workspace share.
 
+use crate::browser;
 use crate::store::use_store;
 use crate::widgets::{Button, CopyButton, Section, badge};
 use leptos::prelude::*;
+use rolecall::import::MANIFEST_SCRIPT;
 use rolecall::model::Environment;
 use rolecall::present::import::{self, Item};
-use rolecall::text::words::{capitalized, count, number};
+use rolecall::text::words::{capitalized, number};
 
 /// How many lines show at first, and how many more each press adds.
 const FIRST_LINES: usize = 6;
@@ -71,16 +73,40 @@ pub fn gaps(environment: &Environment, is_open: bool) -> AnyView {
         let href = gap.route.filter(|_| is_open).map(|route| route.href()).unwrap_or_default();
         [gap.place, format!("{}. {}.", gap.what, capitalized(&gap.reason)), href]
     };
-    let list = section(
-        "Could not be worked out",
-        import::gaps(environment).into_iter().map(line).collect(),
-    );
-    let facts = if is_open { import::name_after_files(environment) } else { Vec::new() };
-    if facts.is_empty() {
-        return list;
+    let gaps: Vec<Line> = import::gaps(environment).into_iter().map(line).collect();
+    let actions = if is_open { settle_buttons(environment) } else { Vec::new() };
+    if gaps.is_empty() && actions.is_empty() {
+        return ().into_any();
     }
-    let (store, dags) = (use_store(), count(facts.len(), "DAG"));
-    let label = format!("Name {dags} after their files");
-    let name = move |_| store.report(store.try_learn(format!("Named {dags}"), facts.clone()));
-    view! { {list} <div class="row"><Button on:click=name>{label}</Button></div> }.into_any()
+    let advice = (!gaps.is_empty()).then(manifest_advice);
+    view! {
+        <Section title="Could not be worked out">
+            {lines(gaps)}
+            {advice}
+            <div class="row">{actions}</div>
+        </Section>
+    }
+    .into_any()
+}
+
+fn manifest_advice() -> AnyView {
+    view! {
+        <p class="muted">
+            "A manifest settles all of these. Where you have Airflow, run "
+            <button type="button" class="link" on:click=|_| browser::download("manifest.py", MANIFEST_SCRIPT)>"manifest.py"</button>
+            " as " <code>"python manifest.py dags plugins > manifest.json"</code>
+            ", and add what it prints."
+        </p>
+    }
+    .into_any()
+}
+
+/// What the user can say without typing anything.
+fn settle_buttons(environment: &Environment) -> Vec<AnyView> {
+    let store = use_store();
+    let button = |import::Answer { offer, done, facts }| {
+        let learn = move |_| store.report(store.try_learn(done.clone(), facts.clone()));
+        view! { <Button on:click=learn>{offer}</Button> }.into_any()
+    };
+    import::answers(environment).into_iter().map(button).collect()
 }
