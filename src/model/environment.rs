@@ -69,6 +69,16 @@ pub struct Address {
     pub bucket: String,
 }
 
+impl Address {
+    /// Whether the two may be one environment: no part that both have differs.
+    pub fn may_be(&self, other: &Self) -> bool {
+        let agree = |a: &str, b: &str| a.is_empty() || b.is_empty() || a == b;
+        agree(&self.project, &other.project)
+            && agree(&self.location, &other.location)
+            && agree(&self.name, &other.name)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RoleBinding {
@@ -132,7 +142,9 @@ impl Environment {
         if !is_needed {
             self.assumed.retain(|made| *made != assumption);
         } else if !self.assumes(&assumption) {
-            self.assumed.push(assumption);
+            // Sorted, so that the order of imports does not show.
+            let place = self.assumed.partition_point(|made| *made < assumption);
+            self.assumed.insert(place, assumption);
         }
     }
 

@@ -1,10 +1,10 @@
 //! The workspace as JSON, in a stable order so that it reviews well in git.
 
-use super::{Workspace, format_1};
-use crate::engine::Draft;
+use super::{Entry, Workspace, format_1};
 use crate::model::{Edit, Environment, Expectation, Text};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, iter, sync::Arc};
 
 /// The format that this release writes.
 pub const FORMAT: u32 = 2;
@@ -20,7 +20,17 @@ struct Document<'a> {
     accepted: Arc<BTreeMap<Text, Text>>,
     current: Cow<'a, Environment>,
     #[serde(default)]
-    draft: Cow<'a, [Edit]>,
+    draft: Vec<Edit>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    actions: Vec<Action>,
+}
+
+/// What made the next few edits of `draft`.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Action {
+    label: Option<Text>,
+    edits: usize,
 }
 
 #[derive(Deserialize)]
@@ -45,8 +55,20 @@ impl Workspace {
             expectations: self.expectations.clone(),
             accepted: self.accepted.clone(),
             current: Cow::Borrowed(&self.current),
-            draft: self.edits().into(),
+            draft: self.all_edits(),
+            actions: self.actions(),
         }
+    }
+
+    pub(super) fn actions(&self) -> Vec<Action> {
+        let mut actions = Vec::new();
+        for run in self.entries.chunk_by(|a, b| a.action == b.action) {
+            let label = run.first().and_then(|entry| entry.action.clone());
+            actions.push(Action { label, edits: run.len() });
+        }
+        // Edits beyond the last action have none.
+        actions.pop_if(|last| last.label.is_none());
+        actions
     }
 
     pub fn to_json(&self) -> String {
@@ -54,23 +76,26 @@ impl Workspace {
         serde_json::to_string_pretty(&self.document()).unwrap_or_default() + "\n"
     }
 
-    /// An edit of the draft that does not apply makes the file damaged: none is dropped silently.
+    /// An edit of the draft that does not apply is kept, as a stalled one.
     pub fn from_json(json: &str) -> Result<Self, Unreadable> {
         let json = json.trim_start_matches('\u{feff}');
-        let document = read(json)?;
-        let draft = Draft::new(&document.current, &document.draft);
-        if let Some((_, refusal)) = draft.refused.first() {
-            return Err(Unreadable::Damaged(format!(
-                "its draft has an edit that cannot be made: {refusal}"
-            )));
-        }
-        Ok(Self {
-            current: Arc::new(document.current.into_owned()),
-            draft: Arc::new(draft),
-            expectations: document.expectations,
-            accepted: document.accepted,
-        })
+        let Document { expectations, accepted, current, draft, actions, .. } = read(json)?;
+        let unedited = Self { expectations, accepted, ..Self::new(current.into_owned()) };
+        Ok(unedited.with_entries(entries(&draft, &actions)))
     }
+}
+
+fn entries(edits: &[Edit], actions: &[Action]) -> Vec<Entry> {
+    let mut labels = actions.iter().flat_map(|action| iter::repeat_n(&action.label, action.edits));
+    let mut entries = Vec::new();
+    for edit in edits {
+        entries.push((edit, labels.next().cloned().flatten()));
+    }
+    // A file that was written by hand may set one thing twice, and then the last counts.
+    let mut seen = FxHashSet::default();
+    entries.reverse();
+    entries.retain(|(edit, _)| seen.insert(edit.target()));
+    entries.into_iter().rev().map(|(edit, action)| Entry::new(edit.clone(), action)).collect()
 }
 
 /// Today's format is read in one pass. Any other takes a second look at its number.

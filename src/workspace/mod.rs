@@ -1,23 +1,34 @@
 //! The one saved document: the environment as it is, the edits that make the draft, and what is
 //! expected of it.
+//!
+//! An edit stays until the user reverts or replaces it, deletes what it changes, or imports a state
+//! in which it is done. Meanwhile its [`Standing`] follows the other edits and `current`.
 
+mod consequences;
+mod entry;
 mod file;
 mod format_1;
 mod learn;
 mod parts;
+mod refresh;
+mod subject;
 mod supersede;
 
+pub use consequences::Consequences;
+pub use entry::{Entry, Standing};
 pub use file::{FORMAT, Unreadable};
 pub(crate) use learn::names_every_role;
 
 use crate::engine::{Draft, Refusal};
 use crate::model::{Edit, Environment, Expectation, Text};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// A value: every change gives a new workspace, and cloning one is cheap.
 #[derive(Clone, Debug)]
 pub struct Workspace {
     current: Arc<Environment>,
+    entries: Arc<[Entry]>,
     draft: Arc<Draft>,
     expectations: Arc<Vec<Expectation>>,
     accepted: Arc<BTreeMap<Text, Text>>,
@@ -28,6 +39,7 @@ impl Workspace {
         Self {
             draft: Arc::new(Draft::new(&current, &[])),
             current: Arc::new(current),
+            entries: Arc::default(),
             expectations: Arc::default(),
             accepted: Arc::default(),
         }
@@ -43,7 +55,7 @@ impl Workspace {
         &self.draft
     }
 
-    /// What the draft changes, net of whatever was undone by a later edit.
+    /// The edits that apply, in the order in which they do.
     pub fn edits(&self) -> &[Edit] {
         &self.draft.edits
     }
@@ -53,34 +65,65 @@ impl Workspace {
         &self.draft.refused
     }
 
+    /// Every edit, whatever its standing, in the order of the actions that made them.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The edits of [`Self::entries`].
+    pub fn all_edits(&self) -> Vec<Edit> {
+        entry::edits_of(&self.entries)
+    }
+
     /// Makes all of the edits, or none. They speak of the draft: a move starts where the file is now.
     ///
-    /// Deleting a role, a user or a DAG also cancels the draft's earlier edits of it.
+    /// Each replaces the earlier edit of its target. One that then has no effect is not kept.
     pub fn edit(&self, edits: impl IntoIterator<Item = Edit>) -> Result<Self, Refusal> {
-        let (earlier, new) = supersede::merge(self.edits(), edits.into_iter().collect());
-        let draft = Draft::new(&self.current, &[&earlier[..], &new].concat());
-        let is_new: rustc_hash::FxHashSet<_> = new.iter().map(Edit::target).collect();
-        match draft.refused.iter().find(|(edit, _)| is_new.contains(&edit.target())) {
-            Some((_, refusal)) => Err(refusal.clone()),
-            None => Ok(self.with_draft(draft)),
+        self.make(edits.into_iter().collect())
+    }
+
+    fn make(&self, edits: Vec<Edit>) -> Result<Self, Refusal> {
+        let supersede::Merged { earlier: mut entries, new } = supersede::merge(self, edits)?;
+        let asked: FxHashMap<_, _> = new.iter().map(|edit| (edit.target(), edit)).collect();
+        // An edit that is made again keeps its place and its action.
+        entries.retain(|old| asked.get(&old.edit.target()).is_none_or(|new| **new == old.edit));
+        let kept: FxHashSet<_> = entries.iter().map(|entry| entry.edit.target()).collect();
+        let added: Vec<_> = new.iter().filter(|edit| !kept.contains(&edit.target())).collect();
+        let earlier = entries.len();
+        entries.extend(added.into_iter().map(|edit| Entry::new(edit.clone(), None)));
+
+        let mut draft = Draft::new(&self.current, &entry::edits_of(&entries));
+        for (edit, refusal) in &draft.refused {
+            if asked.contains_key(&edit.target()) {
+                return Err(refusal.clone());
+            }
         }
+        entry::judge(&mut entries, &mut draft, &self.current);
+        let needless = entries.extract_if(earlier.., |new| new.standing == Standing::Idle).count();
+        // Even an edit without effect can make the draft count on a sync.
+        if needless > 0 && (draft.syncs_roles || !draft.implied.is_empty()) {
+            return Ok(self.with_entries(entries));
+        }
+        Ok(Self { entries: entries.into(), draft: Arc::new(draft), ..self.clone() })
     }
 
-    /// Takes back the edits that `pick` chooses, with those that depend on them.
+    /// Records `action` as what made the edits that have no action yet and that `before` lacks.
+    pub fn attributed_to(&self, action: &str, before: &Self) -> Self {
+        let known: FxHashMap<_, _> =
+            before.entries.iter().map(|entry| (entry.edit.target(), &entry.edit)).collect();
+        let action = Text::from(action);
+        let mut entries = self.entries.to_vec();
+        for entry in entries.iter_mut().filter(|entry| entry.action.is_none()) {
+            if known.get(&entry.edit.target()) != Some(&&entry.edit) {
+                entry.action = Some(action.clone());
+            }
+        }
+        Self { entries: entries.into(), ..self.clone() }
+    }
+
+    /// Takes back the edits that `pick` chooses. Those that depend on them stall.
     pub fn revert(&self, pick: impl Fn(&Edit) -> bool) -> Self {
-        let kept: Vec<_> = self.edits().iter().filter(|edit| !pick(edit)).cloned().collect();
-        self.with_draft(Draft::new(&self.current, &kept))
-    }
-
-    /// Replaces `current` and keeps the edits. Those that no longer apply are in [`Draft::refused`].
-    pub fn refresh(&self, current: Environment) -> Self {
-        let draft = Draft::new(&current, self.edits());
-        Self { current: Arc::new(current), ..self.with_draft(draft) }
-    }
-
-    /// The workspace once the plan has run: the draft is the new `current`.
-    pub fn applied(&self) -> Self {
-        self.revert(|_| true).refresh(self.draft.environment.clone())
+        self.with_entries(self.entries.iter().filter(|entry| !pick(&entry.edit)).cloned().collect())
     }
 
     /// The same `Arc` until one is added or removed.
@@ -122,9 +165,9 @@ impl Workspace {
         next
     }
 
-    fn with_draft(&self, draft: Draft) -> Self {
-        let mut next = self.clone();
-        next.draft = Arc::new(draft);
-        next
+    fn with_entries(&self, mut entries: Vec<Entry>) -> Self {
+        let mut draft = Draft::new(&self.current, &entry::edits_of(&entries));
+        entry::judge(&mut entries, &mut draft, &self.current);
+        Self { entries: entries.into(), draft: Arc::new(draft), ..self.clone() }
     }
 }

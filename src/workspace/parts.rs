@@ -1,6 +1,6 @@
 //! The workspace's JSON in two parts, so that saving an edit need not write the environment again.
 
-use super::{FORMAT, Workspace};
+use super::{FORMAT, Workspace, file::Action};
 use crate::model::{Edit, Expectation, Text};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -10,7 +10,8 @@ struct Rest<'a> {
     rolecall: u32,
     expectations: &'a Vec<Expectation>,
     accepted: &'a BTreeMap<Text, Text>,
-    draft: &'a [Edit],
+    draft: Vec<Edit>,
+    actions: Vec<Action>,
 }
 
 // Both parts are indented as the file is: a second format would double the page's writing code.
@@ -20,8 +21,9 @@ impl Workspace {
     }
 
     pub fn json_besides_current(&self) -> String {
-        let Self { current: _, draft, expectations, accepted } = self;
-        let rest = Rest { rolecall: FORMAT, expectations, accepted, draft: &draft.edits };
+        let Self { current: _, entries: _, draft: _, expectations, accepted } = self;
+        let (draft, actions) = (self.all_edits(), self.actions());
+        let rest = Rest { rolecall: FORMAT, expectations, accepted, draft, actions };
         serde_json::to_string_pretty(&rest).unwrap_or_default()
     }
 

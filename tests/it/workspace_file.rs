@@ -1,8 +1,12 @@
 //! Saved workspaces. Those in `tests/workspaces` use every part of a released format: never edit them.
 
+mod drafts;
+mod environments;
+mod properties;
+
 use crate::build::can;
-use rolecall::engine::Verdict;
-use rolecall::model::{Assumption, DagAbility};
+use rolecall::engine::{Refusal, Verdict};
+use rolecall::model::{Assumption, DagAbility, Edit};
 use rolecall::workspace::{FORMAT, Unreadable, Workspace};
 
 const EDITED: &str = include_str!("../workspaces/format-1.json");
@@ -81,5 +85,8 @@ fn nothing_is_dropped_silently() {
     let newer = format!("\"rolecall\": {}, \"later\": true", FORMAT + 1);
     assert_eq!(fault("\"rolecall\": 1", &newer), Unreadable::Newer(FORMAT + 1));
     assert!(fault("\"inactive\"", "\"inactiv\"").to_string().contains("unknown field `inactiv`"));
-    assert!(fault("\"from\": \"経理", "\"from\": \"x").to_string().contains("cannot be made"));
+    let stalled = EDITED.replacen("\"from\": \"経理", "\"from\": \"x", 1);
+    let stalled = Workspace::from_json(&stalled).unwrap();
+    assert!(matches!(stalled.stalled(), [(Edit::MoveFile { .. }, Refusal::NoFile(_))]));
+    assert!(stalled.to_json().contains("\"from\": \"x"));
 }

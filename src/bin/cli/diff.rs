@@ -1,14 +1,16 @@
 //! `rolecall diff`
 
-use crate::{Failure, pair};
+use crate::failure::{Failure, notes};
+use crate::pair::{Pair, Sides};
 use rolecall::engine::{self, Engine};
+use rolecall::model::Environment;
 use rolecall::review::{Review, side_effects};
 use std::{io::Write, process::ExitCode};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    pair: pair::Pair,
+    pair: Pair,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }
@@ -20,8 +22,18 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
-    let pair::Sides { before, after, edits } = arguments.pair.sides()?;
-    engine::assumptions(&after).iter().for_each(|assumption| eprintln!("note: {assumption}"));
+    let (before, after, edits) = match arguments.pair.sides()? {
+        Sides::Workspace(workspace) => (
+            Environment::clone(workspace.current()),
+            workspace.draft().environment.clone(),
+            workspace.edits().to_vec(),
+        ),
+        Sides::Environments { from, to } => {
+            let (from, to) = (&from.draft().environment, &to.draft().environment);
+            (from.clone(), to.clone(), engine::edits_between(from, to))
+        }
+    };
+    notes(engine::assumptions(&after));
     let (before, after) = (Engine::new(before), Engine::new(after));
     let review = Review::between(&before, &after);
     let effects = side_effects(&before, &after, &edits);

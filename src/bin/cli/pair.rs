@@ -1,8 +1,7 @@
 //! The two environments that `diff` and `plan` compare.
 
 use crate::{Failure, source};
-use rolecall::model::{Edit, Environment};
-use rolecall::{engine::edits_between, workspace::Workspace};
+use rolecall::workspace::Workspace;
 use std::{panic::resume_unwind, path::PathBuf, thread};
 
 #[derive(clap::Args)]
@@ -18,29 +17,24 @@ pub struct Pair {
     to: Vec<PathBuf>,
 }
 
-pub struct Sides {
-    pub before: Environment,
-    pub after: Environment,
-    /// What leads from one to the other, as far as edits can.
-    pub edits: Vec<Edit>,
+pub enum Sides {
+    /// Its current environment and its draft.
+    Workspace(Workspace),
+    /// The draft of each.
+    Environments { from: Workspace, to: Workspace },
 }
 
 impl Pair {
     pub fn sides(&self) -> Result<Sides, Failure> {
-        let draft = |workspace: &Workspace| workspace.draft().environment.clone();
         if self.from.is_empty() {
             let (workspace, _) = source::read(&self.workspace)?.announce()?;
-            return Ok(Sides {
-                before: Environment::clone(workspace.current()),
-                after: draft(&workspace),
-                edits: workspace.edits().to_vec(),
-            });
+            return Ok(Sides::Workspace(workspace));
         }
         let (from, to) = thread::scope(|scope| {
             let to = scope.spawn(|| source::read(&self.to));
             (source::read(&self.from), to.join().unwrap_or_else(|panic| resume_unwind(panic)))
         });
-        let (before, after) = (draft(&from?.announce()?.0), draft(&to?.announce()?.0));
-        Ok(Sides { edits: edits_between(&before, &after), before, after })
+        let (from, to) = (from?.announce()?.0, to?.announce()?.0);
+        Ok(Sides::Environments { from, to })
     }
 }

@@ -1,22 +1,37 @@
 //! `rolecall plan`
 
-use crate::Failure;
-use crate::pair;
-use rolecall::engine::{Draft, Engine};
+use crate::failure::{Failure, warn};
+use crate::pair::{Pair, Sides};
+use rolecall::catalog::Catalog;
+use rolecall::engine::{Draft, Engine, Selection, edits_between, inexpressible};
 use rolecall::export::{Plan, overrides};
+use rolecall::model::{Edit, Environment};
 use rolecall::review::{Review, edits::describe, side_effects};
 use rolecall::text::words::list;
-use std::{io::Write, process::ExitCode};
+use std::{fmt::Display, io::Write, process::ExitCode};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    pair: pair::Pair,
+    pair: Pair,
     /// Print the plan that takes the change back, once it has been carried out
     #[arg(long)]
     rollback: bool,
+    /// Between two different environments, carry these too, and not only roles and settings
+    #[arg(long, value_enum, value_delimiter = ',', value_name = "PART", requires = "from")]
+    also: Vec<Part>,
     #[arg(long, value_enum, default_value = "script")]
     format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Part {
+    /// Users and their roles. Those whom --to lacks are deleted
+    People,
+    /// DAGs, their folders and their access_control. Those that --to lacks are removed
+    Dags,
+    /// IAM bindings and the members of groups
+    Iam,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -32,24 +47,29 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
-    let pair::Sides { before, edits, .. } = arguments.pair.sides()?;
-    let draft = Draft::new(&before, &edits);
+    let (before, draft) = match arguments.pair.sides()? {
+        Sides::Workspace(workspace) => {
+            (Environment::clone(workspace.current()), Draft::clone(workspace.draft()))
+        }
+        Sides::Environments { from, to } => {
+            require_settled(from.draft())?;
+            require_settled(to.draft())?;
+            let (from, to) = (&from.draft().environment, &to.draft().environment);
+            (from.clone(), Draft::new(from, &edits(from, to, &arguments.also)?))
+        }
+    };
+    require_settled(&draft)?;
     let (before, after) = (Engine::new(before), Engine::new(draft.environment.clone()));
-    if !draft.refused.is_empty() {
-        let line =
-            |(edit, why): &(_, _)| format!("\n  {}: {why}", describe(edit, before.catalog()));
-        let lines: String = draft.refused.iter().map(line).collect();
-        return Err(Failure::input(format!("no plan can make these changes:{lines}")));
-    }
-    let plan = match arguments.rollback {
-        true => Plan::rollback(&before, &after),
-        false => Plan::new(&before, &after, &draft),
+    let plan = if arguments.rollback {
+        Plan::rollback(&before, &after)
+    } else {
+        Plan::new(&before, &after, &draft)
     };
     let plan = plan.map_err(Failure::input)?;
-    plan.notes().iter().for_each(|note| eprintln!("{note}"));
+    plan.notes().iter().for_each(warn);
     let missing: Vec<_> = plan.missing().iter().map(|part| part.to_uppercase()).collect();
     if !missing.is_empty() {
-        eprintln!("Note: Set {} in the shell: no export names them.", list(missing, "and"));
+        warn(format!("Note: Set {} in the shell: no export names them.", list(missing, "and")));
     }
     let text = match arguments.format {
         Format::Script => plan.script(),
@@ -65,4 +85,47 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     };
     out.write_all(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn edits(from: &Environment, to: &Environment, also: &[Part]) -> Result<Vec<Edit>, Failure> {
+    if from.address.may_be(&to.address) {
+        let obstacles = inexpressible(from, to);
+        return if obstacles.is_empty() {
+            Ok(edits_between(from, to))
+        } else {
+            Err(no_plan(obstacles))
+        };
+    }
+    let selection = Selection {
+        people: also.contains(&Part::People),
+        dags: also.contains(&Part::Dags),
+        iam: also.contains(&Part::Iam),
+        ..Selection::roles_and_settings(to)
+    };
+    let parts = [("people", selection.people), ("dags", selection.dags), ("iam", selection.iam)];
+    let left: Vec<_> =
+        parts.iter().filter(|(_, carried)| !carried).map(|(name, _)| *name).collect();
+    warn(format!(
+        "note: These are two environments. The plan gives {} the roles and settings of {}, and deletes no role.",
+        from.address.name, to.address.name
+    ));
+    if !left.is_empty() {
+        warn(format!("note: Add `--also {}` to carry more.", left.join(",")));
+    }
+    selection.edits(to, from).map_err(no_plan)
+}
+
+fn require_settled(draft: &Draft) -> Result<(), Failure> {
+    if draft.refused.is_empty() {
+        return Ok(());
+    }
+    let catalog = Catalog::of(draft.environment.release);
+    Err(no_plan(
+        draft.refused.iter().map(|(edit, why)| format!("{}: {why}", describe(edit, catalog))),
+    ))
+}
+
+fn no_plan(reasons: impl IntoIterator<Item = impl Display>) -> Failure {
+    let lines: String = reasons.into_iter().map(|reason| format!("\n  {reason}")).collect();
+    Failure::input(format!("no plan can make these changes:{lines}"))
 }

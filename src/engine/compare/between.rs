@@ -2,7 +2,7 @@
 
 use crate::engine::state::Draft;
 use crate::model::{
-    AccessControl, Account, Basis, Dag, DagFile, Edit, Environment, RoleName, User,
+    AccessControl, Account, Basis, Dag, DagFile, Edit, Environment, Iam, RoleName, Scope, User,
 };
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -25,11 +25,24 @@ pub fn edits_between(from: &Environment, to: &Environment) -> Vec<Edit> {
     let parsed = Draft::new(from, &edits).environment;
     edits.extend(role_edits(&parsed, to));
     edits.extend(user_edits(from, to));
-    edits.extend(
-        changes(&from.iam.bindings, &to.iam.bindings)
-            .map(|(binding, held)| Edit::IamBinding { binding: binding.clone(), held }),
-    );
+    edits.extend(binding_edits(&from.iam, &to.iam));
     edits.extend(group_edits(from, to));
+    edits
+}
+
+/// A policy that only `from` was given is unknown in `to`, which is no ground for removing anything.
+fn binding_edits(from: &Iam, to: &Iam) -> Vec<Edit> {
+    let is_given = |iam: &Iam, scope: &Scope| match scope {
+        Scope::Project => iam.project_known,
+        Scope::Bucket => iam.bucket_known,
+        Scope::Ancestor(_) => iam.ancestors_known,
+    };
+    let mut edits = Vec::new();
+    for (binding, held) in changes(&from.bindings, &to.bindings) {
+        if held || is_given(to, &binding.scope) || !is_given(from, &binding.scope) {
+            edits.push(Edit::IamBinding { binding: binding.clone(), held });
+        }
+    }
     edits
 }
 

@@ -1,10 +1,14 @@
 //! What differs between two environments.
 
 mod between;
+mod copy;
 mod diff;
+mod inexpressible;
 mod plan_safety;
 mod touched;
 
 pub use between::edits_between;
+pub use copy::Selection;
 pub use diff::{DagChange, DagSet, Diff, FeatureChange, Group};
+pub use inexpressible::{Inexpressible, inexpressible};
 pub use plan_safety::PlanSafety;

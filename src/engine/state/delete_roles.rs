@@ -15,13 +15,10 @@ pub(super) fn delete_roles(environment: &mut Environment, edits: &[Edit]) -> Vec
         if settings.is_built_in(role) {
             return Err(Refusal::BuiltInRole(role.clone()));
         }
-        if !environment.roles.contains(role) {
-            return Ok(false);
-        }
         if let Some(&dag) = named_by.get(&**role) {
             return Err(Refusal::RoleInUse { role: role.clone(), dag: dag.clone() });
         }
-        Ok(deleted.insert(role.clone()))
+        Ok(environment.roles.contains(role) && deleted.insert(role.clone()))
     };
     let outcomes = edits.iter().map(&mut delete).collect();
     environment.remove_roles(&deleted);

@@ -199,7 +199,7 @@ impl Draft {
 }
 
 /// Sorted by target, with only the last edit of each.
-fn in_order(edits: &[Edit]) -> Vec<Edit> {
+pub fn in_order(edits: &[Edit]) -> Vec<Edit> {
     let mut keyed: Vec<_> = edits.iter().rev().map(|edit| (edit.target(), edit)).collect();
     keyed.sort_by(|a, b| a.0.cmp(&b.0));
     keyed.dedup_by(|a, b| a.0 == b.0);

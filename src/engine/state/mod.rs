@@ -15,7 +15,7 @@ mod upgrade;
 
 pub use assume::{assumptions, complete, fresh};
 pub use declared::{Declared, DeclaredGrant, Fault, Origin, Rest, actions_for, right_named};
-pub use draft::{Draft, Stage};
+pub use draft::{Draft, Stage, in_order};
 pub use refusal::Refusal;
 pub use rivals::with_stand_ins;
 pub use role_sync::restored_to;

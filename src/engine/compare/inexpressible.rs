@@ -1,0 +1,68 @@
+//! The differences between two environments for which there is no edit.
+
+use crate::model::{Assumption, DagId, Environment, IamRole, MemberId, RoleName, Version};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Inexpressible {
+    #[error("The role bindings (airflowRbacConfig) differ: {member} has {role} on one side only")]
+    RoleBinding { role: RoleName, member: MemberId },
+    #[error("The custom IAM role {0} has other permissions")]
+    CustomIamRole(IamRole),
+    #[error("Composer goes from {0} to {1}")]
+    ComposerVersion(Version, Version),
+    #[error("Roles and settings mean other things in Airflow {0} than in {1}")]
+    MajorVersion(Version, Version),
+    #[error("The other files that define the DAG {0} differ")]
+    OtherFiles(DagId),
+    /// Taking it for a difference would remove all that the first side has.
+    #[error("The second side was given without its {0}")]
+    NotGiven(&'static str),
+}
+
+/// What [`edits_between`](super::edits_between) would leave out, or get wrong.
+pub fn inexpressible(from: &Environment, to: &Environment) -> Vec<Inexpressible> {
+    let mut found = Vec::new();
+    for &(role, member) in bound(from).symmetric_difference(&bound(to)) {
+        found.push(Inexpressible::RoleBinding { role: role.clone(), member: member.clone() });
+    }
+    for (role, old) in &from.iam.custom_roles {
+        if to.iam.custom_roles.get(role).is_some_and(|new| new != old) {
+            found.push(Inexpressible::CustomIamRole(role.clone()));
+        }
+    }
+    if let (Some(old), Some(new)) = (from.composer, to.composer)
+        && old != new
+    {
+        found.push(Inexpressible::ComposerVersion(old, new));
+    }
+    for pair in from.dags.differences(&to.dags) {
+        if let (Some(old), Some(new)) = pair
+            && old.access_control.is_read()
+            && new.access_control.is_read()
+            && old.also_in != new.also_in
+        {
+            found.push(Inexpressible::OtherFiles(new.id.clone()));
+        }
+    }
+    let is_described = |side: &Environment| !side.assumes(&Assumption::DefaultSettings);
+    if is_described(from) && !is_described(to) {
+        found.push(Inexpressible::NotGiven("description"));
+    }
+    if to.users.is_empty() && !from.users.is_empty() {
+        found.push(Inexpressible::NotGiven("users"));
+    }
+    if to.dags.is_empty() && !from.dags.is_empty() {
+        found.push(Inexpressible::NotGiven("DAGs"));
+    }
+    found
+}
+
+/// Each role with each of its members, in whatever order the bindings list them.
+fn bound(environment: &Environment) -> BTreeSet<(&RoleName, &MemberId)> {
+    let mut pairs = BTreeSet::new();
+    for binding in &environment.role_bindings {
+        pairs.extend(binding.members.iter().map(|member| (&binding.role, member)));
+    }
+    pairs
+}
