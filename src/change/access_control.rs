@@ -1,55 +1,34 @@
 //! Rewriting a DAG's `access_control`.
 
-use super::Proposal;
-use crate::catalog::Catalog;
-use crate::engine::{actions_for, right_named};
+use super::{Proposal, grants};
+use crate::catalog::{Catalog, Revocation};
+use crate::engine::{Engine, Rest, actions_for, right_named};
 use crate::model::{
-    AccessControl, AccessEntry, Actions, DagId, DagRight, DagRights, Edit, RoleName,
+    AccessControl, AccessEntry, Actions, Dag, DagId, DagRights, Edit, Role, RoleName,
 };
 
-pub fn set(dag: &DagId, value: AccessControl) -> Proposal {
-    let label = format!("Changed the access_control of {dag}");
-    Proposal::one(label, Edit::AccessControl { dag: dag.clone(), value })
-}
-
-/// An `access_control` while it is edited. An entry that is not touched stays as it is written.
+/// An `access_control` dict as each role's rights. An entry that is not set anew stays as written.
 #[derive(Clone, Debug)]
-pub struct Form {
+pub struct AccessMap {
     catalog: &'static Catalog,
     entries: Vec<AccessEntry>,
-    /// With no entries, whether it is `{}` and not left out.
-    pub keeps_empty: bool,
 }
 
-impl Form {
+impl AccessMap {
     pub fn new(value: &AccessControl, catalog: &'static Catalog) -> Self {
-        let keeps_empty = *value == AccessControl::Map(Vec::new());
-        Self { catalog, entries: value.entries().to_vec(), keeps_empty }
+        Self { catalog, entries: value.entries().to_vec() }
     }
 
+    pub fn entries(&self) -> &[AccessEntry] {
+        &self.entries
+    }
+
+    /// With no entries this is `{}`, which is not the same as leaving the argument out.
     pub fn value(&self) -> AccessControl {
-        match self.entries.is_empty() && !self.keeps_empty {
-            true => AccessControl::Absent,
-            false => AccessControl::Map(self.entries.clone()),
-        }
+        AccessControl::Map(self.entries.clone())
     }
 
-    /// The rights that this version's `access_control` can give.
-    pub fn offered(&self) -> DagRights {
-        let nests = self.catalog.behaviour.takes_nested;
-        self.catalog.dag_rights.iter().filter(|right| nests || !right.is_on_runs()).collect()
-    }
-
-    pub fn roles(&self) -> Vec<RoleName> {
-        self.entries.iter().map(|entry| entry.role.clone()).collect()
-    }
-
-    /// A role's entry as it will be written.
-    pub fn written(&self, role: &str) -> String {
-        self.actions(role).map(Actions::to_string).unwrap_or_default()
-    }
-
-    fn actions(&self, role: &str) -> Option<&Actions> {
+    pub fn actions(&self, role: &str) -> Option<&Actions> {
         self.entries.iter().find(|entry| *entry.role == *role).map(|entry| &entry.actions)
     }
 
@@ -62,23 +41,72 @@ impl Form {
         named.collect()
     }
 
-    /// A new entry starts with the right to read.
-    pub fn add(&mut self, role: &str) {
-        if self.actions(role).is_none() {
-            let actions = actions_for(DagRight::Read.into(), self.catalog);
-            self.entries.push(AccessEntry { role: role.into(), actions, line: None });
+    /// Writes the role's entry: flat, unless a right on runs needs the nested form.
+    pub fn set(&mut self, role: &str, rights: DagRights) {
+        let actions = actions_for(rights & writable(self.catalog), self.catalog);
+        match self.entries.iter_mut().find(|entry| *entry.role == *role) {
+            Some(entry) => entry.actions = actions,
+            None => self.entries.push(AccessEntry { role: role.into(), actions, line: None }),
         }
     }
 
     pub fn remove(&mut self, role: &str) {
         self.entries.retain(|entry| *entry.role != *role);
     }
+}
 
-    /// Writes the entry anew: flat, unless a right on runs needs the nested form.
-    pub fn set(&mut self, role: &str, rights: DagRights) {
-        let actions = actions_for(rights & self.offered(), self.catalog);
-        if let Some(entry) = self.entries.iter_mut().find(|entry| *entry.role == *role) {
-            entry.actions = actions;
+/// The rights that this release's `access_control` can give.
+pub fn writable(catalog: &Catalog) -> DagRights {
+    let nests = catalog.behaviour.takes_nested;
+    catalog.dag_rights.iter().filter(|right| nests || !right.is_on_runs()).collect()
+}
+
+pub fn set(dag: &DagId, value: AccessControl) -> Proposal {
+    let label = format!("Changed the access_control of {dag}");
+    Proposal::one(label, Edit::AccessControl { dag: dag.clone(), value })
+}
+
+/// Gives each role's entry these rights, or drops it if there are none. What is dropped is revoked
+/// too, since not every version's sync does that.
+///
+/// There are no edits if the argument is not known or has no effect.
+pub(crate) fn rewritten(
+    engine: &Engine,
+    dag: &Dag,
+    changes: &[(&RoleName, DagRights)],
+) -> Vec<Edit> {
+    let before = engine.declared(dag);
+    let has_folder_role = before.wishes.iter().any(|grant| grant.is_folder);
+    if before.rest != Rest::Nothing || has_folder_role && engine.settings().folders_overrule() {
+        return Vec::new();
+    }
+    let mut map = AccessMap::new(&dag.access_control, engine.catalog());
+    for &(role, rights) in changes {
+        if rights.is_empty() {
+            map.remove(role);
+        } else {
+            map.set(role, rights);
         }
     }
+    let after = engine.declared(&Dag { access_control: map.value(), ..dag.clone() });
+    let mut edits = set(&dag.id, map.value()).edits;
+    for &(role, _) in changes {
+        let survives_sync = after.others != Revocation::Wipes || **role == *Role::ADMIN;
+        if survives_sync && engine.environment().is_exported(role) {
+            let dropped = before.rights_of(role) - after.rights_of(role);
+            edits.extend(grants::by_hand(role, &dag.id, dropped, false));
+        }
+    }
+    edits
+}
+
+/// As [`rewritten`], adding to what each role has there.
+pub(crate) fn widened(
+    engine: &Engine,
+    dag: &Dag,
+    additions: &[(&RoleName, DagRights)],
+) -> Vec<Edit> {
+    let map = AccessMap::new(&dag.access_control, engine.catalog());
+    let changes = additions.iter().map(|&(role, rights)| (role, map.rights(role) | rights));
+    rewritten(engine, dag, &changes.collect::<Vec<_>>())
 }

@@ -1,10 +1,13 @@
 //! Moving, adding, removing and naming DAGs.
 
-use super::Proposal;
+use super::{ChangeError, Proposal};
 use crate::model::{
     AccessControl, Cause, Dag, DagFile, DagId, Edit, Environment, Fact, UnnamedDag,
 };
-use crate::text::words::name_or_count;
+use crate::text::{
+    pasted,
+    words::{name_or_count, some_of},
+};
 use std::collections::BTreeSet;
 
 /// `finance/tax` for that, for `dags/finance/tax/` and for `gs://bucket/dags/finance/tax`.
@@ -22,12 +25,13 @@ pub fn move_to(
     environment: &Environment,
     dags: &[DagId],
     folder: &str,
-) -> Result<Proposal, String> {
-    let directory = below_dags(folder);
+) -> Result<Proposal, ChangeError> {
+    let folder = pasted::name(folder);
+    let directory = below_dags(&folder);
     let mut objects = BTreeSet::new();
     for id in dags {
         let file = environment.dags.get(id).and_then(|dag| dag.file.as_ref());
-        objects.insert(file.ok_or_else(|| format!("the file of \"{id}\" is not known"))?.object());
+        objects.insert(file.ok_or_else(|| ChangeError::UnknownFile(id.clone()))?.object());
     }
     let files = environment.dags.iter().filter_map(|dag| Some((&dag.id, dag.file.as_ref()?)));
     let moved: Vec<_> =
@@ -39,27 +43,36 @@ pub fn move_to(
     })
 }
 
+/// Moves files, each given by its path below the folder, to a folder of another name.
+pub(crate) fn rename_folder(files: &BTreeSet<&str>, from: &str, to: &str) -> Vec<Edit> {
+    let moved = |file: &&str| Edit::MoveFile {
+        from: format!("{from}/{file}").into(),
+        to: format!("{to}/{file}").into(),
+    };
+    files.iter().map(moved).collect()
+}
+
 /// A new DAG with no `access_control`, in a file named after it.
 pub fn add(id: &str, folder: &str) -> Proposal {
-    let id = id.trim();
-    let file = DagFile::from(format!("{id}.py")).object_in(below_dags(folder));
+    let (id, folder) = (pasted::name(id), pasted::name(folder));
+    let file = DagFile::from(format!("{id}.py")).object_in(below_dags(&folder));
     let label = format!("Added {id} as dags/{file}");
     Proposal::one(label, Edit::AddDag { dag: Dag::new(id.into(), file, AccessControl::Absent) })
 }
 
 pub fn remove(dags: &[DagId]) -> Proposal {
     Proposal {
-        label: format!("Removed {}", name_or_count(dags, "DAG")),
+        label: format!("Removed {}", some_of(dags.iter(), 3)),
         edits: dags.iter().map(|dag| Edit::RemoveDag { dag: dag.clone() }).collect(),
     }
 }
 
 /// Names the DAGs that a line of the folder defines. Their `access_control` stays unknown.
-pub fn name(note: &UnnamedDag, ids: &str) -> Result<Vec<Fact>, String> {
-    let dag = |id: &str| {
+pub fn name(note: &UnnamedDag, ids: &str) -> Result<Vec<Fact>, ChangeError> {
+    let dag = |id: String| {
         let unknown = AccessControl::computed(note.line, Cause::NamedByHand);
         Fact::Dag(Dag { line: Some(note.line), ..Dag::new(id.into(), note.file.clone(), unknown) })
     };
-    let facts: Vec<_> = crate::text::pasted::addresses(ids).into_iter().map(dag).collect();
-    if facts.is_empty() { Err("give at least one DAG id".into()) } else { Ok(facts) }
+    let facts: Vec<_> = pasted::names(ids).into_iter().map(dag).collect();
+    if facts.is_empty() { Err(ChangeError::Missing("at least one DAG id")) } else { Ok(facts) }
 }

@@ -1,19 +1,47 @@
-//! Granting and removing IAM roles, and listing a group's members.
+//! Granting and removing IAM roles, and changing or listing a group's members.
 
-use super::Proposal;
-use crate::model::{Binding, Edit, Environment, Fact, Member, MemberId, Scope};
+use super::{ChangeError, Proposal};
+use crate::engine::{Engine, IamReason, Who};
+use crate::model::{Binding, Edit, Environment, Fact, Iam, IamPermission, Member, MemberId, Scope};
 use crate::text::pasted;
 use std::collections::BTreeSet;
 
 /// A bare address is a group's if the environment knows it as one, and otherwise a person's.
-pub fn member(text: &str, groups: &BTreeSet<String>) -> MemberId {
-    let text = text.trim();
+fn member(text: &str, groups: &BTreeSet<String>) -> MemberId {
+    let typed = MemberId::from(text);
     let address = text.to_lowercase();
-    match MemberId::from(text) {
-        spelled if spelled.member() != Member::Unrecognised || !text.contains('@') => spelled,
-        _ if groups.contains(&address) => format!("group:{address}").into(),
-        _ => MemberId::person(&address),
+    if typed.member() != Member::Unrecognised || !text.contains('@') {
+        typed
+    } else if groups.contains(&address) {
+        format!("group:{address}").into()
+    } else {
+        MemberId::person(&address)
     }
+}
+
+fn members(environment: &Environment, text: &str) -> BTreeSet<MemberId> {
+    let groups = environment.group_names();
+    pasted::addresses(text).iter().map(|address| member(address, &groups)).collect()
+}
+
+/// Grants a role to the one member that the text names.
+pub fn add_binding(
+    environment: &Environment,
+    member: &str,
+    role: &str,
+    scope: Scope,
+) -> Result<Proposal, ChangeError> {
+    let mut members = members(environment, member);
+    let member = members.pop_first().ok_or(ChangeError::Missing("a member"))?;
+    if !members.is_empty() {
+        members.iter().chain([&member]).try_for_each(MemberId::validate)?;
+        return Err(ChangeError::SeveralMembers);
+    }
+    Ok(bind(Binding { scope, role: role.into(), member, condition: None }))
+}
+
+pub(crate) fn bind_person(email: &str, role: &str, scope: Scope) -> Proposal {
+    bind(Binding { scope, role: role.into(), member: MemberId::person(email), condition: None })
 }
 
 pub fn bind(binding: Binding) -> Proposal {
@@ -23,13 +51,40 @@ pub fn bind(binding: Binding) -> Proposal {
 
 /// Missing for a binding above the project, which cannot be changed from here.
 pub fn unbind(binding: &Binding) -> Option<Proposal> {
+    if matches!(binding.scope, Scope::Ancestor(_)) {
+        return None;
+    }
     let label = format!("Took {} from {}", binding.role, binding.member);
-    let edit = Edit::IamBinding { binding: binding.clone(), held: false };
-    (!matches!(binding.scope, Scope::Ancestor(_))).then(|| Proposal::one(label, edit))
+    Some(Proposal::one(label, Edit::IamBinding { binding: binding.clone(), held: false }))
+}
+
+/// The binding behind a reason, if it names one person, so that removing it touches nobody else.
+pub(crate) fn own_binding(reason: &IamReason) -> Option<&Binding> {
+    reason.binding().filter(|binding| matches!(binding.member.member(), Member::Person(_)))
+}
+
+/// Every binding that gives them, or may give them, a permission that bears on this environment.
+pub(super) fn bindings_of(engine: &Engine, who: &Who) -> BTreeSet<Binding> {
+    let mut bindings = BTreeSet::new();
+    for permission in IamPermission::ALL {
+        bindings.extend(
+            engine.iam_reasons(who, permission).iter().filter_map(IamReason::binding).cloned(),
+        );
+    }
+    bindings
+}
+
+/// Takes someone out of a group. There are no edits unless the group itself lists them.
+pub(super) fn leave_group(iam: &Iam, group: &str, address: &str) -> Vec<Edit> {
+    let is_theirs = |member: &&MemberId| matches!(member.member(), Member::Person(listed) if listed.eq_ignore_ascii_case(address));
+    let leave = |member: &MemberId| Edit::GroupMember {
+        group: group.into(),
+        member: member.clone(),
+        held: false,
+    };
+    iam.groups.get(group).into_iter().flatten().filter(is_theirs).map(leave).collect()
 }
 
 pub fn group_fact(environment: &Environment, group: &str, text: &str) -> Fact {
-    let groups = environment.group_names();
-    let members = pasted::addresses(text).into_iter().map(|word| member(word, &groups));
-    Fact::Group { group: group.into(), members: Some(members.collect()) }
+    Fact::Group { group: group.into(), members: Some(members(environment, text)) }
 }

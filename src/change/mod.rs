@@ -2,10 +2,17 @@
 
 pub mod access_control;
 pub mod dags;
+mod directory;
+mod error;
 pub mod fixes;
+pub mod grants;
 pub mod iam;
 pub mod people;
 mod proposal;
 pub mod recipes;
+pub mod roles;
+pub mod settings;
 
+pub use error::ChangeError;
 pub use proposal::Proposal;
+pub(crate) use proposal::{distinct, merged};

@@ -1,9 +1,9 @@
-//! What the People screen's buttons do. Each takes the draft's engine.
+//! Changing people's records and roles. Each function takes the draft's engine.
 
-use crate::change::{Proposal, iam};
-use crate::engine::{Engine, EntryPoint, Verdict, Who};
-use crate::model::{Binding, Edit, Email, IamPermission, MemberId, RoleName, Scope, User};
-use crate::text::{pasted, words::name_or_count};
+use super::{ChangeError, Proposal, directory::Directory, iam};
+use crate::engine::{Engine, SignIn, Verdict, Who};
+use crate::model::{Account, Edit, Email, IamPermission, Role, RoleName, Scope, User};
+use crate::text::words::name_or_count;
 use std::collections::BTreeSet;
 
 /// The least predefined role that opens the Airflow UI and lets one work in the console's DAG UI.
@@ -14,44 +14,90 @@ pub fn record<'a>(engine: &'a Engine, email: &Email) -> Option<&'a User> {
     listed.or_else(|| engine.sign_in(&Who::Person(email.clone())).user())
 }
 
-/// Someone with no record is pre-registered, with the roles that their row shows and this change.
-pub fn set_role(engine: &Engine, people: &[Email], role: &str, held: bool) -> Proposal {
-    let edits = |email: &Email| match record(engine, email) {
-        Some(user) => vec![Edit::Membership { email: user.email.clone(), role: role.into(), held }],
-        None => {
-            let mut roles = roles_at_sign_in(engine, email);
-            let changed = if held { roles.insert(role.into()) } else { roles.remove(role) };
-            if changed { register(email, &roles) } else { Vec::new() }
-        }
-    };
-    let who = name_or_count(people, "person");
-    Proposal {
-        label: if held {
-            format!("Gave {role} to {who}")
-        } else {
-            format!("Took {role} from {who}")
-        },
-        edits: people.iter().flat_map(edits).collect(),
-    }
-}
-
-fn roles_at_sign_in(engine: &Engine, email: &Email) -> BTreeSet<RoleName> {
-    engine.roles_of(&Who::Person(email.clone())).into_iter().map(|(role, _)| role.clone()).collect()
+fn membership(email: &Email, role: &str, held: bool) -> Edit {
+    Edit::Membership { email: email.clone(), role: role.into(), held }
 }
 
 /// The roles are edits of their own, so that the person stays in the draft if a role leaves it.
-fn register(email: &Email, roles: &BTreeSet<RoleName>) -> Vec<Edit> {
+pub(super) fn register(email: &Email, roles: &[&str]) -> Vec<Edit> {
     let mut edits = vec![Edit::AddUser { user: User::pre_registered(email.clone()) }];
-    edits.extend(memberships(email, roles));
+    edits.extend(roles.iter().map(|role| membership(email, role, true)));
     edits
 }
 
-fn memberships(email: &Email, roles: &BTreeSet<RoleName>) -> impl Iterator<Item = Edit> {
-    roles.iter().map(|role| Edit::Membership {
-        email: email.clone(),
-        role: role.clone(),
-        held: true,
-    })
+/// Replaces a record by one that a sign-in can match.
+pub(crate) fn register_again(user: &User) -> Vec<Edit> {
+    let again = User { username: (*user.email).into(), ..user.clone() };
+    vec![delete_record(user), Edit::AddUser { user: again }]
+}
+
+pub(crate) fn delete_record(user: &User) -> Edit {
+    Edit::RemoveUser { email: user.email.clone() }
+}
+
+/// Puts a deleted record back, with only the role Public.
+pub(crate) fn restore_as_public(user: &User) -> Edit {
+    let kept = match user.account() {
+        Account::Colliding => User::pre_registered(user.email.clone()),
+        _ => user.clone(),
+    };
+    Edit::AddUser { user: User { roles: [Role::PUBLIC.into()].into(), ..kept } }
+}
+
+/// Gives someone roles: pre-registers them if need be, and mends a record that locks them out.
+pub(crate) fn give_roles(engine: &Engine, email: &Email, roles: &[&str]) -> Vec<Edit> {
+    let Some(user) = record(engine, email) else { return register(email, roles) };
+    let mut edits = Vec::new();
+    if let SignIn::Collision(user) = engine.sign_in(&Who::Person(email.clone())) {
+        edits = register_again(user);
+    }
+    edits.extend(replace_roles(user, &[], roles));
+    edits
+}
+
+/// Takes some roles from a record, and gives it others that it lacks.
+pub(crate) fn replace_roles(user: &User, taken: &[&str], given: &[&str]) -> Vec<Edit> {
+    let taken = taken.iter().filter(|role| !given.contains(role));
+    let given = given.iter().filter(|role| !user.roles.contains(**role));
+    let mut edits: Vec<_> = taken.map(|role| membership(&user.email, role, false)).collect();
+    edits.extend(given.map(|role| membership(&user.email, role, true)));
+    edits
+}
+
+/// Someone with no record needs one, or their first sign-in gives them the registration role.
+pub(super) fn leave_only_public(engine: &Engine, email: &Email) -> Vec<Edit> {
+    let Some(user) = record(engine, email) else { return register(email, &[Role::PUBLIC]) };
+    let held: Vec<&str> = user.roles.iter().map(|role| &**role).collect();
+    replace_roles(user, &held, &[Role::PUBLIC])
+}
+
+fn roles_at_sign_in<'a>(engine: &'a Engine, email: &Email) -> Vec<&'a str> {
+    engine.roles_of(&Who::Person(email.clone())).into_iter().map(|(role, _)| &**role).collect()
+}
+
+/// Someone with no record is pre-registered, with the roles that their row shows and this change.
+pub fn set_role(engine: &Engine, people: &[Email], role: &str, held: bool) -> Proposal {
+    let mut edits = Vec::new();
+    for email in people {
+        if let Some(user) = record(engine, email) {
+            edits.push(membership(&user.email, role, held));
+            continue;
+        }
+        let mut roles = roles_at_sign_in(engine, email);
+        if roles.contains(&role) == held {
+            continue;
+        }
+        if held {
+            roles.push(role);
+        } else {
+            roles.retain(|other| *other != role);
+        }
+        edits.extend(register(email, &roles));
+    }
+    let who = name_or_count(people, "person");
+    let label =
+        if held { format!("Gave {role} to {who}") } else { format!("Took {role} from {who}") };
+    Proposal { label, edits }
 }
 
 /// Someone with no record needs one to be kept out.
@@ -72,70 +118,42 @@ pub fn set_active(engine: &Engine, people: &[Email], active: bool) -> Proposal {
 }
 
 pub fn remove(engine: &Engine, people: &[Email]) -> Proposal {
-    let records = people.iter().filter_map(|email| record(engine, email));
-    let emails: Vec<_> = records.map(|user| user.email.clone()).collect();
+    let records: Vec<_> = people.iter().filter_map(|email| record(engine, email)).collect();
+    let emails: Vec<_> = records.iter().map(|user| &user.email).collect();
     Proposal {
         label: format!("Deleted the record of {}", name_or_count(&emails, "person")),
-        edits: emails.into_iter().map(|email| Edit::RemoveUser { email }).collect(),
+        edits: records.into_iter().map(delete_record).collect(),
     }
 }
 
-/// What to know before deleting a record.
-pub fn removal_warning(engine: &Engine) -> String {
-    let role = &engine.settings().registration(EntryPoint::Ui).role;
-    format!(
-        "Deleting a record keeps nobody out: whoever passes IAM comes back as {role}. To keep someone out, deactivate them or take their IAM access away."
-    )
-}
-
 pub fn grant_entry(email: &Email) -> Proposal {
-    let binding = Binding {
-        scope: Scope::Project,
-        role: ENTRY_ROLE.into(),
-        member: MemberId::person(email),
-        condition: None,
-    };
-    iam::bind(binding)
+    iam::bind_person(email, ENTRY_ROLE, Scope::Project)
 }
 
-/// The role that a new person should start with: the one that per-folder roles must be paired with.
-pub fn starting_role(engine: &Engine) -> Option<String> {
-    let settings = engine.settings();
-    settings.per_folder.map(|_| settings.composer.no_dags_role.to_owned())
+pub(super) fn is_kept_out_by_iam(engine: &Engine, email: &Email) -> bool {
+    engine.view(&Who::Person(email.clone())).iam(IamPermission::GetEnvironment) == Verdict::Deny
 }
 
-/// Gives the roles to everyone in the text, pre-registering those who have no record.
-///
-/// With `let_in`, those whom IAM keeps out get [`ENTRY_ROLE`].
+/// Gives the roles to everyone in a pasted list. With `let_in`, those whom IAM keeps out get
+/// [`ENTRY_ROLE`].
 pub fn pre_register(
     engine: &Engine,
     text: &str,
     roles: &BTreeSet<RoleName>,
     let_in: bool,
-) -> Result<Proposal, String> {
-    let address = |word: &str| match word.starts_with("principal://") {
-        true => Email::from(word),
-        false => word.to_lowercase().trim_start_matches("user:").into(),
-    };
-    let people =
-        Vec::from_iter(BTreeSet::from_iter(pasted::addresses(text).into_iter().map(address)));
-    if people.is_empty() || roles.is_empty() {
-        return Err("give at least one address and one role".into());
+) -> Result<Proposal, ChangeError> {
+    let people = Vec::from_iter(Directory::new(engine).read(text)?);
+    if people.is_empty() {
+        return Err(ChangeError::Missing("at least one person"));
     }
-    let groups = engine.environment().group_names();
+    if roles.is_empty() {
+        return Err(ChangeError::Missing("at least one role"));
+    }
+    let roles: Vec<&str> = roles.iter().map(|role| &**role).collect();
     let mut edits = Vec::new();
     for email in &people {
-        if groups.contains(email.trim_start_matches("group:")) {
-            return Err(format!(
-                "{email} is a group, and Airflow registers only people: list its members"
-            ));
-        }
-        match record(engine, email) {
-            Some(user) => edits.extend(memberships(&user.email, roles)),
-            None => edits.extend(register(email, roles)),
-        }
-        let view = engine.view(&Who::Person(email.clone()));
-        if let_in && view.iam(IamPermission::GetEnvironment) == Verdict::Deny {
+        edits.extend(give_roles(engine, email, &roles));
+        if let_in && is_kept_out_by_iam(engine, email) {
             edits.extend(grant_entry(email).edits);
         }
     }

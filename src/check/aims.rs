@@ -1,9 +1,9 @@
 //! Carries a recipe out on a copy of the workspace, and checks its aims there.
 
 use super::expectations::{self, Outcome};
-use crate::change::fixes::{self, Impact};
-use crate::change::recipes::{Answers, Recipe, Steps};
-use crate::engine::{Engine, Survey};
+use crate::change::recipes::{Answers, Steps};
+use crate::change::{ChangeError, distinct, fixes::Impact};
+use crate::engine::{Engine, Survey, Verdict};
 use crate::model::{Edit, Expectation};
 use crate::review::Review;
 use crate::workspace::Workspace;
@@ -14,39 +14,40 @@ pub struct Prepared {
     /// With the edits and the expectations.
     pub workspace: Workspace,
     pub edits: Vec<Edit>,
-    /// The recipe's aims that hold afterwards. The others are among the notes.
+    /// The aims that it adds. Each one that does not hold is among the notes.
     pub expectations: Vec<Expectation>,
     /// What it leaves undone, and what to know.
     pub notes: Vec<String>,
-    pub preview: Impact,
+    pub impact: Impact,
 }
 
 /// `draft` is the engine of the workspace's draft.
 pub fn prepare(
-    recipe: &Recipe,
+    answers: &dyn Answers,
     workspace: &Workspace,
     draft: &Engine,
-    answers: &Answers,
-) -> Result<Prepared, String> {
-    let Steps { edits, aims, mut notes } = (recipe.write)(draft, answers)?;
-    let edits = fixes::distinct(edits);
-    let mut workspace = workspace.edit(edits.clone()).map_err(|refusal| refusal.to_string())?;
+) -> Result<Prepared, ChangeError> {
+    let Steps { edits, aims, keeps_broken_aims, mut notes } = answers.steps(draft)?;
+    let edits = distinct(edits);
+    let mut workspace = workspace.edit(edits.clone())?;
     let after = Engine::new(workspace.draft().environment.clone());
     let (survey, mut kept) = (Survey::new(&after), Vec::new());
     for aim in aims {
-        match expectations::check(&survey, &aim) {
-            Outcome::Holds => {
-                workspace = workspace.expecting(aim.clone());
-                kept.push(aim);
-            }
-            Outcome::Void(_) => {}
-            outcome => notes.push(format!(
-                "Not yet true: \"{}\". {}",
-                expectations::sentence(&after, &aim),
-                outcome.story().unwrap_or_default()
-            )),
+        let outcome = expectations::check(&survey, &aim);
+        if matches!(outcome, Outcome::Void(_)) {
+            continue;
+        }
+        let verdict = outcome.verdict();
+        if verdict != Verdict::Allow {
+            let sentence = expectations::sentence(&after, &aim);
+            let story = outcome.story().unwrap_or_default();
+            notes.push(format!("Not yet true: \"{sentence}\". {story}"));
+        }
+        if verdict == Verdict::Allow || verdict == Verdict::Deny && keeps_broken_aims {
+            workspace = workspace.expecting(aim.clone());
+            kept.push(aim);
         }
     }
-    let preview = Impact::with(Review::between(draft, &after), draft, &after, &edits);
-    Ok(Prepared { workspace, edits, expectations: kept, notes, preview })
+    let impact = Impact::with(Review::between(draft, &after), draft, &after, &edits);
+    Ok(Prepared { workspace, edits, expectations: kept, notes, impact })
 }

@@ -53,7 +53,8 @@ pub fn dags(engine: &Engine) -> Vec<Choice> {
 
 /// The folders directly below `dags/`.
 pub fn folders(engine: &Engine) -> Vec<Choice> {
-    engine.environment().folders().into_iter().map(|folder| Choice::new(folder, "")).collect()
+    let choice = |folder| Choice { keywords: format!("dags/{folder}"), ..Choice::new(folder, "") };
+    engine.environment().folders().into_iter().map(choice).collect()
 }
 
 /// For one of a recipe's pickers.

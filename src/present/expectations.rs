@@ -1,5 +1,6 @@
 //! An expectation while it is put together from pickers.
 
+use crate::change::ChangeError;
 use crate::engine::{Engine, Question};
 use crate::model::{Audience, Claim, DagId, DagScope, Expectation};
 use crate::present::choices;
@@ -36,7 +37,7 @@ impl Default for Form {
 }
 
 fn prefixed(prefix: &str, name: &str) -> Choice {
-    Choice::new(&format!("{prefix}{name}"), "")
+    Choice { keywords: name.to_owned(), ..Choice::new(&format!("{prefix}{name}"), "") }
 }
 
 impl Form {
@@ -73,7 +74,7 @@ impl Form {
         engine.question(&self.ability, None).is_none()
     }
 
-    pub fn expectation(&self, engine: &Engine) -> Result<Expectation, String> {
+    pub fn expectation(&self, engine: &Engine) -> Result<Expectation, ChangeError> {
         let audience = |name: &String| match AUDIENCES.into_iter().find(|(own, _)| own == name) {
             Some((_, audience)) => audience,
             None => match name.strip_prefix(ROLE) {
@@ -87,7 +88,9 @@ impl Form {
             None => DagScope::Dag(self.dags.as_str().into()),
         };
         let claim = CLAIMS.into_iter().find(|(words, _)| *words == self.claim);
-        let (_, claim) = claim.filter(|_| !self.who.is_empty()).ok_or("choose whom it is about")?;
+        let (_, claim) = claim
+            .filter(|_| !self.who.is_empty())
+            .ok_or(ChangeError::Missing("whom it is about"))?;
         Ok(Expectation {
             who: self.who.iter().map(audience).collect(),
             claim,

@@ -1,6 +1,6 @@
 //! Findings as the page lists them: under a heading for each kind.
 
-use crate::change::fixes::{Fix, merged};
+use crate::change::{Proposal, merged};
 use crate::check::findings::Finding;
 use crate::model::Text;
 use crate::text::{query::Query, words::count};
@@ -59,14 +59,17 @@ impl Listing {
     }
 
     /// One fix for all of these findings that have one.
-    pub fn fix(findings: &[Finding]) -> Option<Fix> {
+    pub fn fix(findings: &[Finding]) -> Option<Proposal> {
         let fixes: Vec<_> = findings.iter().filter_map(|finding| finding.fix.as_ref()).collect();
         match fixes.as_slice() {
             [] => None,
-            [only] => Some(Fix::clone(only)),
+            [only] => Some(Proposal::clone(only)),
             _ => {
-                let (edits, included) = merged(&fixes);
-                Some(Fix { label: format!("Fix {}", count(included, "finding")), edits })
+                let merged = merged(&fixes);
+                Some(Proposal {
+                    label: format!("Fix {}", count(merged.included, "finding")),
+                    edits: merged.edits,
+                })
             }
         }
     }

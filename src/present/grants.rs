@@ -1,8 +1,7 @@
 //! Stored grants on single DAGs, as the Roles and DAGs screens list them.
 
-use crate::change::Proposal;
 use crate::engine::{Engine, Origin};
-use crate::model::{DagId, DagRight, DagRights, Doubt, Edit, Held, RoleName};
+use crate::model::{DagId, DagRight, DagRights, Doubt, Held, RoleName};
 use crate::review::reasons::origin_story;
 use crate::text::{
     label::{Label, Tone},
@@ -77,22 +76,6 @@ pub fn doubt(engine: &Engine, dag: &str) -> Option<&'static str> {
         Doubt::Nobody => None,
         Doubt::AssumedRoles => Some("Roles that were not exported may hold more."),
         Doubt::AnyRole => Some("Any role may hold more: what its last sync granted is not known."),
-    }
-}
-
-/// The edits by hand that leave a role with exactly these rights.
-pub fn set(engine: &Engine, role: &RoleName, dag: &DagId, wanted: DagRights) -> Proposal {
-    let Held { certain: rights, maybe } = engine.environment().grants_on(dag).of(role);
-    let changed = (wanted - rights) | ((rights | maybe) - wanted);
-    let edit = |right| Edit::DagGrant {
-        role: role.clone(),
-        dag: dag.clone(),
-        right,
-        held: wanted.contains(right),
-    };
-    Proposal {
-        label: format!("Changed what {role} holds on {dag}"),
-        edits: changed.iter().map(edit).collect(),
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::workspace::releases;
 use crate::catalog::keys;
-use crate::change::Proposal;
-use crate::engine::{Engine, EntryPoint, Settings};
-use crate::model::{Address, Edit, Environment, Fact, Release, Version};
+use crate::change::{self, Proposal};
+use crate::engine::{Engine, EntryPoint};
+use crate::model::{Address, Environment, Fact, Version};
 use crate::review::reasons::sign_in_story;
 use crate::text::{query::Choice, words::config_key};
 
@@ -30,18 +30,18 @@ impl Switch {
             help: "Each folder directly in dags/ gets a role of the same name, which can read and edit the DAGs in it.",
         };
         let composer = engine.settings().composer;
-        let has =
-            [composer.has_rbac_switch.then_some(rbac), composer.per_folder.map(|_| per_folder)];
-        has.into_iter().flatten().collect()
-    }
-
-    pub fn set(self, on: bool) -> Proposal {
-        let label = format!("Turned {} {}", config_key(self.key), if on { "on" } else { "off" });
-        Proposal::one(label, Settings::switch(self.key, on))
+        let mut switches = Vec::new();
+        if composer.has_rbac_switch {
+            switches.push(rbac);
+        }
+        if composer.per_folder.is_some() {
+            switches.push(per_folder);
+        }
+        switches
     }
 }
 
-/// What happens to someone new, one sentence for each door with a role of its own.
+/// What happens to someone new, one sentence for each entry point with a role of its own.
 pub fn registration(engine: &Engine) -> Vec<String> {
     let settings = engine.settings();
     let in_ui = sign_in_story(engine.sign_in(&crate::engine::Who::NEWCOMER));
@@ -54,18 +54,6 @@ pub fn registration(engine: &Engine) -> Vec<String> {
         )
     });
     [in_ui].into_iter().chain(by_rest).collect()
-}
-
-pub fn register_as(engine: &Engine, role: &str) -> Proposal {
-    Proposal {
-        label: format!("Newcomers now get {role}"),
-        edits: engine.settings().register_as(role),
-    }
-}
-
-pub fn remove_override(key: &str) -> Proposal {
-    let label = format!("Removed the override {}", config_key(key));
-    Proposal::one(label, Edit::Override { key: key.into(), value: None })
 }
 
 /// Takes a bucket as the console shows it, too: `gs://name/dags`.
@@ -94,10 +82,7 @@ pub fn preview_choices(current: &Environment) -> Vec<Choice> {
     [Choice::labelled(&[("", "No other version")]), others].concat()
 }
 
+/// `choice` is the value of one of [`preview_choices`].
 pub fn preview(current: &Environment, choice: &str) -> Proposal {
-    let (label, airflow, release) = match choice.parse::<Release>() {
-        Ok(release) => (format!("Previewing Airflow {release}"), release.version(), release),
-        Err(_) => ("Ended the preview".to_owned(), current.airflow, current.release),
-    };
-    Proposal::one(label, Edit::Version { airflow, release })
+    change::settings::preview(current, choice.parse().ok())
 }

@@ -59,7 +59,7 @@ pub struct Choice {
     pub label: String,
     /// Shown beside the label.
     pub detail: String,
-    /// Searched, but not shown.
+    /// Another name for it, which is searched but not shown.
     pub keywords: String,
 }
 
@@ -84,21 +84,58 @@ pub struct Shortlist {
     pub choices: Vec<Choice>,
     /// How many more match.
     pub more: usize,
+    /// Whether the text names the first choice and no other, so that it may be taken unpicked.
+    pub is_certain: bool,
 }
 
 impl Shortlist {
     const LENGTH: usize = 50;
 
-    pub fn new(choices: &[Choice], query: &Query) -> Self {
+    /// With `is_free`, text that names no choice is offered too, as it is typed.
+    pub fn new(choices: &[Choice], text: &str, is_free: bool) -> Self {
+        let text = super::pasted::name(text);
+        let query = Query::new(&text);
+        let named = named(choices, &text);
         let mut ranks: [Vec<&Choice>; 3] = Default::default();
-        for choice in choices {
+        for choice in choices.iter().filter(|choice| Some(*choice) != named) {
             if query.matches(&[&choice.label, &choice.detail, &choice.keywords])
                 && let Some(rank) = ranks.get_mut(query.rank(&choice.label))
             {
                 rank.push(choice);
             }
         }
-        let mut found = ranks.into_iter().flatten();
-        Self { choices: found.by_ref().take(Self::LENGTH).cloned().collect(), more: found.count() }
+        let mut found = named.into_iter().chain(ranks.into_iter().flatten());
+        let mut choices: Vec<_> = found.by_ref().take(Self::LENGTH).cloned().collect();
+        let mut is_certain = named.is_some();
+        if is_free && !is_certain && !text.is_empty() {
+            is_certain = choices.is_empty();
+            choices.insert(0, Choice::new(&text, "as typed"));
+        }
+        Self { choices, more: found.count(), is_certain }
     }
+}
+
+/// The one choice that the text names. `finance` never names `corp_finance` or `finance_eu`.
+fn named<'a>(choices: &'a [Choice], text: &str) -> Option<&'a Choice> {
+    if text.is_empty() {
+        return None;
+    }
+    let folded = fold(text);
+    let is_in_whole_words = |choice: &Choice| {
+        let all = fold(&format!("{} {} {}", choice.label, choice.detail, choice.keywords));
+        folded.split_whitespace().all(|word| all.split([' ', '@', ':']).any(|own| own == word))
+    };
+    let from_the_closest: [&dyn Fn(&Choice) -> bool; 4] = [
+        &|choice| choice.label == text || choice.value == text,
+        &|choice| choice.keywords == text,
+        &|choice| fold(&choice.label) == folded || fold(&choice.keywords) == folded,
+        &is_in_whole_words,
+    ];
+    for fits in from_the_closest {
+        let mut fitting = choices.iter().filter(|choice| fits(choice));
+        if let Some(first) = fitting.next() {
+            return if fitting.next().is_none() { Some(first) } else { None };
+        }
+    }
+    None
 }

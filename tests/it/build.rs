@@ -1,7 +1,8 @@
 //! Short ways to write small environments.
 
 use rolecall::catalog::keys;
-use rolecall::engine::{self, Engine, Question, Settings, Verdict, Who};
+use rolecall::change::settings::switch;
+use rolecall::engine::{self, Engine, Question, Verdict, Who};
 use rolecall::model::*;
 use rolecall::workspace::Workspace;
 
@@ -17,7 +18,7 @@ pub fn after(current: &Environment, edits: impl IntoIterator<Item = Edit>) -> En
 }
 
 pub fn per_folder(on: bool) -> Edit {
-    Settings::switch(keys::PER_FOLDER, on)
+    switch(keys::PER_FOLDER, on)
 }
 
 pub fn setting(key: &str, value: &str) -> Edit {

@@ -4,6 +4,7 @@ use crate::build::*;
 use crate::findings::{EXAMPLE, engine, teams};
 use crate::random;
 use rolecall::change::fixes::{self, Offer};
+use rolecall::check::{expectations::pinned, findings::broken_expectations};
 use rolecall::engine::{Engine, Question, Rest, Verdict, Who};
 use rolecall::model::*;
 use rolecall::review::{Review, What};
@@ -98,7 +99,7 @@ fn each_offer_does_what_it_says_opens_exactly_what_it_lists_and_lasts() {
                 assert_eq!(after.check(&who, &question), offer.verdict, "{context}");
                 assert_ne!(was == Verdict::Deny, offer.verdict == Verdict::Deny, "{context}");
                 assert_eq!(synced(&after).check(&who, &question), offer.verdict, "{context}");
-                assert_eq!(listed(&offer.preview.review), actual(&before, &after), "{context}");
+                assert_eq!(listed(&offer.impact.review), actual(&before, &after), "{context}");
                 *(if was == Verdict::Deny { &mut opening } else { &mut closing }) += 1;
             }
         }
@@ -186,4 +187,34 @@ fn an_allow_lists_every_grant_that_must_go() {
         ]
     );
     assert_eq!(labels(&workspace, "cy", DagAbility::View, "close").len(), 2);
+}
+
+#[test]
+fn a_card_leads_with_the_largest_effect() {
+    let example = Workspace::from_json(EXAMPLE).unwrap();
+    let offers = offers(&example, &who("elena"), &Ability::ManageUsers.into());
+    let admin = offers.iter().find(|offer| offer.fix.label.ends_with("the role Admin")).unwrap();
+    let gist = admin.gist();
+    assert!(
+        gist[0].starts_with("elena@example.com can now manage users, manage roles"),
+        "{gist:?}"
+    );
+    assert!(gist[1].starts_with("elena@example.com can now do everything with"), "{gist:?}");
+}
+
+#[test]
+fn a_fix_that_breaks_an_expectation_says_so() {
+    let on_payroll = |ability| Question::Dag(ability, "payroll".into());
+    let expected = pinned(&who("ben"), &on_payroll(DagAbility::Trigger), Verdict::Deny);
+    let workspace = teams("2.11.1", []).expecting(expected);
+    let offers = offers(&workspace, &who("ben"), &on_payroll(DagAbility::View));
+    let warnings = |label: &str| {
+        let offer = offers.iter().find(|offer| offer.fix.label.contains(label)).unwrap();
+        broken_expectations(&workspace, &engine(&workspace), &offer.fix.edits)
+    };
+    assert_eq!(warnings("access_control"), [""; 0]);
+    assert_eq!(
+        warnings("the role finance"),
+        ["Breaks the expectation “ben@example.com cannot trigger payroll”."]
+    );
 }

@@ -3,6 +3,7 @@
 use crate::build;
 use fastrand::Rng;
 use rolecall::catalog::{Catalog, keys};
+use rolecall::change::settings::{register_as, switch};
 use rolecall::engine::{self, Settings, actions_for};
 use rolecall::model::{Cause, Dependency, *};
 use rolecall::workspace::Workspace;
@@ -37,7 +38,7 @@ pub fn pick<T>(rng: &mut Rng, items: impl IntoIterator<Item = T>) -> Option<T> {
 pub fn known_environment(rng: &mut Rng, release: Release) -> Environment {
     let mut workspace = Workspace::new(engine::fresh(release));
     let mut setup = vec![build::per_folder(rng.u8(..4) > 0)];
-    setup.extend((release == Release::V1_10).then(|| Settings::switch(keys::RBAC, true)));
+    setup.extend((release == Release::V1_10).then(|| switch(keys::RBAC, true)));
     setup.extend(CUSTOM_ROLES.map(build::role));
     workspace = workspace.edit(setup).unwrap().applied();
     for number in 0..rng.u8(4..9) {
@@ -196,7 +197,7 @@ pub fn edit(rng: &mut Rng, environment: &Environment) -> Option<Vec<Edit>> {
     let (email, role, number) = (user.email.clone(), any_role(rng, environment), rng.u8(..4));
     let edit = match rng.u8(..20) {
         0 => build::per_folder(rng.bool()),
-        1 => return Some(Settings::of(environment).register_as(&role)),
+        1 => return Some(register_as(&Settings::of(environment), &role)),
         2 => build::role(&format!("team {number}")),
         3 => Edit::DeleteRole { role },
         4 => Edit::RemoveDag { dag: dag.id.clone() },

@@ -1,6 +1,6 @@
 use crate::build::*;
-use crate::findings::{EXAMPLE, engine, ids, plain, teams};
-use rolecall::change::recipes::Recipe;
+use crate::findings::{EXAMPLE, altered, engine, ids, plain, teams};
+use rolecall::change::recipes::{Input, Recipe};
 use rolecall::check::{CheckReport, Prepared};
 use rolecall::engine::{
     Question,
@@ -13,16 +13,46 @@ use rolecall::model::{
 };
 use rolecall::workspace::Workspace;
 
-/// Questions that are not answered keep their first answers.
+/// How each question's label starts.
+fn label(key: &str) -> &'static str {
+    match key {
+        "admins" => "Admins",
+        "teams" => "Teams",
+        "keep" => "Others who keep",
+        "newcomers" | "role" | "roles" | "reader" => "Role",
+        "team" => "Name",
+        "members" => "Members",
+        "dags" => "DAGs",
+        "folder" => "Folder",
+        "edits" => "They may also",
+        "people" => "People",
+        "person" => "Person",
+        "let_in" => "Grant roles/composer.user",
+        "broad" => "Also remove their IAM roles",
+        "groups" => "Also remove their groups",
+        _ => panic!("no question is called {key}"),
+    }
+}
+
+/// Fills in a recipe's form. Questions that are not answered keep their first answers.
 pub fn follow(
     workspace: &Workspace,
     id: &str,
-    answers: &[(&'static str, &str)],
+    typed: &[(&'static str, &str)],
 ) -> Result<Prepared, String> {
-    let (recipe, engine) = (Recipe::named(id).unwrap(), engine(workspace));
-    let defaults = (recipe.fields)(&engine).into_iter().map(|field| (field.key, field.default));
-    let answers = defaults.chain(answers.iter().map(|&(key, text)| (key, text.to_owned())));
-    rolecall::check::prepare(recipe, workspace, &engine, &answers.collect())
+    let engine = engine(workspace);
+    let mut answers = (Recipe::named(id).unwrap().start)(&engine);
+    for &(key, text) in typed {
+        let mut fields = answers.fields(&engine).into_iter();
+        match fields.find(|field| field.label.starts_with(label(key))).unwrap().input {
+            Input::Line(answer) | Input::Lines(answer) | Input::One(_, answer) => {
+                *answer = text.to_owned();
+            }
+            Input::Many(_, answer) => *answer = text.lines().map(str::to_owned).collect(),
+            Input::Switch(answer) => *answer = !text.is_empty(),
+        }
+    }
+    Ok(rolecall::check::prepare(&*answers, workspace, &engine)?)
 }
 
 fn may(prepared: &Prepared, name: &str, ability: DagAbility, dag: &str) -> Verdict {
@@ -189,4 +219,125 @@ fn offboarding_removes_no_group_binding_and_no_broad_role_by_default() {
     assert!(
         wider("groups").contains(&binding("roles/composer.user", "group:data-team@example.com"))
     );
+}
+
+fn roles_of(prepared: &Prepared, name: &str) -> String {
+    let user = prepared.workspace.draft().environment.users.get(&email(name)).unwrap();
+    user.roles.iter().map(|role| &**role).collect::<Vec<_>>().join(", ")
+}
+
+fn isolated(teams: &str) -> Result<Prepared, String> {
+    follow(
+        &everyone_is_op("2.11.1"),
+        "isolate",
+        &[("admins", "root@example.com"), ("teams", teams)],
+    )
+}
+
+#[test]
+fn two_teams_on_one_line_each_get_their_own_people() {
+    for line in [
+        "finance: ana@example.com; Data Science: ben@example.com",
+        "finance:ana@example.com Data Science:ben@example.com.",
+        "finance: Data Science <ana@example.com>, Data Science: Ben <ben@example.com>",
+    ] {
+        let done = isolated(line).unwrap();
+        assert_eq!(roles_of(&done, "ana"), "UserNoDags, finance", "{line}");
+        assert_eq!(roles_of(&done, "ben"), "Data Science, UserNoDags", "{line}");
+    }
+}
+
+#[test]
+fn every_folder_on_a_line_counts() {
+    let workspace = teams("2.11.1", []);
+    for line in [
+        "finance, marketing: cy@example.com",
+        "finance marketing: cy@example.com",
+        "finance and marketing:cy@example.com",
+        "cy@example.com: finance marketing",
+        "Cy Young\tcy@example.com\tfinance\tMarketing",
+    ] {
+        let done = follow(&workspace, "isolate", &[("teams", line)]).unwrap();
+        assert_eq!(roles_of(&done, "cy"), "UserNoDags, finance, marketing", "{line}");
+    }
+}
+
+#[test]
+fn a_line_of_teams_is_never_guessed() {
+    for (line, complaint) in [
+        ("finance ana@example.com Data Science ben@example.com", "two ways"),
+        ("ana@example.com, finance, ben@example.com, Data Science", "two ways"),
+        ("finance: ana@example.com, Data Science", "two ways"),
+        ("finance: ana@example.com; Data Sience: ben@example.com", "\"Data Sience\" is neither"),
+        ("ana@example.com\tfinance\tMarketng", "\"Marketng\" is neither"),
+        ("finance: ana.example.com", "\"ana.example.com\" is neither"),
+    ] {
+        let refusal = isolated(line).map(|_| ()).unwrap_err();
+        assert!(refusal.contains(complaint), "{line}: {refusal}");
+    }
+}
+
+#[test]
+fn someone_who_never_signed_in_keeps_every_dag_too() {
+    let answers = [("admins", "root@example.com"), ("teams", TEAMS), ("keep", "di@example.com")];
+    let done = follow(&everyone_is_op("2.11.1"), "isolate", &answers).unwrap();
+    assert_eq!((may(&done, "di", Trigger, "payroll"), &*roles_of(&done, "di")), (Allow, "Op"));
+
+    let done = follow(&teams("2.11.1", []), "isolate", &[("keep", "di@example.com")]).unwrap();
+    assert_eq!(
+        done.notes,
+        ["Listed to keep every DAG, but with no global role today: di@example.com."]
+    );
+}
+
+#[test]
+fn on_airflow_3_both_registration_keys_are_written() {
+    let answers = [("admins", "root@example.com"), ("newcomers", "Public")];
+    let done = follow(&everyone_is_op("3.3.1"), "first-admins", &answers).unwrap();
+    for key in ["webserver-rbac_user_registration_role", "api-rbac_user_registration_role"] {
+        assert_eq!(&*done.workspace.draft().environment.overrides[key], "Public");
+    }
+}
+
+/// Ana has this role on the project through `member`, and is in leads, which is in ops.
+fn ana_administers_as(member: &str, role: &str) -> Workspace {
+    altered(&teams("2.11.1", []), |environment| {
+        let group = |name: &str, member: &str| (name.into(), [member.into()].into());
+        environment.iam = std::sync::Arc::new(Iam {
+            project_known: true,
+            bucket_known: true,
+            ancestors_known: true,
+            bindings: [binding(role, member)].into(),
+            groups: [
+                group("ops@example.com", "group:leads@example.com"),
+                group("leads@example.com", "user:Ana@example.com"),
+                group("chess@example.com", "user:ana@example.com"),
+            ]
+            .into(),
+            ..Iam::default()
+        });
+    })
+}
+
+#[test]
+fn offboarding_leaves_the_group_that_gives_rights_and_expects_no_way_around() {
+    let workspace = ana_administers_as("group:ops@example.com", "roles/composer.admin");
+    let done = follow(&workspace, "offboard", &[("person", "ana@example.com")]).unwrap();
+    let left: Vec<_> =
+        done.edits.iter().filter(|edit| matches!(edit, Edit::GroupMember { .. })).collect();
+    let (group, member) = ("leads@example.com".into(), "user:Ana@example.com".into());
+    assert_eq!(left, [&Edit::GroupMember { group, member, held: false }]);
+    assert_eq!(done.expectations.len(), 1 + Detour::ALL.len());
+
+    let failed =
+        |workspace: &Workspace| CheckReport::new(workspace, &engine(workspace)).failed().count();
+    assert_eq!(failed(&done.workspace), 0);
+    assert!(failed(&done.workspace.revert(|edit| matches!(edit, Edit::GroupMember { .. }))) > 0);
+}
+
+#[test]
+fn a_way_around_that_offboarding_leaves_open_fails_the_check() {
+    let workspace = ana_administers_as("user:ana@example.com", "roles/editor");
+    let done = follow(&workspace, "offboard", &[("person", "ana@example.com")]).unwrap();
+    assert!(CheckReport::new(&done.workspace, &engine(&done.workspace)).failed().count() > 0);
 }

@@ -6,12 +6,15 @@ use rolecall::engine::{Engine, Question, Verdict};
 use rolecall::model::*;
 use rolecall::present::{
     dags::{self, tree, who_can::WhoCan},
-    people::Filter,
+    people::{Filter, deletion::Deletion},
     roles,
     route::Param,
     settings,
 };
-use rolecall::text::{pasted, query::Query};
+use rolecall::text::{
+    pasted,
+    query::{Query, Shortlist},
+};
 use rolecall::workspace::Workspace;
 
 fn example() -> Workspace {
@@ -135,11 +138,11 @@ fn a_new_person_outlasts_a_folder_role_that_leaves_the_draft() {
 fn a_group_is_not_pre_registered() {
     let refusal = change::people::pre_register(
         &engine(&example()),
-        "data-team@example.com",
+        "group:unlisted@example.com",
         &["ml".into()].into(),
         false,
     );
-    assert!(refusal.unwrap_err().contains("is a group"));
+    assert!(refusal.unwrap_err().to_string().contains("is a group"));
 }
 
 #[test]
@@ -163,4 +166,100 @@ fn the_autosaves_two_parts_give_the_workspace_back() {
         example().edit([role("new")]).unwrap().accept(&["finding".into()], "on purpose");
     let joined = Workspace::join_json(&workspace.current_json(), &workspace.json_besides_current());
     assert_eq!(Workspace::from_json(&joined).unwrap().to_json(), workspace.to_json());
+}
+
+#[test]
+fn the_add_people_dialog_does_what_the_recipe_does() {
+    let workspace = example();
+    let list = "data-team@example.com, victor@example.com, new@example.com";
+    let added =
+        change::people::pre_register(&engine(&workspace), list, &["ml".into()].into(), true);
+    let by_dialog = workspace.edit(added.unwrap().edits).unwrap();
+    let answers = [("people", list), ("roles", "ml"), ("let_in", "yes")];
+    let by_recipe = crate::recipes::follow(&workspace, "pre-register", &answers).unwrap();
+    let environment = &by_dialog.draft().environment;
+    assert_eq!(*environment, by_recipe.workspace.draft().environment);
+    assert!(!environment.users.contains("data-team@example.com"));
+    assert_eq!(
+        environment.users.get("victor@example.com").unwrap().account(),
+        Account::PreRegistered
+    );
+}
+
+#[test]
+fn a_pasted_list_loses_what_is_no_part_of_an_address() {
+    for text in [
+        "jo@example.com. \u{200b}al@exam\u{200b}ple.com\u{feff}",
+        "Name\tE-mail\r\nJoanna Díaz\tjo@example.com\tSales\r\n李明\tal@example.com\r\n",
+        "Jo Díaz,jo@example.com\n\"Al Li\",\"al@example.com\"",
+        "To: jo@example.com and al@example.com!",
+        "- jo@example.com (Jo)\n2. “al@example.com”",
+        "jo@example.com Al Li <al@example.com>",
+    ] {
+        assert_eq!(pasted::addresses(text), ["jo@example.com", "al@example.com"], "{text}");
+    }
+}
+
+#[test]
+fn a_mistyped_address_in_a_list_is_refused_and_not_skipped() {
+    let engine = engine(&example());
+    for text in ["jo, al@example.com", "jo.example.com\tal@example.com", "al@example.com\nJo\tjo"] {
+        let added = change::people::pre_register(&engine, text, &["ml".into()].into(), false);
+        assert!(matches!(added, Err(change::ChangeError::Name(_))), "{text}");
+    }
+}
+
+#[test]
+fn a_groups_members_and_a_bindings_member_are_read_like_any_list() {
+    let environment = example().draft().environment.clone();
+    let text = "Jo\tjo@example.com.\ngroup:ops@example.com\ndomain:example.com";
+    let members = ["user:jo@example.com", "group:ops@example.com", "domain:example.com"];
+    assert_eq!(
+        change::iam::group_fact(&environment, "g@example.com", text),
+        Fact::Group {
+            group: "g@example.com".into(),
+            members: Some(members.map(Into::into).into())
+        }
+    );
+    let bound =
+        change::iam::add_binding(&environment, "Jo <jo@example.com>", "roles/x", Scope::Project);
+    assert_eq!(bound.unwrap().label, "Granted roles/x to user:jo@example.com");
+}
+
+#[test]
+fn typed_text_is_taken_only_for_the_choice_that_it_names() {
+    let taken = |files: &[&str], text| {
+        let edits = files.iter().map(|file| dag(file, AccessControl::Absent));
+        let choices = dags::destinations(&Engine::new(environment("2.11.2", edits)));
+        let list = Shortlist::new(&choices, text, true);
+        list.is_certain.then(|| list.choices[0].value.clone())
+    };
+    let both = ["corp_finance/a.py", "finance/b.py", "finance/tax/c.py"];
+    for text in ["finance", "dags/finance", " Finance\u{200b}"] {
+        assert_eq!(taken(&both, text).as_deref(), Some("dags/finance"));
+    }
+    assert_eq!(taken(&both, "fin"), None);
+    assert_eq!(taken(&both, "tax"), None);
+    assert_eq!(taken(&both[..1], "finance"), None);
+    assert_eq!(taken(&both, "sales").as_deref(), Some("sales"));
+}
+
+#[test]
+fn deleting_names_the_people_and_the_worse_role_that_they_may_come_back_with() {
+    let deletion = Deletion::new(&engine(&example()), vec![email("ana"), email("zoe")]);
+    assert_eq!(deletion.people, [email("ana")]);
+    assert_eq!(deletion.skipped.unwrap(), "There is no record to delete for zoe@example.com.");
+    assert!(deletion.warning.contains("comes back as Op if they call the REST API first"));
+
+    let rest = setting("api-composer_auth_user_registration_role", "Viewer");
+    let engine = Engine::new(environment("2.11.2", [rest]));
+    assert!(Deletion::new(&engine, Vec::new()).warning.contains("comes back as Op."));
+}
+
+#[test]
+fn deleting_the_newcomers_role_has_a_warning() {
+    let rest = setting("api-composer_auth_user_registration_role", "guests");
+    let engine = Engine::new(environment("2.11.2", [role("guests"), role("other"), rest]));
+    assert!(roles::deletion_warning(&engine, "guests").unwrap().contains("nobody new can sign in"));
+    assert_eq!(roles::deletion_warning(&engine, "other"), None);
 }

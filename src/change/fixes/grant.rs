@@ -1,12 +1,10 @@
 //! Ways to allow what is denied. They are only candidates until they have been tried.
 
-use super::{Fix, by_hand, enrol, widened, writable};
 use crate::catalog::{Clause, Revocation, Term, predefined_iam_role};
-use crate::change::dags::move_to;
+use crate::change::access_control::{widened, writable};
+use crate::change::{Proposal, dags::move_to, grants::by_hand, iam, people, roles, settings};
 use crate::engine::{Decision, Engine, Question, SignIn, Verdict, Who};
-use crate::model::{
-    Binding, Dag, DagGrants, DagRight, DagRights, Edit, MemberId, Permission, Role, RoleName, Scope,
-};
+use crate::model::{Dag, DagGrants, DagRight, DagRights, Edit, Permission, Role, RoleName, Scope};
 use crate::text::words::{capitalized, list};
 
 /// From the narrowest on. Each holds permissions that the ones before it lack.
@@ -18,7 +16,7 @@ const IAM_ROLES: [(&str, Scope); 5] = [
     ("roles/storage.objectCreator", Scope::Bucket),
 ];
 
-/// Part of a fix.
+/// Part of a fix: one way past one obstacle.
 #[derive(Clone, Default)]
 struct Way {
     /// Clauses in the imperative.
@@ -53,7 +51,7 @@ struct Denial<'a> {
     dag: Option<&'a Dag>,
     grants: DagGrants,
     /// The role that new grants go to: their own with the fewest members, or a new one.
-    carrier: RoleName,
+    grantee: RoleName,
 }
 
 pub fn candidates(
@@ -61,19 +59,19 @@ pub fn candidates(
     who: &Who,
     question: &Question,
     decision: &Decision<'_>,
-) -> Vec<Fix> {
+) -> Vec<Proposal> {
     if matches!(decision.sign_in, Some(SignIn::AddressTooLong { .. })) {
         return Vec::new();
     }
     let dag = question.dag().and_then(|dag| engine.environment().dags.get(dag));
     let grants = engine.environment().grants_on(question.dag().unwrap_or(&"".into()));
-    let carrier = carrier(engine, who, question, decision);
-    let denial = Denial { engine, who, decision, dag, grants, carrier };
+    let grantee = grantee(engine, who, question, decision);
+    let denial = Denial { engine, who, decision, dag, grants, grantee };
     let entry = denial.entry();
     denial.ways().into_iter().map(|way| denial.finish(entry.clone().and(way))).collect()
 }
 
-fn carrier(engine: &Engine, who: &Who, question: &Question, decision: &Decision<'_>) -> RoleName {
+fn grantee(engine: &Engine, who: &Who, question: &Question, decision: &Decision<'_>) -> RoleName {
     let environment = engine.environment();
     let held = decision.roles.iter().filter(|(_, held)| *held == Verdict::Allow);
     // Someone new has one role, and can be given no second.
@@ -120,22 +118,18 @@ impl Denial<'_> {
             predefined_iam_role(role)
                 .is_some_and(|held| needed.iter().all(|each| held.contains(each)))
         };
-        if let Some((role, scope)) =
-            IAM_ROLES.into_iter().find(suffices).filter(|_| !needed.is_empty())
+        if !needed.is_empty()
+            && let Some((role, scope)) = IAM_ROLES.into_iter().find(suffices)
         {
             way.steps.push(format!("grant {email} {role} on the {}", scope.name()));
-            let binding = Binding {
-                scope,
-                role: role.into(),
-                member: MemberId::person(email),
-                condition: None,
-            };
-            way.edits.push(Edit::IamBinding { binding, held: true });
+            way.edits.extend(iam::bind_person(email, role, scope).edits);
         }
         match self.decision.sign_in {
-            Some(SignIn::Inactive(user)) => {
+            Some(SignIn::Inactive(_)) => {
                 way.steps.push(format!("reactivate {email}"));
-                way.edits.push(Edit::Active { email: user.email.clone(), active: true });
+                way.edits.extend(
+                    people::set_active(self.engine, std::slice::from_ref(email), true).edits,
+                );
             }
             Some(SignIn::Collision(_)) => way.steps.push(format!("register {email} again")),
             _ => {}
@@ -191,7 +185,7 @@ impl Denial<'_> {
     }
 
     fn by_access_control(&self, clauses: &[&Clause]) -> Option<Way> {
-        let (dag, role, catalog) = (self.dag?, &self.carrier, self.engine.catalog());
+        let (dag, role, catalog) = (self.dag?, &self.grantee, self.engine.catalog());
         let rights = self.rights(clauses);
         let edits = widened(self.engine, dag, &[(role, rights)]);
         let step = format!("give {role} {} in the DAG's access_control", self.spelt(rights, dag));
@@ -206,7 +200,10 @@ impl Denial<'_> {
         let declared = self.engine.declared(dag);
         let mut held = self.decision.roles.iter().map(|(role, _)| *role);
         let asked_for = held.find(|role| (rights - declared.rights_of(role)).is_empty());
-        let role = asked_for.or((declared.others == Revocation::Keeps).then_some(&self.carrier))?;
+        if asked_for.is_none() && declared.others != Revocation::Keeps {
+            return None;
+        }
+        let role = asked_for.unwrap_or(&self.grantee);
         let way = Way::new(
             format!("give {role} {}", self.spelt(rights, dag)),
             by_hand(role, &dag.id, rights, true),
@@ -229,11 +226,9 @@ impl Denial<'_> {
     fn by_permissions(&self, clauses: &[&Clause]) -> Option<Way> {
         let permissions: Vec<_> =
             clauses.iter().map(|clause| permission(clause)).collect::<Option<_>>()?;
-        let give = |permission: &&Permission| {
-            Edit::permission(self.carrier.clone(), (*permission).clone(), true)
-        };
-        let step = format!("give {} {}", self.carrier, list(&permissions, "and"));
-        Way::new(step, permissions.iter().map(give).collect()).map(|way| self.carried(way))
+        let step = format!("give {} {}", self.grantee, list(&permissions, "and"));
+        Way::new(step, roles::permissions(&self.grantee, permissions, true))
+            .map(|way| self.carried(way))
     }
 
     /// With the right to read, if they lack it: an action is of little use on a DAG that does not open.
@@ -246,21 +241,18 @@ impl Denial<'_> {
         let reads = held.any(|role| {
             self.engine.is_wide(role) || self.grants.of(&role.name).certain.contains(DagRight::Read)
         });
-        clauses
-            .iter()
-            .filter_map(|clause| right(clause))
-            .chain((!reads).then_some(DagRight::Read))
-            .collect()
+        let needed: DagRights = clauses.iter().filter_map(|clause| right(clause)).collect();
+        if reads { needed } else { needed | DagRight::Read.into() }
     }
 
     fn spelt(&self, rights: DagRights, dag: &Dag) -> String {
         list(rights.iter().map(|right| self.engine.catalog().spell(right, &dag.id)), "and")
     }
 
-    /// A carrier that is new has to be given to them.
+    /// A grantee that is new has to be given to them.
     fn carried(&self, mut way: Way) -> Way {
-        if !self.engine.environment().roles.contains(&self.carrier) {
-            way.roles.push(self.carrier.clone());
+        if !self.engine.environment().roles.contains(&self.grantee) {
+            way.roles.push(self.grantee.clone());
         }
         way
     }
@@ -286,31 +278,28 @@ impl Denial<'_> {
         roles
     }
 
-    fn finish(&self, Way { mut steps, mut edits, roles }: Way) -> Fix {
-        if roles.contains(&self.carrier) && !self.engine.environment().roles.contains(&self.carrier)
+    fn finish(&self, Way { mut steps, mut edits, roles }: Way) -> Proposal {
+        if roles.contains(&self.grantee) && !self.engine.environment().roles.contains(&self.grantee)
         {
-            steps.insert(0, format!("create the role {}", self.carrier));
-            edits.insert(0, Edit::CreateRole { role: self.carrier.clone() });
+            steps.insert(0, format!("create the role {}", self.grantee));
+            edits.insert(0, roles::ensure(&self.grantee));
         }
         let names =
             format!("the role{} {}", if roles.len() == 1 { "" } else { "s" }, list(&roles, "and"));
-        match (self.who.email(), roles.first()) {
-            (None, Some(role)) => {
-                steps.push(format!("register newcomers as {role}"));
-                edits.extend(self.engine.settings().register_as(role));
+        if let Some(email) = self.who.email() {
+            if !roles.is_empty() {
+                steps.push(format!("give {email} {names}"));
             }
-            (Some(email), first)
-                if first.is_some()
-                    || matches!(self.decision.sign_in, Some(SignIn::Collision(_))) =>
-            {
-                steps.extend(first.map(|_| format!("give {email} {names}")));
+            if !roles.is_empty() || matches!(self.decision.sign_in, Some(SignIn::Collision(_))) {
                 // Someone with no record keeps the role that their first sign-in would give.
                 let held = self.decision.roles.iter().map(|(role, _)| &***role);
                 let all: Vec<_> = held.chain(roles.iter().map(|role| &**role)).collect();
-                edits.extend(enrol(self.engine, email, &all));
+                edits.extend(people::give_roles(self.engine, email, &all));
             }
-            _ => {}
+        } else if let Some(role) = roles.first() {
+            steps.push(format!("register newcomers as {role}"));
+            edits.extend(settings::register_as(self.engine.settings(), role));
         }
-        Fix { label: capitalized(&steps.join("; ")), edits }
+        Proposal { label: capitalized(&steps.join("; ")), edits }
     }
 }

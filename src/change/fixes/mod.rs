@@ -1,25 +1,17 @@
 //! Changes that Rolecall offers, each as ordinary edits with its effect known beforehand.
 
-mod edits;
 mod grant;
 mod offer;
 mod revoke;
+mod weight;
 
-pub(crate) use edits::*;
-pub use offer::{Offer, best, trials};
+pub use offer::{Offer, Reach, best, trials};
 pub use revoke::grants_behind;
 
 use crate::engine::{Engine, Refusal};
 use crate::model::Edit;
 use crate::review::{Review, SideEffect, side_effects};
 use crate::workspace::Workspace;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fix {
-    /// In the imperative, without a full stop.
-    pub label: String,
-    pub edits: Vec<Edit>,
-}
 
 /// What edits would do on top of a draft.
 #[derive(Clone, Debug)]

@@ -1,46 +1,52 @@
 //! Tries candidate fixes on the draft, and keeps those that work and last.
 
-use super::{Fix, Impact, after, distinct, grant, revoke};
-use crate::catalog::Feature;
-use crate::engine::{
-    DagAccess, DagSet, Decision, Diff, Engine, Holding, Question, Rest, Verdict, Who,
-};
-use crate::model::DagAbility;
+use super::{Impact, after, grant, revoke, weight};
+use crate::change::{Proposal, distinct};
+use crate::engine::{Decision, Diff, Engine, Holding, Question, Rest, Verdict, Who};
 use crate::review::Review;
 use crate::text::words::count;
 use crate::workspace::Workspace;
+use std::cmp::Reverse;
 
 const MOST_OFFERS: usize = 4;
 /// Of the gains, and of the losses.
 const GIST_LINES: usize = 2;
-/// Connections or users weigh more than one ability on one DAG, and a menu entry no more.
-const FEATURE_WEIGHT: usize = 100;
-/// A permission on all DAGs also opens those that are yet to come.
-const FUTURE_DAGS: usize = 100;
 
 /// A fix that turns one answer around.
 #[derive(Clone, Debug)]
 pub struct Offer {
-    pub fix: Fix,
+    pub fix: Proposal,
     /// The answer afterwards. It is unknown where an IAM condition or the like has the last word.
     pub verdict: Verdict,
-    pub preview: Impact,
-    /// How much it opens and how much it closes, over all people.
-    pub reach: (usize, usize),
+    pub impact: Impact,
+    pub reach: Reach,
+}
+
+/// How much a fix changes, over all people.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Reach {
+    opens: usize,
+    closes: usize,
 }
 
 impl Offer {
-    /// What it changes, in a few sentences.
+    /// What it changes in a few sentences, the largest effect first.
     pub fn gist(&self) -> Vec<String> {
-        let review = &self.preview.review;
-        let (mut gist, mut more) = (Vec::new(), self.preview.side_effects.len());
+        let review = &self.impact.review;
+        let (mut shown, mut more) = (Vec::new(), self.impact.side_effects.len());
         for is_gain in [true, false] {
             let sections = review.sections.iter().filter(|section| section.is_gain == is_gain);
-            let mut lines = sections.flat_map(|section| &section.lines);
-            gist.extend(lines.by_ref().take(GIST_LINES).map(|line| review.sentence(line)));
-            more += lines.count();
+            let mut lines: Vec<_> = sections.flat_map(|section| &section.lines).collect();
+            lines.sort_by_cached_key(|line| Reverse(weight::of_line(review, line)));
+            more += lines.len().saturating_sub(GIST_LINES);
+            shown.extend(lines.into_iter().take(GIST_LINES));
         }
-        gist.extend((more > 0).then(|| format!("And {}", count(more, "more change"))));
+        shown.sort_by_cached_key(|line| Reverse(weight::of_line(review, line)));
+        let sentence = |line| review.sentence(&weight::weightiest_first(line));
+        let mut gist: Vec<_> = shown.into_iter().map(sentence).collect();
+        if more > 0 {
+            gist.push(format!("And {}", count(more, "more change")));
+        }
         gist
     }
 }
@@ -61,8 +67,8 @@ pub fn trials<'a>(
         _ => Vec::new(),
     };
     let opens = decision.verdict == Verdict::Deny;
-    candidates.into_iter().map(move |Fix { label, edits }| {
-        let fix = Fix { label, edits: distinct(edits) };
+    candidates.into_iter().map(move |Proposal { label, edits }| {
+        let fix = Proposal { label, edits: distinct(edits) };
         let after = after(workspace, &fix.edits).ok()?;
         let decision = after.explain(who, question);
         let is_met = decision.needs.iter().all(|need| need.verdict() == Verdict::Allow);
@@ -73,9 +79,10 @@ pub fn trials<'a>(
             return None;
         }
         let diff = Diff::between(draft, &after);
-        let reach = (weight(&diff, true), weight(&diff, false));
-        let preview = Impact::with(Review::of(diff, draft, &after), draft, &after, &fix.edits);
-        Some(Offer { fix, verdict, preview, reach })
+        let reach =
+            Reach { opens: weight::of_diff(&diff, true), closes: weight::of_diff(&diff, false) };
+        let impact = Impact::with(Review::of(diff, draft, &after), draft, &after, &fix.edits);
+        Some(Offer { fix, verdict, impact, reach })
     })
 }
 
@@ -103,32 +110,10 @@ fn lasts(engine: &Engine, who: &Who, question: &Question, decision: &Decision<'_
         has_unread |= declared.rest != Rest::Nothing;
         later.store_grants(declared.sync(&now.grants_on(&dag.id), None));
     }
-    later.grants.shares(&now.grants) || {
-        let verdict = Engine::new(later).check(who, question);
-        // A sync of what was not read makes every grant unknown, and nothing speaks against these.
-        verdict == decision.verdict || verdict == Verdict::Unknown && has_unread
+    if later.grants.shares(&now.grants) {
+        return true;
     }
-}
-
-fn weight(diff: &Diff, gains: bool) -> usize {
-    let moved = |before: Verdict, after: Verdict| before != after && (after > before) == gains;
-    let abilities = |before: DagAccess, after: DagAccess| {
-        DagAbility::ALL.iter().filter(|&&each| moved(before.of(each), after.of(each))).count()
-    };
-    let dags = |set: &DagSet| match set {
-        DagSet::Cell(_) => diff.count(set),
-        DagSet::AllBut(_) => diff.count(set) + FUTURE_DAGS,
-    };
-    let weights = diff.groups.iter().map(|group| {
-        let on_dags = group.dags.iter();
-        let on_dags =
-            on_dags.map(|change| abilities(change.before, change.after) * dags(&change.dags));
-        let features = group.features.iter().filter(|change| moved(change.before, change.after));
-        let features = features.map(|change| match change.feature {
-            Feature::Menu(_) => 1,
-            Feature::Ability(_) | Feature::Detour(_) => FEATURE_WEIGHT,
-        });
-        group.people.len().saturating_mul(on_dags.chain(features).sum())
-    });
-    weights.fold(0, usize::saturating_add)
+    let verdict = Engine::new(later).check(who, question);
+    // A sync of what was not read makes every grant unknown, and nothing speaks against these.
+    verdict == decision.verdict || verdict == Verdict::Unknown && has_unread
 }

@@ -1,18 +1,18 @@
 //! Ways to deny what is allowed: every grant that meets one of its needs must go.
 
-use super::{Fix, by_hand, rewritten};
-use crate::engine::{
-    Decision, Engine, Holder, Holding, IamSource, Need, Origin, Question, SignIn, Who,
+use crate::change::{
+    Proposal, access_control::rewritten, grants::by_hand, iam, people, roles, settings,
 };
-use crate::model::{DagRights, Edit, Member, RoleName, User};
+use crate::engine::{Decision, Engine, Holder, Holding, Need, Origin, Question, SignIn, Who};
+use crate::model::{DagRights, Role, RoleName};
 use crate::review::reasons::{iam_reason, origin_story};
 use crate::text::words::{capitalized, list};
 use std::collections::BTreeSet;
 
 /// The need to take away: the one about the DAG itself, or else the one with the fewest grants.
 fn weakest<'a, 'e>(decision: &'a Decision<'e>) -> Option<&'a Need<'e>> {
-    // Everyone needs the UI's front door, so closing that is never the small change.
-    let is_door = |need: &Need<'_>| {
+    // Every page needs can_read on Website, so taking that away is never the small change.
+    let opens_the_ui = |need: &Need<'_>| {
         let is_website = |holder: &Holder<'_>| match holder.holding {
             Holding::Global(held) => &*held.resource == "Website",
             _ => false,
@@ -22,7 +22,7 @@ fn weakest<'a, 'e>(decision: &'a Decision<'e>) -> Option<&'a Need<'e>> {
     decision
         .needs
         .iter()
-        .min_by_key(|need| (!need.is_about_the_dag(), is_door(need), need.holders.len()))
+        .min_by_key(|need| (!need.is_about_the_dag(), opens_the_ui(need), need.holders.len()))
 }
 
 /// Every grant that must go before the answer is a denial. Any one that stays keeps it open.
@@ -44,29 +44,22 @@ pub fn grants_behind(engine: &Engine, who: &Who, question: &Question) -> Vec<Str
     }
 }
 
-pub fn candidates(engine: &Engine, who: &Who, decision: &Decision<'_>) -> Vec<Fix> {
+pub fn candidates(engine: &Engine, who: &Who, decision: &Decision<'_>) -> Vec<Proposal> {
     let Some(need) = weakest(decision) else { return Vec::from_iter(from_iam(decision)) };
     let from_person = from_person(engine, who, decision, &need.holders.iter().collect::<Vec<_>>());
     from_person.into_iter().chain(from_roles(engine, who, decision, need)).collect()
 }
 
 /// Only their own bindings: a group's is for others too.
-fn from_iam(decision: &Decision<'_>) -> Option<Fix> {
-    let bindings = decision.iam.last()?.reasons.iter().map(|reason| match &reason.source {
-        IamSource::Binding { binding, .. }
-            if matches!(binding.member.member(), Member::Person(_)) =>
-        {
-            Some(binding)
-        }
-        _ => None,
-    });
-    let bindings: Vec<_> = bindings.collect::<Option<_>>()?;
+fn from_iam(decision: &Decision<'_>) -> Option<Proposal> {
+    let reasons = &decision.iam.last()?.reasons;
+    let bindings: Vec<_> = reasons.iter().map(iam::own_binding).collect::<Option<_>>()?;
+    let mut edits = Vec::new();
+    for binding in &bindings {
+        edits.extend(iam::unbind(binding)?.edits);
+    }
     let roles = list(bindings.iter().map(|binding| &binding.role), "and");
-    let remove = |binding: &&_| Edit::IamBinding { binding: Clone::clone(*binding), held: false };
-    Some(Fix {
-        label: format!("Take {roles} from {}", bindings.first()?.member),
-        edits: bindings.iter().map(remove).collect(),
-    })
+    Some(Proposal { label: format!("Take {roles} from {}", bindings.first()?.member), edits })
 }
 
 /// Takes the holders' roles from the person. A global one gives way to the base role.
@@ -75,58 +68,46 @@ fn from_person(
     who: &Who,
     decision: &Decision<'_>,
     holders: &[&Holder<'_>],
-) -> Option<Fix> {
-    let roles: BTreeSet<&RoleName> = holders.iter().map(|holder| holder.role).collect();
+) -> Option<Proposal> {
+    let roles: BTreeSet<&str> = holders.iter().map(|holder| &**holder.role).collect();
     let Some(email) = who.email() else {
-        let role = Some(engine.narrow_registration_role())
-            .filter(|role| !roles.iter().any(|held| ***held == **role));
-        let role = role.unwrap_or(crate::model::Role::PUBLIC);
-        return Some(Fix {
+        let narrow = engine.narrow_registration_role();
+        let role = if roles.contains(narrow) { Role::PUBLIC } else { narrow };
+        return Some(Proposal {
             label: format!("Register newcomers as {role}"),
-            edits: engine.settings().register_as(role),
+            edits: settings::register_as(engine.settings(), role),
         });
     };
-    let is_wide = |role: &&RoleName| {
-        engine.environment().roles.get(role).is_some_and(|role| engine.is_wide(role))
-    };
+    let is_wide =
+        |role: &&str| engine.environment().roles.get(role).is_some_and(|role| engine.is_wide(role));
     let lacks = |base: &&str| !decision.roles.iter().any(|(role, _)| ***role == **base);
-    let is_about_dags = decision.needs.iter().any(Need::is_about_the_dag);
-    let base =
-        engine.base_role().filter(lacks).filter(|_| is_about_dags && roles.iter().any(is_wide));
+    let needs_base = decision.needs.iter().any(Need::is_about_the_dag) && roles.iter().any(is_wide);
+    let base = if needs_base { engine.base_role().filter(lacks) } else { None };
+    let roles = Vec::from_iter(roles);
     let edits = match decision.sign_in? {
-        SignIn::Registers(_) => {
-            let roles = [base.unwrap_or(crate::model::Role::PUBLIC).into()].into();
-            vec![Edit::AddUser { user: User { roles, ..User::pre_registered(email.clone()) } }]
-        }
-        sign_in => {
-            let user = sign_in.user()?;
-            let set = |role: &str, held| Edit::Membership {
-                email: user.email.clone(),
-                role: role.into(),
-                held,
-            };
-            roles
-                .iter()
-                .map(|role| set(role, false))
-                .chain(base.map(|base| set(base, true)))
-                .collect()
-        }
+        SignIn::Registers(_) => people::register(email, &[base.unwrap_or(Role::PUBLIC)]),
+        sign_in => people::replace_roles(sign_in.user()?, &roles, base.as_slice()),
     };
     let instead = base.map(|base| format!(", and give them {base}")).unwrap_or_default();
-    Some(Fix { label: format!("Take {} from {email}{instead}", list(roles, "and")), edits })
+    Some(Proposal { label: format!("Take {} from {email}{instead}", list(roles, "and")), edits })
 }
 
 /// Takes each grant from its role. Where that cannot be done, takes the role from the person.
-fn from_roles(engine: &Engine, who: &Who, decision: &Decision<'_>, need: &Need<'_>) -> Option<Fix> {
-    let (mut steps, mut edits, mut stubborn) = (Vec::new(), Vec::new(), Vec::new());
-    let mut written = Vec::<(&RoleName, Option<DagRights>)>::new();
+fn from_roles(
+    engine: &Engine,
+    who: &Who,
+    decision: &Decision<'_>,
+    need: &Need<'_>,
+) -> Option<Proposal> {
+    let (mut steps, mut edits, mut irremovable) = (Vec::new(), Vec::new(), Vec::new());
+    let mut written = Vec::<(&RoleName, DagRights)>::new();
     let mut written_on = None;
     for holder in &need.holders {
         let role = holder.role;
         match &holder.holding {
             Holding::Global(permission) if !engine.settings().is_built_in(role) => {
                 steps.push(format!("take {permission} from {role}"));
-                edits.push(Edit::permission(role.clone(), (*permission).clone(), false));
+                edits.extend(roles::permissions(role, [*permission], false));
             }
             Holding::OnDag { dag, right, origin: Origin::ByHand } => {
                 steps.push(format!("take {} from {role}", engine.catalog().spell(*right, dag)));
@@ -141,18 +122,22 @@ fn from_roles(engine: &Engine, who: &Who, decision: &Decision<'_>, need: &Need<'
                     "take {} from {role} in the DAG's access_control",
                     right.action()
                 ));
-                written.push((role, (!left.is_empty()).then_some(left)));
+                written.push((role, left));
             }
-            _ => stubborn.push(holder),
+            _ => irremovable.push(holder),
         }
     }
-    edits.extend(written_on.map(|dag| rewritten(engine, dag, &written)).unwrap_or_default());
-    edits.first()?;
+    if let Some(dag) = written_on {
+        edits.extend(rewritten(engine, dag, &written));
+    }
+    if edits.is_empty() {
+        return None;
+    }
     let mut label = capitalized(&steps.join("; "));
-    if !stubborn.is_empty() {
-        let rest = from_person(engine, who, decision, &stubborn)?;
+    if !irremovable.is_empty() {
+        let rest = from_person(engine, who, decision, &irremovable)?;
         label = format!("{}; {}", rest.label, steps.join("; "));
         edits.extend(rest.edits);
     }
-    Some(Fix { label, edits })
+    Some(Proposal { label, edits })
 }

@@ -1,59 +1,69 @@
-use super::{Answers, Field, Input, Options, Recipe, Steps};
-use crate::change::fixes::{base_permissions, widened};
+use super::field::{Field, Input, Options, with_let_in};
+use super::{Answers, Recipe, Steps, steps};
+use crate::change::{ChangeError, access_control::widened, roles};
 use crate::engine::Engine;
-use crate::model::{Audience, Claim, DagAbility, DagRight, DagRights, DagScope, Edit};
+use crate::model::{Audience, Claim, DagAbility, DagRight, DagRights, DagScope};
 
 pub static RECIPE: Recipe = Recipe {
     id: "assign-dags",
     title: "Assign DAGs to a role without folders",
     lead: "Make a role for some DAGs wherever they are, and name it in their access_control.",
-    fields,
-    write,
+    start: |_| Box::new(AssignDags::default()),
 };
 
-fn fields(engine: &Engine) -> Vec<Field> {
-    let fields = [
-        Field::new("role", "Role", Input::Line).hint("A new one, or one that exists."),
-        Field::new("dags", "DAGs", Input::Many(Options::Dags)),
-        Field::people("members", "Members to add"),
-        Field::new("edits", "They may also trigger, pause and clear these DAGs", Input::Switch),
-    ];
-    fields.into_iter().chain(Field::let_in(engine)).collect()
+#[derive(Default)]
+struct AssignDags {
+    role: String,
+    dags: Vec<String>,
+    members: String,
+    may_edit: bool,
+    let_in: bool,
 }
 
-fn write(engine: &Engine, answers: &Answers) -> Result<Steps, String> {
-    let role = answers.team(engine, "role")?;
-    answers.required("dags", "at least one DAG")?;
-    let (rights, ability) = match answers.is_yes("edits") {
-        true => (DagRights::FOLDER, DagAbility::Trigger),
-        false => (DagRight::Read.into(), DagAbility::View),
-    };
-    let mut steps =
-        Steps { edits: vec![Edit::CreateRole { role: role.clone() }], ..Steps::default() };
-    for dag in answers.dags(engine, "dags")? {
-        let edits = widened(engine, dag, &[(&role, rights)]);
-        if edits.is_empty() {
-            return Err(format!(
-                "the access_control of {} is not known or has no effect, and a sync may wipe a grant made by hand: import its source, or fill it in on the DAGs screen",
-                dag.id
+impl Answers for AssignDags {
+    fn fields(&mut self, engine: &Engine) -> Vec<Field<'_>> {
+        let fields = vec![
+            Field::new("Role", Input::Line(&mut self.role)).hint("A new one, or one that exists."),
+            Field::new("DAGs", Input::Many(Options::Dags, &mut self.dags)),
+            Field::people("Members to add", &mut self.members),
+            Field::new(
+                "They may also trigger, pause and clear these DAGs",
+                Input::Switch(&mut self.may_edit),
+            ),
+        ];
+        with_let_in(engine, fields, &mut self.let_in)
+    }
+
+    fn steps(&self, engine: &Engine) -> Result<Steps, ChangeError> {
+        let role = steps::team_role(engine, &self.role)?;
+        if self.dags.is_empty() {
+            return Err(ChangeError::Missing("at least one DAG"));
+        }
+        let (rights, ability) = if self.may_edit {
+            (DagRights::FOLDER, DagAbility::Trigger)
+        } else {
+            (DagRight::Read.into(), DagAbility::View)
+        };
+        let mut steps = Steps::new(vec![roles::ensure(&role)]);
+        for dag in steps::dags(engine, &self.dags)? {
+            let edits = widened(engine, dag, &[(&role, rights)]);
+            if edits.is_empty() {
+                return Err(ChangeError::UnwritableAccessControl(vec![dag.id.clone()]));
+            }
+            steps.edits.extend(edits);
+            let members = vec![Audience::Role(role.clone())];
+            steps.aim(members, Claim::Can, ability, DagScope::Dag(dag.id.clone()));
+        }
+        let mut given = vec![&*role];
+        if let Some(base) = engine.base_role() {
+            given.push(base);
+        } else {
+            steps.edits.extend(roles::base_permissions(engine, &role));
+            steps.notes.push(format!(
+                "{role} also gets the permissions of User that open no DAG, since it has no base role."
             ));
         }
-        steps.edits.extend(edits);
-        steps.aim(
-            vec![Audience::Role(role.clone())],
-            Claim::Can,
-            ability,
-            DagScope::Dag(dag.id.clone()),
-        );
+        steps.give_roles(engine, &self.members, &given, self.let_in)?;
+        Ok(steps)
     }
-    let base = engine.base_role();
-    if base.is_none() {
-        steps.edits.extend(base_permissions(engine, &role));
-        steps.notes.push(format!(
-            "{role} also gets the permissions of User that open no DAG, since it has no base role."
-        ));
-    }
-    let roles: Vec<&str> = base.into_iter().chain([&*role]).collect();
-    steps.enrol(engine, answers, &answers.people(engine, "members")?, &roles);
-    Ok(steps)
 }

@@ -1,18 +1,21 @@
 //! What Google's guide has admins do: each a few questions, then edits and expectations.
 
 mod add_team;
-mod answers;
 mod assign_dags;
+mod field;
 mod first_admins;
 mod isolate;
 mod offboard;
 mod pre_register;
 mod share;
+mod steps;
+mod teams;
 
-pub use answers::{Answers, Field, Input, Options};
+pub use field::{Field, Input, Options};
+pub use steps::Steps;
 
+use super::ChangeError;
 use crate::engine::Engine;
-use crate::model::{Audience, Claim, DagAbility, DagScope, Edit, Expectation};
 
 pub static RECIPES: [&Recipe; 7] = [
     &first_admins::RECIPE,
@@ -29,18 +32,8 @@ pub struct Recipe {
     pub id: &'static str,
     pub title: &'static str,
     pub lead: &'static str,
-    /// The questions, with first answers that suit the draft.
-    pub fields: fn(&Engine) -> Vec<Field>,
-    pub(crate) write: fn(&Engine, &Answers) -> Result<Steps, String>,
-}
-
-/// What a recipe asks for.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Steps {
-    pub edits: Vec<Edit>,
-    /// What should be true afterwards.
-    pub aims: Vec<Expectation>,
-    pub notes: Vec<String>,
+    /// First answers that suit the draft.
+    pub start: fn(&Engine) -> Box<dyn Answers>,
 }
 
 impl Recipe {
@@ -49,8 +42,10 @@ impl Recipe {
     }
 }
 
-impl Steps {
-    fn aim(&mut self, who: Vec<Audience>, claim: Claim, ability: DagAbility, dags: DagScope) {
-        self.aims.push(Expectation { who, claim, ability: ability.id().into(), dags: Some(dags) });
-    }
+/// The answers to one recipe's questions. Each method takes the draft's engine.
+pub trait Answers {
+    /// The questions in order, each with the place where its answer goes.
+    fn fields(&mut self, engine: &Engine) -> Vec<Field<'_>>;
+
+    fn steps(&self, engine: &Engine) -> Result<Steps, ChangeError>;
 }

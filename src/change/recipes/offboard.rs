@@ -1,18 +1,16 @@
-use super::{Answers, Field, Input, Options, Recipe, Steps};
-use crate::change::people::record;
-use crate::engine::{Engine, IamSource, Who};
+use super::{Answers, Field, Input, Options, Recipe, Steps, steps::required};
+use crate::change::{ChangeError, iam, people};
+use crate::engine::{Engine, Who};
 use crate::model::{
-    Audience, Binding, Claim, DagAbility, DagScope, Edit, Email, IamPermission, Member, Role,
-    Scope, User,
+    Audience, Binding, Claim, DagAbility, DagScope, Detour, Edit, Email, Expectation, Member, Scope,
 };
 use std::collections::BTreeSet;
 
 pub static RECIPE: Recipe = Recipe {
     id: "offboard",
     title: "Offboard someone",
-    lead: "Leave them only the role Public, and remove their own Composer IAM roles. Deleting them would not work.",
-    fields,
-    write,
+    lead: "Leave them only the role Public, remove their own Composer IAM roles, and take them out of their groups. Deleting them would not work.",
+    start: |_| Box::new(Offboard::default()),
 };
 
 /// The project's roles that open Composer and nothing else. The others also open every bucket, or more.
@@ -23,80 +21,117 @@ const COMPOSER_ONLY: [&str; 4] = [
     "roles/composer.viewer",
 ];
 
-fn fields(_: &Engine) -> Vec<Field> {
-    vec![
-        Field::new("person", "Person", Input::One(Options::People)),
-        Field::new("broad", "Also remove their IAM roles that open other products", Input::Switch),
-        Field::new("groups", "Also remove their groups' bindings, for every member", Input::Switch),
-    ]
+#[derive(Default)]
+struct Offboard {
+    person: String,
+    removes_broad_roles: bool,
+    removes_groups_bindings: bool,
 }
 
-fn write(engine: &Engine, answers: &Answers) -> Result<Steps, String> {
-    let name = answers.required("person", "a person")?;
-    let email =
-        &engine.find_person(name).ok_or_else(|| format!("nobody here is called {name}"))?.email;
-    let mut steps = Steps::default();
-    if !engine.environment().role_bindings.is_empty() {
-        steps.notes.push("Role bindings decide their roles: take them out of those too.".into());
-    } else if engine.settings().rbac {
-        steps.edits = only_public(engine, email);
+impl Answers for Offboard {
+    fn fields(&mut self, _: &Engine) -> Vec<Field<'_>> {
+        vec![
+            Field::new("Person", Input::One(Options::People, &mut self.person)),
+            Field::new(
+                "Also remove their IAM roles that open other products",
+                Input::Switch(&mut self.removes_broad_roles),
+            ),
+            Field::new(
+                "Also remove their groups' bindings, for every member",
+                Input::Switch(&mut self.removes_groups_bindings),
+            ),
+        ]
     }
-    for binding in bindings(engine, &Who::Person(email.clone())) {
-        let Binding { scope, role, member, .. } = &binding;
-        let is_broad = *scope != Scope::Bucket && !COMPOSER_ONLY.contains(&&**role);
-        let stays = match member.member() {
-            _ if matches!(scope, Scope::Ancestor(_)) => Some("it is inherited"),
-            Member::Group(_) if !answers.is_yes("groups") => {
-                Some("take them out of the group instead")
+
+    fn steps(&self, engine: &Engine) -> Result<Steps, ChangeError> {
+        let name = required(&self.person, "a person")?;
+        let person = engine.find_person(name).ok_or(ChangeError::NoPerson(name.to_owned()))?;
+        let (email, role_bindings) = (&person.email, &engine.environment().role_bindings);
+        let mut steps = Steps { keeps_broken_aims: true, ..Steps::default() };
+        if !role_bindings.is_empty() {
+            steps
+                .notes
+                .push("Role bindings decide their roles: take them out of those too.".into());
+        } else if engine.settings().rbac {
+            steps.edits = people::leave_only_public(engine, email);
+        }
+
+        let mut groups = BTreeSet::new();
+        for binding in iam::bindings_of(engine, &Who::Person(email.clone())) {
+            let Binding { scope, role, member, .. } = &binding;
+            match (self.reason_to_keep(&binding), member.member()) {
+                (None, _) => {
+                    steps.edits.extend(iam::unbind(&binding).into_iter().flat_map(|it| it.edits))
+                }
+                (Some(_), Member::Group(group)) => {
+                    groups.extend(engine.group_members(group).groups);
+                }
+                (Some(why), _) => {
+                    steps
+                        .notes
+                        .push(format!("{member} keeps {role} on the {}: {why}.", scope.name()));
+                }
             }
-            Member::Person(_) | Member::Group(_) => {
-                (is_broad && !answers.is_yes("broad")).then_some("it also opens other products")
+        }
+        for member in role_bindings.iter().flat_map(|binding| &binding.members) {
+            if let Member::Group(group) = member.member() {
+                groups.extend(engine.group_members(group).groups);
             }
-            _ => Some("it is for others too"),
+        }
+        if steps.edits.iter().any(|edit| matches!(edit, Edit::IamBinding { .. })) {
+            steps.notes.push(
+                "A role on the project covers all of its environments. Once removed, it may still work in an open browser for up to 12 hours.".into(),
+            );
+        }
+        leave_groups(engine, email, &groups, &mut steps);
+
+        let them = vec![Audience::Person(email.clone())];
+        steps.aim(them.clone(), Claim::Cannot, DagAbility::View, DagScope::All);
+        for detour in Detour::ALL {
+            let (who, ability) = (them.clone(), detour.id().into());
+            steps.aims.push(Expectation { who, claim: Claim::Cannot, ability, dags: None });
+        }
+        Ok(steps)
+    }
+}
+
+impl Offboard {
+    fn reason_to_keep(
+        &self,
+        Binding { scope, role, member, .. }: &Binding,
+    ) -> Option<&'static str> {
+        let is_removable = match member.member() {
+            Member::Person(_) => true,
+            Member::Group(_) => self.removes_groups_bindings,
+            _ => false,
         };
-        match stays {
-            Some(why) => {
-                steps.notes.push(format!("{member} keeps {role} on the {}: {why}.", scope.name()))
-            }
-            None => steps.edits.push(Edit::IamBinding { binding, held: false }),
+        let is_broad = *scope != Scope::Bucket && !COMPOSER_ONLY.contains(&&**role);
+        if matches!(scope, Scope::Ancestor(_)) {
+            Some("it is inherited")
+        } else if !is_removable {
+            Some("it is for others too")
+        } else if is_broad && !self.removes_broad_roles {
+            Some("it also opens other products")
+        } else {
+            None
         }
     }
-    if steps.edits.iter().any(|edit| matches!(edit, Edit::IamBinding { .. })) {
-        steps.notes.push(
-            "A role on the project covers all of its environments. Once removed, it may still work in an open browser for up to 12 hours.".into(),
-        );
+}
+
+fn leave_groups(engine: &Engine, email: &Email, groups: &BTreeSet<String>, steps: &mut Steps) {
+    let policy = &engine.environment().iam;
+    let address = people::record(engine, email).map_or(&**email, |user| user.owner());
+    for group in groups {
+        let edits = iam::leave_group(policy, group, address);
+        if !policy.groups.contains_key(group.as_str()) {
+            steps.notes.push(format!(
+                "They may be in {group}, whose members are not listed. List them in Settings, or take them out of the group by hand."
+            ));
+        } else if !edits.is_empty() {
+            steps.notes.push(format!(
+                "The plan will take them out of the group {group}, which also ends whatever else it gives them."
+            ));
+        }
+        steps.edits.extend(edits);
     }
-    steps.aim(
-        vec![Audience::Person(email.clone())],
-        Claim::Cannot,
-        DagAbility::View,
-        DagScope::All,
-    );
-    Ok(steps)
-}
-
-/// Someone with no record needs one, or their first sign-in gives them the registration role.
-fn only_public(engine: &Engine, email: &Email) -> Vec<Edit> {
-    let Some(user) = record(engine, email) else {
-        let user =
-            User { roles: [Role::PUBLIC.into()].into(), ..User::pre_registered(email.clone()) };
-        return vec![Edit::AddUser { user }];
-    };
-    let set = |role: &str| Edit::Membership {
-        email: user.email.clone(),
-        role: role.into(),
-        held: role == Role::PUBLIC,
-    };
-    user.roles.iter().map(|role| set(role)).chain([set(Role::PUBLIC)]).collect()
-}
-
-/// Every binding that gives them, or may give them, a permission that bears on this environment.
-fn bindings(engine: &Engine, who: &Who) -> BTreeSet<Binding> {
-    let reasons =
-        IamPermission::ALL.into_iter().flat_map(|permission| engine.iam_reasons(who, permission));
-    let binding = |source| match source {
-        IamSource::Binding { binding, .. } => Some(binding),
-        IamSource::MissingPolicy(_) | IamSource::Newcomer => None,
-    };
-    reasons.filter_map(|reason| binding(reason.source)).collect()
 }

@@ -1,5 +1,5 @@
 use super::scene::Scene;
-use crate::change::fixes::Fix;
+use crate::change::Proposal;
 use crate::check::Location;
 use crate::engine::{Cohort, Engine, Person, Who};
 use crate::model::{Dag, DagId, Edit, RoleName, Text};
@@ -90,7 +90,7 @@ pub struct Finding {
     pub dags: Vec<DagId>,
     pub every_dag: bool,
     pub location: Option<Location>,
-    pub fix: Option<Fix>,
+    pub fix: Option<Proposal>,
 }
 
 #[derive(Clone, Debug)]
@@ -156,6 +156,9 @@ impl Finding {
 
     /// With no edits there is no fix.
     pub(super) fn fixed_by(self, label: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self { fix: (!edits.is_empty()).then(|| Fix { label: label.into(), edits }), ..self }
+        if edits.is_empty() {
+            return self;
+        }
+        Self { fix: Some(Proposal { label: label.into(), edits }), ..self }
     }
 }

@@ -2,10 +2,12 @@
 //!
 //! Each [`Kind`] has a file in `kinds/`, with its help and the code that finds it.
 
+mod broken;
 mod finding;
 mod kinds;
 mod scene;
 
+pub use broken::broken_expectations;
 pub use finding::{Affected, Finding, Kind, Severity};
 pub use kinds::KINDS;
 

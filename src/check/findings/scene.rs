@@ -1,5 +1,6 @@
 //! What several kinds of finding look at, worked out once.
 
+use crate::change::dags;
 use crate::engine::{Declared, DeclaredGrant, Engine, Origin, Settings, Survey, Verdict, Who};
 use crate::model::{Dag, DagGrants, DagRights, Edit, Environment, Role, RoleName, User};
 use rustc_hash::FxHashSet;
@@ -58,10 +59,10 @@ impl<'a> Scene<'a> {
     }
 
     /// What each DAG asks for each role.
-    pub fn wishes(&self) -> impl Iterator<Item = (&'a Dag, &DeclaredGrant)> {
+    pub fn declared_grants(&self) -> impl Iterator<Item = (&'a Dag, &DeclaredGrant)> {
         self.dags
             .iter()
-            .flat_map(|placed| placed.declared.wishes.iter().map(|wish| (placed.dag, wish)))
+            .flat_map(|placed| placed.declared.wishes.iter().map(|asked| (placed.dag, asked)))
     }
 
     pub fn has_members(&self, role: &str) -> bool {
@@ -70,8 +71,9 @@ impl<'a> Scene<'a> {
 
     /// The members of a role whom IAM and sign-in do not keep out.
     pub fn members(&self, role: &str) -> Vec<Who> {
-        let crowds = self.survey.holders(role).filter(|crowd| crowd.view.gate() != Verdict::Deny);
-        crowds.flat_map(|crowd| crowd.people.iter().cloned()).collect()
+        let cohorts =
+            self.survey.holders(role).filter(|cohort| cohort.view.gate() != Verdict::Deny);
+        cohorts.flat_map(|cohort| cohort.people.iter().cloned()).collect()
     }
 
     /// Whether users' records decide their roles, and so can be edited.
@@ -93,11 +95,9 @@ impl<'a> Scene<'a> {
     /// Moves a folder's files to another. Nothing, if one would be overwritten.
     pub fn rename_folder(&self, folder: &str, name: &str) -> Vec<Edit> {
         let files = self.files(folder);
-        let is_free = files.is_disjoint(&self.files(name));
-        let moved = |file: &&str| Edit::MoveFile {
-            from: format!("{folder}/{file}").into(),
-            to: format!("{name}/{file}").into(),
-        };
-        files.iter().filter(|_| is_free).map(moved).collect()
+        if !files.is_disjoint(&self.files(name)) {
+            return Vec::new();
+        }
+        dags::rename_folder(&files, folder, name)
     }
 }

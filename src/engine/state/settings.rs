@@ -16,7 +16,7 @@ pub struct Settings {
     rest: Option<Registration>,
 }
 
-/// Where a first sign-in happens. On Airflow 2 each door has its own registration role.
+/// Where a first sign-in happens. On Airflow 2 each has its own registration role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EntryPoint {
@@ -72,19 +72,19 @@ impl Settings {
         environment.overrides.get(key).is_some_and(|value| boolean(value).is_none())
     }
 
-    pub fn registration(&self, door: EntryPoint) -> &Registration {
-        match door {
+    pub fn registration(&self, entry: EntryPoint) -> &Registration {
+        match entry {
             EntryPoint::Rest => self.rest.as_ref().unwrap_or(&self.ui),
             EntryPoint::Ui => &self.ui,
         }
     }
 
-    /// As if every first sign-in came through this door.
-    pub(in crate::engine) fn entering_by(self, door: EntryPoint) -> Self {
-        Self { ui: self.registration(door).clone(), ..self }
+    /// As if every first sign-in happened there.
+    pub(in crate::engine) fn entering_by(self, entry: EntryPoint) -> Self {
+        Self { ui: self.registration(entry).clone(), ..self }
     }
 
-    /// The doors that have a registration role of their own.
+    /// The entry points that have a registration role of their own.
     pub fn doors(&self) -> &'static [EntryPoint] {
         if self.rest.is_some() { &[EntryPoint::Ui, EntryPoint::Rest] } else { &[EntryPoint::Ui] }
     }
@@ -102,6 +102,11 @@ impl Settings {
             || self.per_folder.is_some() && role == self.composer.no_dags_role
     }
 
+    /// Whether a folder's role replaces the DAG's `access_control`, and does not join it.
+    pub fn folders_overrule(&self) -> bool {
+        self.per_folder.is_some_and(|per_folder| !per_folder.merges)
+    }
+
     /// The role that per-folder roles give the DAGs of a file.
     pub fn folder_role<'a>(&self, file: &'a DagFile) -> Option<&'a str> {
         let per_folder = self.per_folder?;
@@ -110,14 +115,10 @@ impl Settings {
         (folder.chars().count() <= RoleName::MAX_CHARS).then_some(folder)
     }
 
-    /// The edits that give every newcomer this role, whichever door they come through.
+    /// The edits that give every newcomer this role, wherever they first sign in.
     pub fn register_as(&self, role: &str) -> Vec<Edit> {
-        let mut keys = vec![self.composer.ui_key, self.ui.key];
-        keys.dedup();
-        keys.extend(self.composer.rest_key);
-        keys.into_iter()
-            .map(|key| Edit::Override { key: key.into(), value: Some(role.into()) })
-            .collect()
+        let keys = self.composer.ui_keys.iter().copied().chain(self.composer.rest_key);
+        keys.map(|key| Edit::Override { key: key.into(), value: Some(role.into()) }).collect()
     }
 
     /// The edit that switches a boolean override.

@@ -41,8 +41,8 @@ pub fn story(value: &AccessControl) -> String {
 pub fn faults(engine: &Engine, dag: &Dag) -> Vec<String> {
     let wishes = engine.declared(dag).wishes.into_iter();
     wishes
-        .filter_map(|wish| {
-            Some(format!("Airflow rejects the entry for {}: {}.", wish.role, wish.fault?.0))
+        .filter_map(|asked| {
+            Some(format!("Airflow rejects the entry for {}: {}.", asked.role, asked.fault?.0))
         })
         .collect()
 }

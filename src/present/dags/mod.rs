@@ -32,7 +32,10 @@ pub fn summary(engine: &Engine) -> String {
 /// Where a DAG can move. Each value is a path from `dags/` on.
 pub fn destinations(engine: &Engine) -> Vec<Choice> {
     let folders = choices::directories(engine).into_iter();
-    let folders = folders.map(|folder| Choice::new(&format!("dags/{}", folder.value), ""));
+    let folders = folders.map(|folder| Choice {
+        keywords: folder.value.clone(),
+        ..Choice::new(&format!("dags/{}", folder.value), "")
+    });
     folders.chain([Choice::new("dags/", "top level")]).collect()
 }
 

@@ -1,10 +1,11 @@
 //! The People screen: its rows and its filters.
 
+pub mod deletion;
+
 use super::why::sign_in_title;
-use crate::change::Proposal;
-use crate::change::people::record;
-use crate::engine::{Cohort, Engine, IamSource, Person, SignIn, Tally, Verdict, Who};
-use crate::model::{DagAbility, Detour, Email, IamPermission, Member, RoleName, User};
+use crate::change::{Proposal, iam, people::record};
+use crate::engine::{Cohort, Engine, Person, SignIn, Tally, Verdict, Who};
+use crate::model::{DagAbility, Detour, Email, IamPermission, RoleName, User};
 use crate::review::reasons::{iam_reason, sign_in_story};
 use crate::text::{
     label::{Label, Tone},
@@ -187,17 +188,10 @@ pub struct Entry {
 
 pub fn entries(engine: &Engine, email: &Email) -> Vec<Entry> {
     let reasons = engine.iam_reasons(&Who::Person(email.clone()), IamPermission::GetEnvironment);
-    let revoke = |source: &IamSource| match source {
-        IamSource::Binding { binding, .. }
-            if matches!(binding.member.member(), Member::Person(_)) =>
-        {
-            crate::change::iam::unbind(binding)
-        }
-        _ => None,
-    };
+    let revoke = |reason| iam::own_binding(reason).and_then(iam::unbind);
     reasons
         .iter()
-        .map(|reason| Entry { text: iam_reason(reason), revoke: revoke(&reason.source) })
+        .map(|reason| Entry { text: iam_reason(reason), revoke: revoke(reason) })
         .collect()
 }
 

@@ -2,10 +2,9 @@
 
 pub mod comparison;
 
-use crate::catalog::Composer;
-use crate::change::Proposal;
-use crate::engine::{Engine, restored_to};
-use crate::model::{Basis, Edit, Permission, Role, RoleName, Text};
+use crate::catalog::{Composer, MissingRole};
+use crate::engine::{Engine, EntryPoint, restored_to};
+use crate::model::{Basis, Permission, Role, RoleName, Text};
 use crate::text::{
     label::{Label, Tone},
     query::Query,
@@ -48,24 +47,47 @@ pub fn labels(engine: &Engine, role: &Role) -> Vec<Label> {
     let settings = engine.settings();
     let mut files = engine.environment().dags.iter().filter_map(|dag| dag.file.as_ref());
     let has_folder = files.any(|file| settings.folder_role(file) == Some(&role.name));
-    let registers =
-        settings.doors().iter().any(|&door| settings.registration(door).role == role.name);
-    let all = [
-        (
-            engine.settings().is_built_in(&role.name),
-            Tone::Neutral,
-            "Built in",
-            "Airflow or Composer creates it",
-        ),
-        (has_folder, Tone::Neutral, "Folder role", "It gets the DAGs of the folder with its name"),
-        (registers, Tone::Accent, "Given to newcomers", "A first sign-in gives this role"),
-        (role.basis == Basis::Assumed, Tone::Warn, "Assumed", "It was not exported"),
-        (role.basis == Basis::Unknown, Tone::Warn, "Unknown", "Only its name is known"),
-    ];
-    all.into_iter()
-        .filter(|row| row.0)
-        .map(|(_, tone, text, help)| Label::new(tone, text, help))
-        .collect()
+    let mut labels = Vec::new();
+    if settings.is_built_in(&role.name) {
+        labels.push(Label::new(Tone::Neutral, "Built in", "Airflow or Composer creates it"));
+    }
+    if has_folder {
+        let help = "It gets the DAGs of the folder with its name";
+        labels.push(Label::new(Tone::Neutral, "Folder role", help));
+    }
+    if is_given_to_newcomers(engine, &role.name) {
+        labels.push(Label::new(
+            Tone::Accent,
+            "Given to newcomers",
+            "A first sign-in gives this role",
+        ));
+    }
+    match role.basis {
+        Basis::Known => {}
+        Basis::Assumed => labels.push(Label::new(Tone::Warn, "Assumed", "It was not exported")),
+        Basis::Unknown => labels.push(Label::new(Tone::Warn, "Unknown", "Only its name is known")),
+    }
+    labels
+}
+
+fn is_given_to_newcomers(engine: &Engine, role: &str) -> bool {
+    let gives = |entry| *engine.settings().registration(entry).role == *role;
+    gives(EntryPoint::Ui) || gives(EntryPoint::Rest)
+}
+
+/// What to know before deleting a role, if anything.
+pub fn deletion_warning(engine: &Engine, role: &str) -> Option<String> {
+    if !is_given_to_newcomers(engine, role) {
+        return None;
+    }
+    let effect = match engine.settings().composer.missing_registration_role {
+        MissingRole::Refuses => "nobody new can sign in",
+        MissingRole::RegistersWithoutRoles => "someone new gets no role at all",
+        MissingRole::Unknown => "someone new may be unable to sign in",
+    };
+    Some(format!(
+        "Newcomers get {role} at their first sign-in. Without it {effect}, until you choose another role for them in Settings."
+    ))
 }
 
 /// Every permission that a role can be given, as resources by actions.
@@ -152,36 +174,4 @@ pub fn note(engine: &Engine, role: &Role) -> Option<&'static str> {
 
 pub fn holds(engine: &Engine, role: &str, permission: &Permission) -> bool {
     engine.environment().roles.get(role).is_some_and(|role| role.permissions.contains(permission))
-}
-
-pub fn set_permission(role: &str, permission: Permission, held: bool) -> Proposal {
-    let label = match held {
-        true => format!("Gave {permission} to {role}"),
-        false => format!("Took {permission} from {role}"),
-    };
-    Proposal::one(label, Edit::Permission { role: role.into(), permission, held })
-}
-
-/// A new role, with the permissions of `original` if there is such a role, but not its DAGs or members.
-pub fn create(engine: &Engine, name: &str, original: &str) -> Result<Proposal, String> {
-    let (role, roles) = (RoleName::from(name.trim()), &engine.environment().roles);
-    if roles.contains(&role) {
-        return Err(format!("there is already a role \"{role}\""));
-    }
-    if !original.is_empty() && !roles.contains(original) {
-        return Err(format!("there is no role \"{original}\" to start from"));
-    }
-    let original = roles.get(original);
-    if let Some(unknown) = original.filter(|original| original.basis == Basis::Unknown) {
-        return Err(format!("the permissions of \"{}\" are not known", unknown.name));
-    }
-    let copied = original.into_iter().flat_map(|original| &original.permissions);
-    let copied = copied.filter(|permission| !Composer::manages(permission));
-    let mut edits = vec![Edit::CreateRole { role: role.clone() }];
-    edits.extend(copied.map(|permission| Edit::permission(role.clone(), permission.clone(), true)));
-    Ok(Proposal { label: format!("Created the role {role}"), edits })
-}
-
-pub fn delete(role: &str) -> Proposal {
-    Proposal::one(format!("Deleted the role {role}"), Edit::DeleteRole { role: role.into() })
 }

@@ -7,6 +7,7 @@ mod people;
 use crate::build::*;
 use crate::random;
 use rolecall::catalog::keys;
+use rolecall::change::settings::{register_as, switch};
 use rolecall::check::CheckReport;
 use rolecall::check::findings::{self, Finding, Severity};
 use rolecall::engine::{Engine, Settings, Survey};
@@ -47,8 +48,8 @@ pub fn fixed(workspace: &Workspace, id: &str) -> Workspace {
 pub fn teams(version: &str, edits: impl IntoIterator<Item = Edit>) -> Workspace {
     let settings = Settings::of(&environment(version, []));
     let base = settings.composer.no_dags_role;
-    let mut setup = settings.register_as(base);
-    setup.extend((!settings.rbac).then(|| Settings::switch(keys::RBAC, true)));
+    let mut setup = register_as(&settings, base);
+    setup.extend((!settings.rbac).then(|| switch(keys::RBAC, true)));
     setup.extend([
         per_folder(true),
         dag("finance/payroll.py", AccessControl::Absent),
@@ -63,8 +64,8 @@ pub fn teams(version: &str, edits: impl IntoIterator<Item = Edit>) -> Workspace 
 /// No per-folder roles: an admin, newcomers who get nothing, and then these edits carried out.
 pub fn plain(version: &str, edits: impl IntoIterator<Item = Edit>) -> Workspace {
     let settings = Settings::of(&environment(version, []));
-    let mut setup = settings.register_as("Public");
-    setup.extend((!settings.rbac).then(|| Settings::switch(keys::RBAC, true)));
+    let mut setup = register_as(&settings, "Public");
+    setup.extend((!settings.rbac).then(|| switch(keys::RBAC, true)));
     setup.push(user("root", &["Admin"]));
     Workspace::new(after(&environment(version, setup), edits))
 }

@@ -31,7 +31,7 @@ fn newcomers_see_every_dag_by_default_through_each_door() {
 
 #[test]
 fn viewer_for_newcomers_is_an_error_only_beside_folder_roles() {
-    let viewer = || [setting(keys::API_REGISTRATION, "Viewer")];
+    let viewer = || [setting(keys::WEBSERVER_REGISTRATION, "Viewer")];
     assert_eq!(ids(&plain("3.3.1", viewer())), ["newcomers-see-all:new:Viewer:warning"]);
     assert_eq!(ids(&teams("3.3.1", viewer())), ["newcomers-see-all:new:Viewer"]);
 }
@@ -55,7 +55,8 @@ fn a_global_role_gives_way_to_the_base_role() {
 
 #[test]
 fn people_who_are_still_op_and_in_no_team_are_a_note() {
-    let found = finding(&teams("2.11.1", [user("cy", &["Op"])]), "global-role:Op:note");
+    let found =
+        finding(&teams("2.11.1", [user("cy", &["Op"])]), "global-role:cy@example.com:Op:note");
     assert_eq!((found.severity, found.people), (Severity::Note, vec![who("cy")]));
 }
 
@@ -191,4 +192,13 @@ fn a_version_that_is_too_old_for_per_folder_roles() {
     assert_eq!((on("2.0.15"), on("2.0.16")), (vec![id.clone()], vec![]));
     assert_eq!((on("1.18.11"), on("1.18.12")), (vec![id.clone()], vec![]));
     assert_eq!(ids(&plain("3.1.0", [per_folder(true)])), [id]);
+}
+
+#[test]
+fn accepting_one_persons_global_role_does_not_accept_the_next() {
+    let workspace = teams("2.11.1", [user("cy", &["Op"])]);
+    let ids: Vec<_> = super::all(&workspace).into_iter().map(|finding| finding.id).collect();
+    let later = workspace.accept(&ids, "On call").edit([user("di", &["Op"])]).unwrap();
+    let id = finding(&later, "global-role:di@example.com:Op:note").id;
+    assert!(!later.accepted().contains_key(&id));
 }

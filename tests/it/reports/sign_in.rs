@@ -1,6 +1,7 @@
 use super::{asks, missing};
 use crate::build::*;
 use crate::findings::{all, altered, engine, finding, fixed};
+use rolecall::change::settings::register_as;
 use rolecall::engine::Verdict::{Allow, Deny};
 use rolecall::engine::{Settings, Who};
 use rolecall::model::*;
@@ -10,8 +11,9 @@ use std::sync::Arc;
 #[test]
 fn user_no_dags_without_per_folder_roles_locks_newcomers_out() {
     let fresh = environment("2.11.1", [dag("finance/load.py", AccessControl::Absent)]);
-    let workspace =
-        Workspace::new(fresh.clone()).edit(Settings::of(&fresh).register_as("UserNoDags")).unwrap();
+    let workspace = Workspace::new(fresh.clone())
+        .edit(register_as(&Settings::of(&fresh), "UserNoDags"))
+        .unwrap();
     assert_eq!(
         missing(&workspace, &Who::NEWCOMER, &asks(DagAbility::View, "load"))[0],
         "Cannot register"

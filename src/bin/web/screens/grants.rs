@@ -3,9 +3,10 @@
 use crate::store::use_store;
 use crate::widgets::{Checkbox, FormDialog, Icon, IconButton, badge, opens};
 use leptos::prelude::*;
+use rolecall::change;
 use rolecall::engine::Engine;
 use rolecall::model::{DagId, DagRights, Held, RoleName};
-use rolecall::present::grants::{self, GrantRow, right_words, toggled};
+use rolecall::present::grants::{GrantRow, right_words, toggled};
 use rolecall::text::words::capitalized;
 
 /// The rights, where they come from, and the button that changes them.
@@ -28,8 +29,9 @@ pub fn dialog(role: RoleName, dag: DagId, on_close: Callback<()>) -> AnyView {
     let Held { certain: held, maybe } = engine.environment().grants_on(&dag).of(&role);
     let wanted = RwSignal::new(held | maybe);
     let title = format!("What {role} holds on {dag}");
-    let on_submit =
-        move || store.try_propose(|draft| Ok(grants::set(draft, &role, &dag, wanted.get())));
+    let on_submit = move || {
+        store.try_propose(|draft| Ok(change::grants::set(draft, &role, &dag, wanted.get())))
+    };
     let offered = engine.catalog().dag_rights | held | maybe;
     view! {
         <FormDialog title submit="Save" on_submit on_close>

@@ -1,4 +1,4 @@
-use super::{Button, Icon, IconButton, Kind, Notice};
+use super::{Button, Form, Icon, IconButton, Kind, Notice};
 use crate::browser;
 use leptos::{html, prelude::*};
 use rolecall::text::{label::Tone, words::capitalized};
@@ -32,6 +32,8 @@ pub fn Dialog(
 }
 
 /// A dialog that asks for something. It closes when `on_submit` succeeds, and otherwise says why not.
+///
+/// It may outlive the screen that opened it, so `on_submit` must read none of that screen's signals.
 #[component]
 pub fn FormDialog(
     #[prop(into)] title: String,
@@ -43,17 +45,17 @@ pub fn FormDialog(
     #[prop(into)] on_close: Callback<()>,
     children: Children,
 ) -> impl IntoView {
-    let refusal = RwSignal::new(None);
-    let on_submit = move |event: web_sys::SubmitEvent| {
-        event.prevent_default();
-        match on_submit.run(()) {
-            Ok(()) => on_close.run(()),
-            Err(why) => refusal.set(Some(why)),
-        }
+    let (form, refusal, is_edited) = (Form::provide(), RwSignal::new(None), RwSignal::new(false));
+    let on_submit = move |event: web_sys::SubmitEvent| match form
+        .submit(&event)
+        .and_then(|()| on_submit.run(()))
+    {
+        Ok(()) => on_close.run(()),
+        Err(why) => refusal.set(Some(why)),
     };
     view! {
         <Dialog title on_close wide>
-            <form class="stack" on:submit=on_submit>
+            <form class="stack" class:edited=move || is_edited.get() on:input=move |_| is_edited.set(true) on:submit=on_submit>
                 {children()}
                 {move || refusal.get().map(|why| view! { <Notice tone=Tone::Bad>{capitalized(&why)}</Notice> })}
                 <footer>

@@ -24,9 +24,10 @@ pub fn TextField(
             on:input=move |event| value.set(event_target_value(&event))
         />
     };
-    let input = match multiline {
-        true => view! { <textarea rows="5" {..attributes} /> }.into_any(),
-        false => view! { <input type="text" {..attributes} /> }.into_any(),
+    let input = if multiline {
+        view! { <textarea rows="5" {..attributes} /> }.into_any()
+    } else {
+        view! { <input type="text" {..attributes} /> }.into_any()
     };
     view! {
         <div class="field">

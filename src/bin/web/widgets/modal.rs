@@ -12,7 +12,12 @@ pub struct Modal(RwSignal<Option<Content>>);
 impl Modal {
     pub fn new() -> Self {
         let content = RwSignal::new(None);
-        window_event_listener(ev::hashchange, move |_| content.set(None));
+        window_event_listener(ev::hashchange, move |_| {
+            // Back leaves a dialog open if closing it would lose what was typed.
+            if !matches!(document().query_selector("dialog form.edited"), Ok(Some(_))) {
+                content.set(None);
+            }
+        });
         Self(content)
     }
 

@@ -33,10 +33,19 @@ impl Selection {
         self.ticked.read().contains(name)
     }
 
+    /// It does nothing once the table has gone.
+    pub fn clear(self) {
+        self.ticked.try_update(BTreeSet::clear);
+    }
+
     fn set(self, names: Vec<String>, on: bool) {
         let mut ticked = self.ticked.write();
         for name in names {
-            _ = if on { ticked.insert(name) } else { ticked.remove(&name) };
+            if on {
+                ticked.insert(name);
+            } else {
+                ticked.remove(&name);
+            }
         }
     }
 
@@ -72,7 +81,7 @@ impl Selection {
                 <div class="toolbar selection" role="group" aria-label="Selection">
                     <strong>{move || format!("{} selected", number(count.get()))}</strong>
                     {actions.run()}
-                    <Button kind=Kind::Quiet on:click=move |_| self.ticked.write().clear()>"Clear"</Button>
+                    <Button kind=Kind::Quiet on:click=move |_| self.clear()>"Clear"</Button>
                 </div>
             }
         };

@@ -1,6 +1,6 @@
 //! Small marks that say how something stands, in words or shapes as well as colour.
 
-use super::Icon;
+use super::{Icon, button::is_second_click};
 use leptos::prelude::*;
 use rolecall::engine::Verdict;
 use rolecall::text::label::{Label, Tone};
@@ -35,8 +35,13 @@ pub fn Chip(
     #[prop(optional, into)] on_remove: Option<Callback<()>>,
 ) -> impl IntoView {
     let remove = on_remove.map(|on_remove| {
+        let on_click = move |event| {
+            if !is_second_click(&event) {
+                on_remove.run(());
+            }
+        };
         view! {
-            <button type="button" aria-label=format!("Remove {text}") on:click=move |_| on_remove.run(())>
+            <button type="button" aria-label=format!("Remove {text}") on:click=on_click>
                 {Icon::Close.view()}
             </button>
         }

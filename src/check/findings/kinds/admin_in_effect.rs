@@ -1,5 +1,6 @@
+use crate::change::roles;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
-use crate::model::{Edit, Permission, Role};
+use crate::model::{Permission, Role};
 use crate::text::words::list;
 
 pub static KIND: Kind = Kind {
@@ -35,9 +36,11 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         let name = &role.name;
         let held: Vec<_> = keys.iter().filter(|key| scene.engine.confers(role, key)).collect();
         held.first()?;
-        let revoke = |key: &&Permission| Edit::permission(name.clone(), (*key).clone(), false);
-        let edits =
-            held.iter().filter(|_| scene.environment.is_exported(name)).map(revoke).collect();
+        let edits = if scene.environment.is_exported(name) {
+            roles::permissions(name, held.clone(), false)
+        } else {
+            Vec::new()
+        };
         let held = list(held, "and");
         let finding = KIND
             .about(name, format!("{name} has {held}, so its members can make themselves Admin."))

@@ -1,5 +1,5 @@
+use crate::change::roles;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
-use crate::model::Edit;
 
 pub static KIND: Kind = Kind {
     id: "dead-role-binding",
@@ -21,9 +21,10 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         let role = &binding.role;
         if !scene.environment.roles.contains(role) {
             let message = format!("A role binding gives {role}, which does not exist.");
-            let create = role.validate().is_ok().then(|| Edit::CreateRole { role: role.clone() });
+            let create =
+                if role.validate().is_ok() { vec![roles::ensure(role)] } else { Vec::new() };
             let label = format!("Create the role {role}");
-            findings.push(KIND.about(role, message).fixed_by(label, Vec::from_iter(create)));
+            findings.push(KIND.about(role, message).fixed_by(label, create));
         }
         let compared = binding
             .members

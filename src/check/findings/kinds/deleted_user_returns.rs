@@ -1,6 +1,7 @@
+use crate::change::people;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{SignIn, Verdict, Who};
-use crate::model::{Account, DagAbility, Edit, Role, User};
+use crate::model::{DagAbility, Role, User};
 
 pub static KIND: Kind = Kind {
     id: "deleted-user-returns",
@@ -34,17 +35,11 @@ fn about(scene: &Scene<'_>, user: &User) -> Option<Finding> {
     let will = if view.gate() == Verdict::Allow { "will" } else { "may" };
     let message =
         format!("The draft deletes {email}, who {will} pass IAM and come back as {role}.");
-    let kept = match user.account() {
-        Account::Colliding => User::pre_registered(email.clone()),
-        _ => user.clone(),
-    };
-    let keep = Edit::AddUser { user: User { roles: [Role::PUBLIC.into()].into(), ..kept } };
+    let edits =
+        if email.validate().is_ok() { vec![people::restore_as_public(user)] } else { Vec::new() };
     let finding = KIND
         .about(email, message)
         .lowered_if(view.tally(DagAbility::List).allowed == 0, Severity::Warning)
-        .fixed_by(
-            "Keep the record, with only the role Public",
-            Vec::from_iter(email.validate().is_ok().then_some(keep)),
-        );
+        .fixed_by("Keep the record, with only the role Public", edits);
     Some(finding.affecting([who]))
 }

@@ -1,8 +1,8 @@
+use crate::change::people;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{Verdict, Who};
-use crate::model::{Edit, Role, RoleName};
+use crate::model::Role;
 use crate::text::words::{list, some_of};
-use std::collections::BTreeMap;
 
 pub static KIND: Kind = Kind {
     id: "global-role",
@@ -19,55 +19,40 @@ pub static KIND: Kind = Kind {
 };
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
-    let (mut findings, mut teamless) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    for crowd in scene.survey.known().filter(|crowd| crowd.view.gate() != Verdict::Deny) {
-        let held = crowd.roles.iter().filter(|(_, held)| *held == Verdict::Allow);
-        let (wide, mut teams): (Vec<&RoleName>, Vec<_>) =
-            held.map(|(role, _)| *role).partition(|role| scene.wide_roles.contains(&***role));
-        if wide.is_empty() || crowd.holds(Role::ADMIN) != Verdict::Deny {
+    let mut findings = Vec::new();
+    for cohort in scene.survey.known().filter(|cohort| cohort.view.gate() != Verdict::Deny) {
+        let held = cohort.roles.iter().filter(|(_, held)| *held == Verdict::Allow);
+        let (wide, mut teams): (Vec<&str>, Vec<_>) =
+            held.map(|(role, _)| &***role).partition(|role| scene.wide_roles.contains(role));
+        if wide.is_empty() || cohort.holds(Role::ADMIN) != Verdict::Deny {
             continue;
         }
-        teams.retain(|role| {
-            scene.folders.contains_key(&***role) && !scene.settings.is_built_in(role)
-        });
-        if !teams.is_empty() {
-            findings.extend(crowd.people.iter().map(|who| about(scene, who, &wide, &teams)));
-        } else if !scene.folders.is_empty() {
-            let named =
-                crowd.people.iter().filter(|who| scene.engine.sign_in(who).user().is_some());
-            wide.into_iter()
-                .for_each(|role| teamless.entry(role).or_default().extend(named.clone()));
+        teams.retain(|role| scene.folders.contains_key(role) && !scene.settings.is_built_in(role));
+        for who in &cohort.people {
+            if !teams.is_empty() {
+                findings.push(in_a_team(scene, who, &wide, &teams));
+            } else if !scene.folders.is_empty() && scene.engine.sign_in(who).user().is_some() {
+                let message =
+                    format!("{} opens every folder to {who}, in no team.", list(&wide, "and"));
+                findings.push(about(who, &wide, message).lowered_to(Severity::Note));
+            }
         }
     }
-    teamless.retain(|_, people| !people.is_empty());
-    findings.extend(teamless.into_iter().map(|(role, people)| outside_teams(role, people)));
     findings
 }
 
-fn outside_teams(role: &RoleName, mut people: Vec<&Who>) -> Finding {
-    people.sort();
-    let message =
-        format!("{role} opens every folder to {}, in no team.", some_of(people.iter(), 2));
-    let finding = KIND.about(role, message).lowered_to(Severity::Note);
-    finding.affecting(people.into_iter().cloned()).on_every_dag()
+/// Each person has a finding of their own, so that accepting one does not accept the next.
+fn about(who: &Who, wide: &[&str], message: String) -> Finding {
+    let finding = KIND.about(format_args!("{who}:{}", list(wide, "+")), message);
+    finding.affecting([who.clone()]).on_every_dag()
 }
 
-fn about(scene: &Scene<'_>, who: &Who, wide: &[&RoleName], teams: &[&RoleName]) -> Finding {
+fn in_a_team(scene: &Scene<'_>, who: &Who, wide: &[&str], teams: &[&str]) -> Finding {
     let (names, teams) = (list(wide, "and"), some_of(teams.iter(), 3));
     let message = format!("{who} holds {names} beside {teams}, and so sees every folder.");
-    let mut edits = Vec::new();
-    if let Some(user) = scene.record(who) {
-        let set = |role: &str, held| Edit::Membership {
-            email: user.email.clone(),
-            role: role.into(),
-            held,
-        };
-        edits.extend(wide.iter().map(|role| set(role, false)));
-        let base = scene.engine.base_role().filter(|base| !user.roles.contains(*base));
-        edits.extend(base.map(|base| set(base, true)));
-    }
-    KIND.about(format_args!("{who}:{}", list(wide, "+")), message)
-        .affecting([who.clone()])
-        .on_every_dag()
-        .fixed_by(format!("Take {names} from {who}"), edits)
+    let edits = match scene.record(who) {
+        Some(user) => people::replace_roles(user, wide, scene.engine.base_role().as_slice()),
+        None => Vec::new(),
+    };
+    about(who, wide, message).fixed_by(format!("Take {names} from {who}"), edits)
 }

@@ -1,4 +1,4 @@
-use crate::change::fixes::by_hand;
+use crate::change::grants::by_hand;
 use crate::check::findings::{
     Finding, Kind, Severity,
     scene::{Placed, Scene},
@@ -27,17 +27,17 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
 
 fn about(scene: &Scene<'_>, Placed { dag, declared, grants }: &Placed<'_>) -> Option<Finding> {
     // A fault or a second file explains it, and has a finding of its own.
-    if declared.wishes.iter().any(|wish| wish.fault.is_some()) || !dag.also_in.is_empty() {
+    if declared.wishes.iter().any(|asked| asked.fault.is_some()) || !dag.also_in.is_empty() {
         return None;
     }
     let (mut roles, mut edits) = (Vec::<RoleName>::new(), Vec::new());
-    for wish in &declared.wishes {
+    for asked in &declared.wishes {
         let Held { certain: held, maybe } =
-            grants.map(|grants| grants.of(&wish.role)).unwrap_or_default();
-        let missing = wish.rights() - held - maybe;
-        if !missing.is_empty() && scene.environment.is_exported(&wish.role) {
-            roles.push(wish.role.clone());
-            edits.extend(by_hand(&wish.role, &dag.id, missing, true));
+            grants.map(|grants| grants.of(&asked.role)).unwrap_or_default();
+        let missing = asked.rights() - held - maybe;
+        if !missing.is_empty() && scene.environment.is_exported(&asked.role) {
+            roles.push(asked.role.clone());
+            edits.extend(by_hand(&asked.role, &dag.id, missing, true));
         }
     }
     let line = declared.wish(roles.first()?)?.line;

@@ -1,5 +1,5 @@
 use crate::catalog::Revocation;
-use crate::change::fixes::{widened, writable};
+use crate::change::access_control::{widened, writable};
 use crate::check::findings::{
     Finding, Kind, Severity,
     scene::{Placed, Scene},
@@ -33,9 +33,10 @@ fn about(scene: &Scene<'_>, placed: &Placed<'_>) -> Option<Finding> {
     };
     let doomed: Vec<_> = placed.unasked().collect();
     doomed.first()?;
-    let when = match catalog.behaviour.syncs_unchanged_dags {
-        true => "at the next sync",
-        false => "when the DAG next changes",
+    let when = if catalog.behaviour.syncs_unchanged_dags {
+        "at the next sync"
+    } else {
+        "when the DAG next changes"
     };
     let roles: Vec<_> = doomed.iter().map(|(role, _)| (*role).clone()).collect();
     let message =

@@ -1,7 +1,7 @@
-use crate::change::fixes::{enrol, members_of};
+use crate::change::people;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::Who;
-use crate::model::{Account, Edit, User};
+use crate::model::{Account, User};
 use crate::text::words::count;
 
 pub static KIND: Kind = Kind {
@@ -31,11 +31,13 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
 
 fn about(scene: &Scene<'_>, group: &User) -> Finding {
     let email = &group.email;
-    let members = members_of(scene.environment, email).filter(|_| scene.records_count());
-    let members = members.unwrap_or_default();
+    let listed = scene.engine.group_members(email);
+    let can_register = listed.unlisted.is_empty() && scene.records_count();
+    let members = if can_register { listed.people } else { Default::default() };
     let roles: Vec<&str> = group.roles.iter().map(|role| &**role).collect();
-    let mut edits = vec![Edit::RemoveUser { email: email.clone() }];
-    edits.extend(members.iter().flat_map(|member| enrol(scene.engine, member, &roles)));
+    let mut edits = vec![people::delete_record(group)];
+    edits
+        .extend(members.iter().flat_map(|member| people::give_roles(scene.engine, member, &roles)));
     let label = match members.len() {
         0 => "Delete the record".to_owned(),
         many => format!("Give its roles to its {}", count(many, "member")),

@@ -1,6 +1,6 @@
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{CohortView, Verdict};
-use crate::model::{DagAbility, Permission, Release};
+use crate::model::{DagAbility, Permission};
 use crate::text::words::count;
 
 pub static KIND: Kind = Kind {
@@ -20,20 +20,21 @@ pub static KIND: Kind = Kind {
 };
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
-    let release = scene.environment.release;
-    if scene.folders.is_empty() || release < Release::V2_6 {
+    let behaviour = scene.engine.catalog().behaviour;
+    if scene.folders.is_empty() || !behaviour.scopes_import_errors {
         return Vec::new();
     }
     let errors = Permission::new("can_read", "ImportError");
-    let sees = |crowd: &&CohortView<'_>| {
-        crowd.view.on_other_dags().of(DagAbility::View) == Verdict::Allow
-            && crowd.has(scene.engine, &errors)
+    let sees = |cohort: &&CohortView<'_>| {
+        cohort.view.on_other_dags().of(DagAbility::View) == Verdict::Allow
+            && cohort.has(scene.engine, &errors)
     };
     let people: Vec<_> =
-        scene.survey.known().filter(sees).flat_map(|crowd| crowd.people.clone()).collect();
-    let perhaps = match (Release::V2_9..=Release::V2_11).contains(&release) {
-        true => ", and on late builds to the folder's role",
-        false => ", not to its team",
+        scene.survey.known().filter(sees).flat_map(|cohort| cohort.people.clone()).collect();
+    let perhaps = if behaviour.folder_may_see_import_errors {
+        ", and on late builds to the folder's role"
+    } else {
+        ", not to its team"
     };
     let readers = count(people.len(), "person");
     let message = format!("A new file's import error shows to {readers} with every DAG{perhaps}.");

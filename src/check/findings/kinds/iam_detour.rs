@@ -1,7 +1,7 @@
-use crate::change::people::ENTRY_ROLE;
+use crate::change::{iam, people::ENTRY_ROLE};
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{Opening, Verdict, Who};
-use crate::model::{Binding, Detour, Edit, Member, MemberId, Role, Scope};
+use crate::model::{Binding, Detour, Member, MemberId, Role, Scope};
 use crate::text::words::{list, some_of};
 use rustc_hash::FxHashSet;
 
@@ -70,11 +70,15 @@ fn about(binding: &Binding, opening: Opening, only_reads: bool) -> Finding {
     let mut edits = Vec::new();
     // Any other role, or a group's, may be needed for more than this environment.
     let is_composers = *scope == Scope::Project && role.starts_with("roles/composer.");
-    if is_person && !only_robots && (is_composers || *scope == Scope::Bucket) {
-        edits.push(Edit::IamBinding { binding: binding.clone(), held: false });
+    if is_person
+        && !only_robots
+        && (is_composers || *scope == Scope::Bucket)
+        && let Some(removal) = iam::unbind(binding)
+    {
+        edits = removal.edits;
         if is_composers {
             let entry = Binding { role: ENTRY_ROLE.into(), ..binding.clone() };
-            edits.push(Edit::IamBinding { binding: entry, held: true });
+            edits.extend(iam::bind(entry).edits);
         }
     }
     let label = if is_composers {

@@ -1,4 +1,4 @@
-use crate::change::fixes::{rewritten, writable};
+use crate::change::access_control::{rewritten, writable};
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{DeclaredGrant, Fault, actions_for};
 use crate::model::{Actions, Dag, DagRight, DagRights};
@@ -21,22 +21,23 @@ pub static KIND: Kind = Kind {
 };
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
-    scene.wishes().filter_map(|(dag, wish)| about(scene, dag, wish)).collect()
+    scene.declared_grants().filter_map(|(dag, asked)| about(scene, dag, asked)).collect()
 }
 
-fn about(scene: &Scene<'_>, dag: &Dag, wish: &DeclaredGrant) -> Option<Finding> {
-    let (fault, _) = wish.fault.as_ref().filter(|(fault, _)| *fault != Fault::MissingRole)?;
-    let (role, catalog) = (&wish.role, scene.engine.catalog());
+fn about(scene: &Scene<'_>, dag: &Dag, asked: &DeclaredGrant) -> Option<Finding> {
+    let (fault, _) = asked.fault.as_ref().filter(|(fault, _)| *fault != Fault::MissingRole)?;
+    let (role, catalog) = (&asked.role, scene.engine.catalog());
     let entry = dag.access_control.entries().iter().find(|entry| entry.role == *role)?;
     let rights = meant(&entry.actions) & writable(catalog);
     let message = format!("The access_control of {} fails at {role}: {fault}.", dag.id);
-    let label = match rights.is_empty() {
-        true => format!("Drop the entry for {role}"),
-        false => format!("Write {} for {role}", actions_for(rights, catalog)),
+    let label = if rights.is_empty() {
+        format!("Drop the entry for {role}")
+    } else {
+        format!("Write {} for {role}", actions_for(rights, catalog))
     };
-    let edits = rewritten(scene.engine, dag, &[(role, (!rights.is_empty()).then_some(rights))]);
+    let edits = rewritten(scene.engine, dag, &[(role, rights)]);
     let finding = KIND.about(format_args!("{}:{role}", dag.id), message);
-    Some(finding.at(dag, wish.line).for_role(role).fixed_by(label, edits))
+    Some(finding.at(dag, asked.line).for_role(role).fixed_by(label, edits))
 }
 
 /// What the actions would mean in some version, or to someone who wants runs to be triggered.

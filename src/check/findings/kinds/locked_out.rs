@@ -1,4 +1,4 @@
-use crate::change::fixes::register_again;
+use crate::change::people::register_again;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{Person, SignIn, Verdict};
 use crate::model::{Account, IamPermission};

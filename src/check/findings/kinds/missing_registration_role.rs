@@ -1,6 +1,7 @@
 use crate::catalog::keys;
+use crate::change::settings;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
-use crate::engine::{Settings, SignIn, Who};
+use crate::engine::{SignIn, Who};
 use crate::review::reasons::sign_in_story;
 
 pub static KIND: Kind = Kind {
@@ -33,13 +34,13 @@ fn for_newcomer(scene: &Scene<'_>, who: Who) -> Option<Finding> {
         && scene.settings.per_folder.is_none();
     let (label, edits) = if needs_folders {
         message += " Only per-folder roles create it, and they are off.";
-        ("Turn per-folder roles on".to_owned(), vec![Settings::switch(keys::PER_FOLDER, true)])
+        ("Turn per-folder roles on".to_owned(), vec![settings::switch(keys::PER_FOLDER, true)])
     } else {
         let mut roles = scene.environment.roles.iter().map(|role| &*role.name);
         let meant =
             roles.find(|name| name.eq_ignore_ascii_case(role) && !scene.wide_roles.contains(name));
         let meant = meant.unwrap_or_else(|| scene.engine.narrow_registration_role());
-        (format!("Register newcomers as {meant}"), scene.settings.register_as(meant))
+        (format!("Register newcomers as {meant}"), settings::register_as(scene.settings, meant))
     };
     let finding = KIND.about(format_args!("{}:{role}", who.id()), message);
     Some(finding.affecting([who]).fixed_by(label, edits))

@@ -1,3 +1,4 @@
+use crate::change::settings;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{EntryPoint, Verdict, Who};
 use crate::model::DagAbility;
@@ -20,18 +21,18 @@ pub static KIND: Kind = Kind {
 };
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
-    scene.settings.doors().iter().filter_map(|&door| at_door(scene, door)).collect()
+    scene.settings.doors().iter().filter_map(|&entry| at_entry(scene, entry)).collect()
 }
 
-fn at_door(scene: &Scene<'_>, door: EntryPoint) -> Option<Finding> {
-    let (who, registration) = (Who::Newcomer(door), scene.settings.registration(door));
+fn at_entry(scene: &Scene<'_>, entry: EntryPoint) -> Option<Finding> {
+    let (who, registration) = (Who::Newcomer(entry), scene.settings.registration(entry));
     let access = scene.engine.view(&who).on_other_dags();
     let can = |ability| access.of(ability) == Verdict::Allow;
     if !can(DagAbility::List) && !can(DagAbility::View) {
         return None;
     }
     let (role, key) = (&registration.role, config_key(registration.key));
-    let through = if door == EntryPoint::Rest { " who calls the REST API first" } else { "" };
+    let through = if entry == EntryPoint::Rest { " who calls the REST API first" } else { "" };
     let source = if registration.is_default { "the default of" } else { "set by" };
     let deed = if can(DagAbility::Trigger) { "trigger" } else { "see" };
     let message =
@@ -41,6 +42,9 @@ fn at_door(scene: &Scene<'_>, door: EntryPoint) -> Option<Finding> {
     let finding = KIND
         .about(format_args!("{}:{role}", who.id()), message)
         .lowered_if(is_mild, Severity::Warning)
-        .fixed_by(format!("Register newcomers as {narrow}"), scene.settings.register_as(narrow));
+        .fixed_by(
+            format!("Register newcomers as {narrow}"),
+            settings::register_as(scene.settings, narrow),
+        );
     Some(finding.affecting([who]).on_every_dag())
 }

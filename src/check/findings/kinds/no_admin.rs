@@ -23,11 +23,12 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
     // A role that was not exported may be an admin's by another name.
     let manages = crate::catalog::Feature::Ability(Ability::ManageUsers);
     let may_manage =
-        scene.survey.known().any(|crowd| crowd.view.feature(&manages) != Verdict::Deny);
-    let kept_out = scene.survey.known().any(|crowd| crowd.holds(Role::ADMIN) != Verdict::Deny);
-    let message = match kept_out {
-        true => "Everyone who holds Admin is kept out by IAM or at sign-in.",
-        false => "Nobody holds the role Admin.",
+        scene.survey.known().any(|cohort| cohort.view.feature(&manages) != Verdict::Deny);
+    let kept_out = scene.survey.known().any(|cohort| cohort.holds(Role::ADMIN) != Verdict::Deny);
+    let message = if kept_out {
+        "Everyone who holds Admin is kept out by IAM or at sign-in."
+    } else {
+        "Nobody holds the role Admin."
     };
     let is_mild = may_manage || scene.environment.users.is_empty();
     let finding = KIND.about(Role::ADMIN, message.to_owned());

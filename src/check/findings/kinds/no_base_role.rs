@@ -1,4 +1,4 @@
-use crate::change::fixes::{base_permissions, enrol};
+use crate::change::{people::give_roles, roles::base_permissions};
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{Verdict, Who};
 use crate::model::{Dag, DagAbility, DagRight, RoleName};
@@ -29,13 +29,13 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
     }
     granted.retain(|role, _| !scene.settings.is_built_in(role));
     let mut findings = Vec::new();
-    for crowd in scene.survey.known().filter(|crowd| crowd.view.gate() != Verdict::Deny) {
-        let useless = crowd.roles.iter().find_map(|(role, _)| {
+    for cohort in scene.survey.known().filter(|cohort| cohort.view.gate() != Verdict::Deny) {
+        let useless = cohort.roles.iter().find_map(|(role, _)| {
             let &(position, dag) = granted.get(role)?;
-            (crowd.view.at(position).of(DagAbility::View) == Verdict::Deny).then_some((*role, dag))
+            (cohort.view.at(position).of(DagAbility::View) == Verdict::Deny).then_some((*role, dag))
         });
         if let Some((role, dag)) = useless {
-            findings.extend(crowd.people.iter().map(|who| about(scene, who, role, dag)));
+            findings.extend(cohort.people.iter().map(|who| about(scene, who, role, dag)));
         }
     }
     findings
@@ -47,7 +47,7 @@ fn about(scene: &Scene<'_>, who: &Who, role: &RoleName, dag: &Dag) -> Finding {
     let finding = finding.affecting([who.clone()]);
     match (scene.engine.base_role(), who.email().filter(|_| scene.records_count())) {
         (Some(base), Some(email)) => {
-            let edits = enrol(scene.engine, email, &[role, base]);
+            let edits = give_roles(scene.engine, email, &[role, base]);
             finding.fixed_by(format!("Give {who} the role {base}"), edits)
         }
         _ => {

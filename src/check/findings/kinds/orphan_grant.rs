@@ -1,4 +1,4 @@
-use crate::change::fixes::by_hand;
+use crate::change::grants::by_hand;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::model::{DagGrants, Role};
 use crate::text::words::some_of;

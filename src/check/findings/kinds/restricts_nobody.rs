@@ -1,7 +1,7 @@
-use crate::change::fixes::rewritten;
+use crate::change::access_control::rewritten;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{DeclaredGrant, Verdict};
-use crate::model::{Dag, DagAbility, DagRight};
+use crate::model::{Dag, DagAbility, DagRight, DagRights};
 
 pub static KIND: Kind = Kind {
     id: "restricts-nobody",
@@ -17,28 +17,28 @@ pub static KIND: Kind = Kind {
 };
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
-    scene.wishes().filter_map(|(dag, wish)| about(scene, dag, wish)).collect()
+    scene.declared_grants().filter_map(|(dag, asked)| about(scene, dag, asked)).collect()
 }
 
-fn about(scene: &Scene<'_>, dag: &Dag, wish: &DeclaredGrant) -> Option<Finding> {
-    let role = &wish.role;
+fn about(scene: &Scene<'_>, dag: &Dag, asked: &DeclaredGrant) -> Option<Finding> {
+    let role = &asked.role;
     let is_written = dag.access_control.entries().iter().any(|entry| entry.role == *role);
     let is_read_only =
-        (wish.written - DagRight::Read.into() - DagRight::ReadRuns.into()).is_empty();
-    let merges = scene.settings.per_folder.is_none_or(|per_folder| per_folder.merges);
-    if !is_written || !is_read_only || wish.fault.is_some() || wish.is_folder && !merges {
+        (asked.written - DagRight::Read.into() - DagRight::ReadRuns.into()).is_empty();
+    let is_overruled = asked.is_folder && scene.settings.folders_overrule();
+    if !is_written || !is_read_only || asked.fault.is_some() || is_overruled {
         return None;
     }
     let edits_all =
         || scene.engine.view_with(&[role]).on_other_dags().of(DagAbility::Pause) == Verdict::Allow;
     let reason = match scene.wide_roles.contains(&**role) {
-        _ if wish.is_folder => "its folder lets it edit the DAG",
+        _ if asked.is_folder => "its folder lets it edit the DAG",
         true if edits_all() => "it can edit every DAG",
-        true if wish.written.is_empty() => "it can read every DAG",
+        true if asked.written.is_empty() => "it can read every DAG",
         _ => return None,
     };
     let message = format!("The access_control of {} does not restrict {role}: {reason}.", dag.id);
-    let edits = rewritten(scene.engine, dag, &[(role, None)]);
-    let finding = KIND.about(format_args!("{}:{role}", dag.id), message).at(dag, wish.line);
+    let edits = rewritten(scene.engine, dag, &[(role, DagRights::NONE)]);
+    let finding = KIND.about(format_args!("{}:{role}", dag.id), message).at(dag, asked.line);
     Some(finding.for_role(role).fixed_by("Drop the entry, which does nothing", edits))
 }

@@ -1,6 +1,6 @@
 use crate::catalog::keys;
+use crate::change::settings;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
-use crate::engine::Settings;
 
 pub static KIND: Kind = Kind {
     id: "roles-off",
@@ -26,6 +26,6 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
     vec![
         finding
             .affecting(people)
-            .fixed_by("Turn roles on", vec![Settings::switch(keys::RBAC, true)]),
+            .fixed_by("Turn roles on", vec![settings::switch(keys::RBAC, true)]),
     ]
 }

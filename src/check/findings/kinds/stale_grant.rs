@@ -1,5 +1,5 @@
 use crate::catalog::Revocation;
-use crate::change::fixes::by_hand;
+use crate::change::grants::by_hand;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::model::{AccessControl, Dag, DagRights, RoleName};
 use crate::text::words::some_of;

@@ -1,10 +1,10 @@
-use crate::change::fixes::{by_hand, rewritten};
+use crate::change::{access_control::rewritten, grants::by_hand, roles};
 use crate::check::findings::{
     Finding, Kind, Severity,
     scene::{Placed, Scene},
 };
 use crate::engine::{DeclaredGrant, Fault};
-use crate::model::{Dag, Edit, RoleName};
+use crate::model::{Dag, DagRights, RoleName};
 use crate::text::words::some_of;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -37,16 +37,17 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
     let mut meanings = FxHashMap::<&RoleName, Option<&RoleName>>::default();
     let (mut findings, mut unheld) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for placed in &scene.dags {
-        for wish in placed.declared.wishes.iter().filter(|wish| !wish.is_folder) {
-            let is_missing = matches!(wish.fault, Some((Fault::MissingRole, _)));
-            if is_missing || has_people && !in_use(&wish.role) {
-                let meant = *meanings.entry(&wish.role).or_insert_with(|| {
-                    let written = letters(&wish.role);
+        for asked in placed.declared.wishes.iter().filter(|asked| !asked.is_folder) {
+            let is_missing = matches!(asked.fault, Some((Fault::MissingRole, _)));
+            if is_missing || has_people && !in_use(&asked.role) {
+                let meant = *meanings.entry(&asked.role).or_insert_with(|| {
+                    let written = letters(&asked.role);
                     candidates.iter().find(|(_, own)| is_slip(&written, own)).map(|(role, _)| *role)
                 });
-                match is_missing || meant.is_some() {
-                    true => findings.push(about(scene, placed, wish, is_missing, meant)),
-                    false => unheld.entry(&wish.role).or_default().push(placed.dag),
+                if is_missing || meant.is_some() {
+                    findings.push(about(scene, placed, asked, is_missing, meant));
+                } else {
+                    unheld.entry(&asked.role).or_default().push(placed.dag);
                 }
             }
         }
@@ -64,26 +65,26 @@ fn about_empty(role: &RoleName, dags: &[&Dag]) -> Finding {
 fn about(
     scene: &Scene<'_>,
     placed: &Placed<'_>,
-    wish: &DeclaredGrant,
+    asked: &DeclaredGrant,
     is_missing: bool,
     meant: Option<&RoleName>,
 ) -> Finding {
-    let (dag, role) = (placed.dag, &wish.role);
+    let (dag, role) = (placed.dag, &asked.role);
     let state = if is_missing { "which does not exist" } else { "which nobody holds" };
     let hint = meant.map(|meant| format!(" It may mean {meant}.")).unwrap_or_default();
     let message = format!("The access_control of {} names {role}, {state}.{hint}", dag.id);
-    let finding = KIND.about(format_args!("{}:{role}", dag.id), message).at(dag, wish.line);
+    let finding = KIND.about(format_args!("{}:{role}", dag.id), message).at(dag, asked.line);
     match meant {
         Some(meant) => {
-            let rights = wish.written
+            let rights = asked.written
                 | placed.declared.wish(meant).map(|own| own.written).unwrap_or_default();
-            let edits = rewritten(scene.engine, dag, &[(role, None), (meant, Some(rights))]);
+            let edits = rewritten(scene.engine, dag, &[(role, DagRights::NONE), (meant, rights)]);
             finding.for_role(meant).fixed_by(format!("Name {meant} instead"), edits)
         }
         None if role.validate().is_ok() => {
             // Airflow 2 syncs no unchanged DAG, so the new role would stay empty.
-            let mut edits = vec![Edit::CreateRole { role: role.clone() }];
-            edits.extend(by_hand(role, &dag.id, wish.written, true));
+            let mut edits = vec![roles::ensure(role)];
+            edits.extend(by_hand(role, &dag.id, asked.written, true));
             finding.fixed_by(format!("Create the role {role}"), edits)
         }
         None => finding,

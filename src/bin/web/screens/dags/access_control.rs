@@ -7,8 +7,8 @@ use crate::widgets::{
 };
 use leptos::prelude::*;
 use rolecall::change;
-use rolecall::change::access_control::Form;
-use rolecall::model::{AccessEntry, DagId, Fact, RoleName};
+use rolecall::change::access_control::{AccessMap, writable};
+use rolecall::model::{AccessControl, AccessEntry, DagId, DagRight, Fact};
 use rolecall::present::{choices, dags::access_control};
 use rolecall::text::label::Tone;
 
@@ -52,32 +52,41 @@ fn dialog(dag: DagId, on_close: Callback<()>) -> AnyView {
         .map(|dag| dag.access_control.clone())
         .unwrap_or_default();
     let is_read = value.is_read();
-    let form = RwSignal::new(Form::new(&value, engine.catalog()));
+    let map = RwSignal::new(AccessMap::new(&value, engine.catalog()));
+    let keeps_empty = RwSignal::new(value == AccessControl::Map(Vec::new()));
     let title = format!("access_control of {dag}");
     let on_submit = move || {
-        let value = form.read().value();
+        let is_left_out = map.read().entries().is_empty() && !keeps_empty.get();
+        let value = if is_left_out { AccessControl::Absent } else { map.read().value() };
         if is_read {
             return store.try_propose(|_| Ok(change::access_control::set(&dag, value)));
         }
         let label = format!("Filled in the access_control of {dag}");
         store.try_learn(label, vec![Fact::AccessControl { dag: dag.clone(), value }])
     };
-    let entries = move || match form.read().roles() {
-        roles if roles.is_empty() => view! {
+    let entries = move || {
+        let entries = map.read().entries().to_vec();
+        if !entries.is_empty() {
+            return entries.into_iter().map(|each| entry(map, each)).collect_view().into_any();
+        }
+        view! {
             <Checkbox
                 label="Write an empty map, {}, instead of leaving access_control out"
-                checked=form.read().keeps_empty
-                on_change=move |keeps| form.write().keeps_empty = keeps
+                checked=keeps_empty
+                on_change=move |keeps| keeps_empty.set(keeps)
             />
         }
-        .into_any(),
-        roles => roles.into_iter().map(|role| entry(form, role)).collect_view().into_any(),
+        .into_any()
     };
-    let purpose = match is_read {
-        true => "It only adds access. Changes will give you the text to paste into the DAG.",
-        false => {
-            "Say what the DAG's source holds today. This corrects what Rolecall knows, and changes nothing."
+    let add = move |role: String| {
+        if map.read().actions(&role).is_none() {
+            map.write().set(&role, DagRight::Read.into());
         }
+    };
+    let purpose = if is_read {
+        "It only adds access. Changes will give you the text to paste into the DAG."
+    } else {
+        "Say what the DAG's source holds today. This corrects what Rolecall knows, and changes nothing."
     };
     view! {
         <FormDialog title submit="Save" wide=true on_submit on_close>
@@ -86,7 +95,7 @@ fn dialog(dag: DagId, on_close: Callback<()>) -> AnyView {
             <Picker
                 label="Add a role"
                 choices=move || choices::roles(&store.draft.get())
-                on_pick=move |role: String| form.write().add(&role)
+                on_pick=add
                 free=true
             />
         </FormDialog>
@@ -94,19 +103,20 @@ fn dialog(dag: DagId, on_close: Callback<()>) -> AnyView {
     .into_any()
 }
 
-fn entry(form: RwSignal<Form>, role: RoleName) -> AnyView {
-    let (name, now) = (role.to_string(), form.read());
+fn entry(map: RwSignal<AccessMap>, AccessEntry { role, actions, .. }: AccessEntry) -> AnyView {
+    let (name, rights) = (role.to_string(), map.read().rights(&role));
+    let offered = writable(use_store().draft.get_untracked().catalog());
     let (own, removed) = (role.clone(), role.clone());
-    let set = Callback::new(move |rights| form.write().set(&own, rights));
-    let remove = move |_| form.write().remove(&removed);
+    let set = Callback::new(move |rights| map.write().set(&own, rights));
+    let remove = move |_| map.write().remove(&removed);
     view! {
         <div class="access-entry" role="group" aria-label=name.clone()>
             <div class="row">
                 <strong>{name.clone()}</strong>
-                <code class="grow muted">{now.written(&role)}</code>
+                <code class="grow muted">{actions.to_string()}</code>
                 <IconButton icon=Icon::Trash label=format!("Remove {name}") on:click=remove />
             </div>
-            {right_boxes(now.offered(), now.rights(&role).into(), set)}
+            {right_boxes(offered, rights.into(), set)}
         </div>
     }
     .into_any()

@@ -32,7 +32,10 @@ pub fn Dags() -> impl IntoView {
         _ => ().into_any(),
     };
     let bulk = move || {
-        let remove = move |_| store.propose(|_| change::dags::remove(&selection.names()));
+        let remove = move |_| {
+            store.propose(|_| change::dags::remove(&selection.names()));
+            selection.clear();
+        };
         view! {
             {move_picker("Move them to a folder", Callback::new(move |()| selection.names()))}
             <Button icon=Icon::Trash on:click=remove>"Remove"</Button>
@@ -60,8 +63,8 @@ fn move_picker(label: &'static str, dags: Callback<(), Vec<DagId>>) -> AnyView {
 }
 
 fn move_dags(store: Store, ids: &[DagId], folder: &str) {
-    store
-        .report(store.try_propose(|draft| change::dags::move_to(draft.environment(), ids, folder)));
+    let moved = store.try_propose(|draft| change::dags::move_to(draft.environment(), ids, folder));
+    store.report(moved.map_err(String::from));
 }
 
 fn unnamed_notice() -> Option<AnyView> {

@@ -67,11 +67,10 @@ pub fn Tree(selection: Selection) -> impl IntoView {
         Column::new("access_control", "104px"),
     ];
     let row = move |at| rows.get().get(at).map(|row| tree.cells(row)).unwrap_or_default();
-    let empty = move || match store.shown.get().environment().dags.is_empty() {
-        true => {
+    let empty = move || {
+        if store.shown.get().environment().dags.is_empty() {
             view! { <EmptyState icon=Icon::Dag title="No DAGs yet">"Add one, or import the DAG folder or the output of dags list."</EmptyState> }
-        }
-        false => {
+        } else {
             view! { <EmptyState icon=Icon::Search title="No DAG matches">"Search by id, folder or file name."</EmptyState> }
         }
     };

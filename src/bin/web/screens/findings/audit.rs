@@ -2,7 +2,7 @@
 
 use crate::shared::Shared;
 use crate::store::use_store;
-use crate::widgets::{Badge, Card, CodeBlock, TextField, WindowedList};
+use crate::widgets::{Badge, Card, CodeBlock, TextField, WindowedList, remembered};
 use leptos::prelude::*;
 use rolecall::present::{
     audit::{Subject, resolve},
@@ -11,7 +11,7 @@ use rolecall::present::{
 use rolecall::text::{label::Tone, words::count};
 
 pub fn tab() -> AnyView {
-    let (store, pasted) = (use_store(), RwSignal::new(String::new()));
+    let (store, pasted) = (use_store(), remembered("audit", "log", String::new()));
     let result = move || {
         let text = Some(pasted.get()).filter(|text| !text.trim().is_empty())?;
         // The log is about the past, so someone whom the draft deletes still counts.

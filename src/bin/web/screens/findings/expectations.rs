@@ -1,7 +1,7 @@
 //! What must stay true, and the two ways to add to it.
 
 use super::{
-    recipes::{many, one},
+    pickers::{many, one},
     report::Latest,
 };
 use crate::store::use_store;
@@ -70,10 +70,10 @@ pub fn tab(checked: Latest) -> AnyView {
 fn dialog(on_close: Callback<()>) -> AnyView {
     let store = use_store();
     let (draft, first) = (store.draft, Form::default());
-    let [who, claim, ability, dags] =
-        [String::new(), first.claim, first.ability, first.dags].map(RwSignal::new);
+    let who = RwSignal::new(first.who);
+    let [claim, ability, dags] = [first.claim, first.ability, first.dags].map(RwSignal::new);
     let form = move || Form {
-        who: who.get().lines().map(str::to_owned).collect(),
+        who: who.get(),
         claim: claim.get(),
         ability: ability.get(),
         dags: dags.get(),
@@ -83,10 +83,10 @@ fn dialog(on_close: Callback<()>) -> AnyView {
         store.commit("Added an expectation".into(), store.peek().expecting(expectation));
         Ok(())
     };
-    let scope = move || {
-        let form = Form { ability: ability.get(), ..Form::default() };
-        form.is_about_dags(&draft.get()).then(|| one("On which DAGs", Form::scopes, dags))
-    };
+    let is_about_dags = Memo::new(move |_| {
+        Form { ability: ability.get(), ..Form::default() }.is_about_dags(&draft.get())
+    });
+    let scope = move || is_about_dags.get().then(|| one("On which DAGs", Form::scopes, dags));
     let statement = move || {
         let statement = sentence(&draft.get(), &form().expectation(&draft.get()).ok()?);
         Some(view! { <Notice tone=Tone::Accent>{statement}</Notice> }.into_any())
@@ -113,15 +113,18 @@ pub fn PinButton(who: Who, question: Question) -> impl IntoView {
             .filter(|verdict| *verdict != Verdict::Unknown)?;
         let expectation = pinned(&who, &question, verdict);
         let is_pinned = store.workspace().expectations().contains(&expectation);
-        let toggle = move |_| match is_pinned {
-            true => store.commit(
-                "Removed an expectation".into(),
-                store.peek().no_longer_expecting(&expectation),
-            ),
-            false => store.commit(
-                "Pinned the answer as an expectation".into(),
-                store.peek().expecting(expectation.clone()),
-            ),
+        let toggle = move |_| {
+            if is_pinned {
+                store.commit(
+                    "Removed an expectation".into(),
+                    store.peek().no_longer_expecting(&expectation),
+                );
+            } else {
+                store.commit(
+                    "Pinned the answer as an expectation".into(),
+                    store.peek().expecting(expectation.clone()),
+                );
+            }
         };
         let label = if is_pinned { "Unpin this answer" } else { "Pin as an expectation" };
         Some(view! { <p><Button icon=Icon::Pin on:click=toggle>{label}</Button></p> }.into_any())

@@ -1,10 +1,11 @@
 //! The smallest changes that would turn one answer around, for the Why panel.
 
-use super::{preview::preview, report::after_paint};
+use super::{impact, report::after_paint};
 use crate::store::use_store;
 use crate::widgets::{Button, FormDialog, Kind, Section, opens};
 use leptos::{prelude::*, task::spawn_local};
 use rolecall::change::fixes::{self, Offer};
+use rolecall::check::findings::broken_expectations;
 use rolecall::engine::{Question, Verdict, Who};
 use wasm_bindgen_futures::JsFuture;
 
@@ -20,9 +21,10 @@ pub fn Fixes(who: Who, question: Question) -> impl IntoView {
                 ("To deny it, all of these must go", fixes::grants_behind(&shown, &who, &question))
             }
         };
-        let offers = match draft == shown {
-            true => offers(who.clone(), question.clone()),
-            false => muted("Fixes change the draft: switch to Draft to see them."),
+        let offers = if draft == shown {
+            offers(who.clone(), question.clone())
+        } else {
+            muted("Fixes change the draft: switch to Draft to see them.")
         };
         let grants = (!grants.is_empty()).then(|| {
             view! { <ul>{grants.into_iter().map(|grant| view! { <li>{grant}</li> }).collect_view()}</ul> }
@@ -67,9 +69,11 @@ fn offers(who: Who, question: Question) -> AnyView {
 fn offer(offer: Offer) -> AnyView {
     let (store, label, gist) = (use_store(), offer.fix.label.clone(), offer.gist());
     let done = format!("Applied: {label}");
+    let broken = broken_expectations(&store.peek(), &store.draft.get_untracked(), &offer.fix.edits);
+    let warnings = impact::warnings(broken.clone());
     let review = opens(move |on_close| {
-        let (Offer { fix, preview: tried, .. }, done) = (offer.clone(), done.clone());
-        let effect = preview(tried, fix.edits.clone());
+        let (Offer { fix, impact, .. }, done) = (offer.clone(), done.clone());
+        let effect = (impact::warnings(broken.clone()), impact::details(impact, fix.edits.clone()));
         let on_submit = move || store.try_edit(done.clone(), fix.edits.clone());
         view! { <FormDialog title=fix.label submit="Apply" wide=true on_submit on_close>{effect}</FormDialog> }.into_any()
     });
@@ -81,6 +85,7 @@ fn offer(offer: Offer) -> AnyView {
                 <Button kind=Kind::Plain on:click=review>"Review…"</Button>
             </div>
             <ul class="muted">{gist.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}</ul>
+            {warnings}
         </div>
     }
     .into_any()

@@ -37,13 +37,15 @@ pub fn tab(checked: Latest, listing: Listed) -> AnyView {
         let Some(row) = listing.rows.get(at) else { return ().into_any() };
         let findings = listing.findings(row);
         let Some(first) = findings.first() else { return ().into_any() };
-        let (class, text) = match row.is_heading {
-            true => ("row-link truncate finding-kind", first.kind.title.to_owned()),
-            false => ("row-link truncate grow finding", first.message.clone()),
+        let (class, text) = if row.is_heading {
+            ("row-link truncate finding-kind", first.kind.title.to_owned())
+        } else {
+            ("row-link truncate grow finding", first.message.clone())
         };
-        let aside = match row.is_heading {
-            true => (findings.len() > 1).then(|| number(findings.len())),
-            false => first.fix.as_ref().map(|_| "Has a fix".to_owned()),
+        let aside = if row.is_heading {
+            (findings.len() > 1).then(|| number(findings.len()))
+        } else {
+            first.fix.as_ref().map(|_| "Has a fix".to_owned())
         };
         let title = text.clone();
         view! {

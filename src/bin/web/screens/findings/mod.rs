@@ -3,9 +3,10 @@
 mod audit;
 mod expectations;
 mod fixes;
+mod impact;
 mod list;
 mod panel;
-mod preview;
+mod pickers;
 mod recipes;
 mod report;
 

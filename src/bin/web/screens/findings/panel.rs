@@ -1,19 +1,20 @@
 //! One finding, or all those under a heading: why it matters, whom it affects, and the fix.
 
 use super::{
+    impact,
     list::Listed,
-    preview::preview,
     report::{Latest, after_paint},
 };
 use crate::router::use_router;
+use crate::shared::Shared;
 use crate::store::use_store;
 use crate::widgets::{
     Button, FormDialog, Icon, Kind, Notice, Section, SidePanel, TextField, WindowedList, badge,
     opens,
 };
 use leptos::prelude::*;
-use rolecall::change::fixes::{Fix, Impact};
-use rolecall::check::findings::Finding;
+use rolecall::change::{Proposal, fixes::Impact};
+use rolecall::check::findings::{Finding, broken_expectations};
 use rolecall::engine::Engine;
 use rolecall::model::Text;
 use rolecall::present::{
@@ -88,20 +89,22 @@ fn details(engine: &Engine, findings: &[Finding], reason: Option<Text>) -> Optio
     )
 }
 
-fn fix(Fix { label, edits }: Fix) -> AnyView {
+fn fix(Proposal { label, edits }: Proposal) -> AnyView {
     let store = use_store();
     let (done, edits) = (format!("Applied: {label}"), StoredValue::new(edits));
-    let tried = RwSignal::new(None);
+    let (tried, broken) = (RwSignal::new(None), RwSignal::new(Vec::new()));
     after_paint(0, move || {
         let draft = store.draft.get_untracked();
-        tried.set(Some(Impact::of(&store.peek(), &draft, &edits.read_value())));
+        let (workspace, edits) = (store.peek(), edits.read_value());
+        broken.set(broken_expectations(&workspace, &draft, &edits));
+        tried.set(Some(Impact::of(&workspace, &draft, &edits)));
     });
     let effect = move || match tried.get() {
         None => view! { <p class="muted">"Working out what it changes…"</p> }.into_any(),
         Some(Err(why)) => {
             view! { <Notice tone=Tone::Warn>{capitalized(&why.to_string())}</Notice> }.into_any()
         }
-        Some(Ok(tried)) => preview(tried, edits.get_value()),
+        Some(Ok(tried)) => impact::details(tried, edits.get_value()),
     };
     let apply = move |_| store.edit(done.clone(), edits.get_value());
     view! {
@@ -111,6 +114,7 @@ fn fix(Fix { label, edits }: Fix) -> AnyView {
                     <strong class="grow">{label}</strong>
                     <Button kind=Kind::Primary icon=Icon::Wand on:click=apply>"Apply"</Button>
                 </div>
+                {move || impact::warnings(broken.get())}
                 {effect}
             </div>
         </Section>
@@ -133,9 +137,8 @@ fn links(noun: &str, label: &'static str, items: Vec<(String, Route)>) -> AnyVie
 }
 
 fn acceptance(ids: Vec<Text>, reason: Option<Text>) -> AnyView {
-    let (store, ids) = (use_store(), StoredValue::new(ids));
+    let (store, ids) = (use_store(), Shared::new(ids));
     let decide = move |verb: &str, reason: &str| {
-        let ids = ids.get_value();
         store.commit(
             format!("{verb} {}", count(ids.len(), "finding")),
             store.peek().accept(&ids, reason),
@@ -151,7 +154,7 @@ fn acceptance(ids: Vec<Text>, reason: Option<Text>) -> AnyView {
         .into_any();
     }
     let ask = opens(move |on_close| {
-        let reason = RwSignal::new(String::new());
+        let (reason, decide) = (RwSignal::new(String::new()), decide.clone());
         let on_submit = move || match reason.get_untracked().trim() {
             "" => Err("give a reason, for whoever reviews the workspace".to_owned()),
             reason => {

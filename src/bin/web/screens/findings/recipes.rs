@@ -1,22 +1,24 @@
 //! The recipes: a few questions, a preview, then edits in the draft.
 
-use super::preview::{note, preview};
+use super::impact::{self, note};
+use super::pickers::{many, one};
+use super::report::after_paint;
 use crate::router::use_router;
+use crate::shared::Shared;
 use crate::store::use_store;
 use crate::widgets::{
-    Button, Card, Checkbox, Chip, EmptyState, Icon, Kind, LinkButton, Notice, Picker, Section,
-    TextField,
+    Button, Card, Checkbox, EmptyState, Form, Icon, Kind, LinkButton, Notice, Section, TextField,
+    forget, remembered,
 };
 use leptos::prelude::*;
 use rolecall::change::recipes::{Field, Input, RECIPES, Recipe};
-use rolecall::check::expectations::sentence;
 use rolecall::check::{self, Prepared};
-use rolecall::engine::Engine;
+use rolecall::check::{expectations::sentence, findings::broken_expectations};
 use rolecall::present::{
     choices,
     route::{Param, Place},
 };
-use rolecall::text::{label::Tone, query::Choice, words::capitalized};
+use rolecall::text::{label::Tone, words::capitalized};
 
 pub fn tab() -> AnyView {
     let router = use_router();
@@ -39,25 +41,31 @@ pub fn tab() -> AnyView {
 
 fn form(recipe: &'static Recipe) -> AnyView {
     let store = use_store();
-    let fields = (recipe.fields)(&store.draft.get());
-    let values: Vec<_> =
-        fields.iter().map(|field| (field.key, RwSignal::new(field.default.clone()))).collect();
-    let inputs: Vec<_> =
-        fields.iter().zip(&values).map(|(field, (_, value))| input(field, *value)).collect();
-    let values = StoredValue::new(values);
-    let answers =
-        move || values.read_value().iter().map(|(key, value)| (*key, value.get())).collect();
-    let prepared = RwSignal::new(None);
+    let (form, opened_on) = (Form::provide(), store.draft.get());
+    let mut first = (recipe.start)(&opened_on);
+    let fields = first.fields(&opened_on).into_iter();
+    let (values, inputs): (Vec<_>, Vec<_>) = fields.map(|field| input(recipe, field)).unzip();
+    let answers = Shared::new(move || {
+        let mut answers = (recipe.start)(&opened_on);
+        for (field, value) in answers.fields(&opened_on).into_iter().zip(&values) {
+            value.write_to(field.input);
+        }
+        answers
+    });
+    let (prepared, watched) = (RwSignal::new(None), answers.clone());
     // A preview holds only for the answers and the workspace that it was made from.
     Effect::new(move || {
-        let _subscribed = (answers(), store.workspace());
+        let _subscribed = (watched(), store.workspace());
         prepared.set(None);
     });
     let prepare = move |event: web_sys::SubmitEvent| {
-        event.prevent_default();
-        prepared.set(Some(untrack(|| {
-            check::prepare(recipe, &store.peek(), &store.draft.get(), &answers())
-        })));
+        let (settled, answers) = (form.submit(&event), answers.clone());
+        // Settling a picker changes an answer, and the effect above must see that first.
+        after_paint(0, move || {
+            let (workspace, draft) = (store.peek(), store.draft.get_untracked());
+            let prepare = |()| Ok(check::prepare(&*untrack(|| answers()), &workspace, &draft)?);
+            prepared.try_set(Some(settled.and_then(prepare)));
+        });
     };
     let result = move || match prepared.get() {
         None => view! {
@@ -88,93 +96,75 @@ fn form(recipe: &'static Recipe) -> AnyView {
 
 fn outcome(recipe: &'static Recipe, prepared: Prepared) -> AnyView {
     let (store, router) = (use_store(), use_router());
-    let Prepared { workspace, edits, expectations, notes, preview: tried } = prepared;
+    let Prepared { workspace, edits, expectations, notes, impact } = prepared;
     let draft = store.draft.get_untracked();
     let kept: Vec<_> =
         expectations.iter().map(|each| view! { <li>{sentence(&draft, each)}</li> }).collect();
     let kept = (!kept.is_empty())
         .then(|| view! { <Section title="Expectations that it adds"><ul>{kept}</ul></Section> });
     let take = Callback::new(move |()| {
+        forget(recipe.id);
         store.side.set(crate::store::Side::Draft);
         store.commit(format!("Applied: {}", recipe.title), workspace.clone());
         router.go(Place::Findings.route());
     });
-    let (notes, effect) = (notes.into_iter().map(note).collect_view(), preview(tried, edits));
+    let warnings = impact::warnings(broken_expectations(&store.peek(), &draft, &edits));
+    let (notes, effect) =
+        (notes.into_iter().map(note).collect_view(), impact::details(impact, edits));
     view! {
         <Card
             title="Preview"
             actions=move || view! { <Button kind=Kind::Primary on:click=move |_| take.run(())>"Add to the draft"</Button> }
         >
-            {notes} {kept} {effect}
+            {warnings} {notes} {kept} {effect}
         </Card>
     }
     .into_any()
 }
 
-fn input(&Field { label, hint, input, .. }: &Field, value: RwSignal<String>) -> AnyView {
-    let picker = match input {
-        Input::Line | Input::Lines => {
-            return view! { <TextField label hint value multiline=matches!(input, Input::Lines) /> }.into_any();
-        }
-        Input::Switch => {
-            let set = move |on| value.set(if on { "yes" } else { "" }.to_owned());
-            return view! { <Checkbox label checked=move || !value.read().is_empty() on_change=set /> }.into_any();
-        }
-        Input::One(options) => one(label, choices::offered(options), value),
-        Input::Many(options) => many(label, choices::offered(options), value),
-    };
-    view! { <div class="field">{picker} <small>{hint}</small></div> }.into_any()
+/// One answer while it is typed.
+enum Value {
+    Text(RwSignal<String>),
+    List(RwSignal<Vec<String>>),
+    Switch(RwSignal<bool>),
 }
 
-type Choices = fn(&Engine) -> Vec<Choice>;
-
-fn picker(
-    label: &'static str,
-    choices: Choices,
-    value: Signal<String>,
-    on_pick: Callback<String>,
-    below: AnyView,
-) -> AnyView {
-    let draft = use_store().draft;
-    view! {
-        <div class="field">
-            <span class="field-label" aria-hidden="true">{label}</span>
-            <Picker label choices=move || choices(&draft.get()) value on_pick />
-            {below}
-        </div>
+impl Value {
+    /// `input` is that of the field that the value was made for.
+    fn write_to(&self, input: Input<'_>) {
+        match (self, input) {
+            (Self::Text(value), Input::Line(to) | Input::Lines(to) | Input::One(_, to)) => {
+                *to = value.get()
+            }
+            (Self::List(value), Input::Many(_, to)) => *to = value.get(),
+            (Self::Switch(value), Input::Switch(to)) => *to = value.get(),
+            _ => {}
+        }
     }
-    .into_any()
 }
 
-pub fn one(label: &'static str, choices: Choices, value: RwSignal<String>) -> AnyView {
-    picker(
-        label,
-        choices,
-        value.into(),
-        Callback::new(move |picked| value.set(picked)),
-        ().into_any(),
-    )
-}
-
-/// `value` has one pick on each line.
-pub fn many(label: &'static str, choices: Choices, value: RwSignal<String>) -> AnyView {
-    let set = move |name: &str, is_picked: bool| {
-        let before = value.get_untracked();
-        let kept: Vec<_> =
-            before.lines().filter(|own| *own != name).chain(is_picked.then_some(name)).collect();
-        value.set(kept.join("\n"));
-    };
-    let chip = move |name: &str| {
-        let own = name.to_owned();
-        view! { <Chip text=name.to_owned() on_remove=move || set(&own, false) /> }
-    };
-    let chips =
-        view! { <div class="wrap">{move || value.get().lines().map(chip).collect_view()}</div> };
-    picker(
-        label,
-        choices,
-        Signal::default(),
-        Callback::new(move |picked: String| set(&picked, true)),
-        chips.into_any(),
-    )
+fn input(recipe: &Recipe, Field { label, hint, input }: Field<'_>) -> (Value, AnyView) {
+    let multiline = matches!(input, Input::Lines(_));
+    let hinted =
+        |picker| view! { <div class="field">{picker} <small>{hint}</small></div> }.into_any();
+    match input {
+        Input::Line(first) | Input::Lines(first) => {
+            let value = remembered(recipe.id, label, first.clone());
+            (Value::Text(value), view! { <TextField label hint value multiline /> }.into_any())
+        }
+        Input::One(options, first) => {
+            let value = remembered(recipe.id, label, first.clone());
+            (Value::Text(value), hinted(one(label, choices::offered(options), value)))
+        }
+        Input::Many(options, first) => {
+            let value = remembered(recipe.id, label, first.clone());
+            (Value::List(value), hinted(many(label, choices::offered(options), value)))
+        }
+        Input::Switch(first) => {
+            let value = remembered(recipe.id, label, *first);
+            let checkbox =
+                view! { <Checkbox label checked=value on_change=move |on| value.set(on) /> };
+            (Value::Switch(value), checkbox.into_any())
+        }
+    }
 }

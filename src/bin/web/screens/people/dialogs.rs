@@ -1,23 +1,25 @@
 use crate::store::use_store;
-use crate::widgets::{Checkbox, Chip, FormDialog, Kind, Picker, TextField};
+use crate::widgets::{Checkbox, Chip, FormDialog, Kind, Notice, Picker, TextField};
 use leptos::prelude::*;
 use rolecall::change;
 use rolecall::model::Email;
-use rolecall::present::choices;
-use rolecall::text::words::name_or_count;
+use rolecall::present::{choices, people::deletion::Deletion};
+use rolecall::text::label::Tone;
 use std::collections::BTreeSet;
 
 pub fn add(on_close: Callback<()>) -> AnyView {
     let store = use_store();
     let engine = store.draft.get();
     let addresses = RwSignal::new(String::new());
-    let roles = RwSignal::new(BTreeSet::from_iter(change::people::starting_role(&engine)));
+    let roles = RwSignal::new(BTreeSet::from_iter(engine.base_role().map(str::to_owned)));
     let let_in = RwSignal::new(false);
     let on_submit = move || {
         let roles = roles.get().into_iter().map(Into::into).collect();
-        store.try_propose(|draft| {
-            change::people::pre_register(draft, &addresses.get(), &roles, let_in.get())
-        })
+        store
+            .try_propose(|draft| {
+                change::people::pre_register(draft, &addresses.get(), &roles, let_in.get())
+            })
+            .map_err(String::from)
     };
     let chip = move |role: String| {
         view! { <Chip text=role.clone() on_remove=move || _ = roles.write().remove(&role) /> }
@@ -36,7 +38,7 @@ pub fn add(on_close: Callback<()>) -> AnyView {
                 value=addresses
                 multiline=true
                 placeholder="ana@example.com"
-                hint="Each is pre-registered, and has these roles from the first sign-in."
+                hint="Each is pre-registered, and has these roles from the first sign-in. A group stands for its listed members."
             />
             <div class="field">
                 <strong>"Roles"</strong>
@@ -53,14 +55,28 @@ pub fn add(on_close: Callback<()>) -> AnyView {
     .into_any()
 }
 
-pub fn remove(people: Vec<Email>, on_close: Callback<()>) -> AnyView {
+/// `on_deleted` runs once the records are gone.
+pub fn remove(
+    chosen: Vec<Email>,
+    on_deleted: impl Fn() + Send + Sync + 'static,
+    on_close: Callback<()>,
+) -> AnyView {
     let store = use_store();
-    let title = format!("Delete {}", name_or_count(&people, "person"));
-    let on_submit = move || store.try_propose(|draft| Ok(change::people::remove(draft, &people)));
-    let warning = change::people::removal_warning(&store.draft.get());
+    let Deletion { title, people, skipped, warning } = Deletion::new(&store.draft.get(), chosen);
+    let name = |email: &Email| view! { <li>{email.to_string()}</li> };
+    let names = (people.len() > 1).then(|| {
+        view! { <ul class="names" aria-label="People to delete" tabindex="0">{people.iter().map(name).collect_view()}</ul> }
+    });
+    let on_submit = move || {
+        store.try_propose::<String>(|draft| Ok(change::people::remove(draft, &people)))?;
+        on_deleted();
+        Ok(())
+    };
     view! {
         <FormDialog title submit="Delete" kind=Kind::Danger on_submit on_close>
-            <p>{warning}</p>
+            {names}
+            {skipped.map(|text| view! { <p class="muted">{text}</p> })}
+            <Notice tone=Tone::Warn>{warning}</Notice>
         </FormDialog>
     }
     .into_any()

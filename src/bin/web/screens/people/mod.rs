@@ -84,11 +84,10 @@ fn table(found: Memo<Shared<Vec<Email>>>, selection: Selection) -> AnyView {
         let person = person.read();
         found.get().iter().position(|email| **email == **person)
     };
-    let empty = move || match store.shown.get().people().is_empty() {
-        true => {
+    let empty = move || {
+        if store.shown.get().people().is_empty() {
             view! { <EmptyState icon=Icon::People title="No people yet">"Add some, or import the output of users list."</EmptyState> }
-        }
-        false => {
+        } else {
             view! { <EmptyState icon=Icon::Search title="Nobody matches">"Search by name, address, role, or the numeric id in an audit log."</EmptyState> }
         }
     };
@@ -109,7 +108,9 @@ fn bulk_actions(selection: Selection) -> AnyView {
             store.propose(|draft| change::people::set_active(draft, &selection.names(), active))
         }
     };
-    let remove = opens(move |on_close| dialogs::remove(selection.names(), on_close));
+    let remove = opens(move |on_close| {
+        dialogs::remove(selection.names(), move || selection.clear(), on_close)
+    });
     view! {
         <Picker label="Give a role" choices on_pick=set_role(true) />
         <Picker label="Take a role" choices on_pick=set_role(false) />

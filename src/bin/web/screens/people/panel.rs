@@ -81,7 +81,7 @@ impl Person {
                 change::people::set_active(draft, &[self.email.get_value()], activates)
             })
         };
-        let remove = opens(move |on_close| dialogs::remove(vec![email.clone()], on_close));
+        let remove = opens(move |on_close| dialogs::remove(vec![email.clone()], || (), on_close));
         view! {
             <div>{badge(sign_in)}</div>
             <p>{sign_in_story}</p>

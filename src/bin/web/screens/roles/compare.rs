@@ -17,8 +17,10 @@ pub fn chosen_roles() -> AnyView {
     let (names, only_differences) = (router.param(Param::Roles), RwSignal::new(false));
     let set = move |role: &str, included: bool| {
         let names = names.get();
-        let kept: Vec<_> =
-            names.lines().filter(|name| *name != role).chain(included.then_some(role)).collect();
+        let mut kept: Vec<_> = names.lines().filter(|name| *name != role).collect();
+        if included {
+            kept.push(role);
+        }
         router.set(Param::Roles, &kept.join("\n"));
     };
     let chip = move |role: &str| {
@@ -66,9 +68,12 @@ pub fn default_roles() -> AnyView {
 }
 
 fn table(comparison: Comparison, only_differences: bool) -> AnyView {
-    let cell = |actions: String| match actions.is_empty() {
-        true => view! { <span class="muted">"–"</span> }.into_any(),
-        false => actions.into_any(),
+    let cell = |actions: String| {
+        if actions.is_empty() {
+            view! { <span class="muted">"–"</span> }.into_any()
+        } else {
+            actions.into_any()
+        }
     };
     let rows = comparison.rows.into_iter().filter(|row| row.differs || !only_differences);
     let rows = rows.map(|ComparisonRow { resource, cells, .. }| {

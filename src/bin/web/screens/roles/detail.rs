@@ -1,13 +1,13 @@
 //! One role: its permissions, its DAGs and its members.
 
 use super::{create_dialog, grid};
-use crate::router::use_router;
+use crate::router::{Router, use_router};
 use crate::screens::grants;
 use crate::shared::Shared;
-use crate::store::use_store;
+use crate::store::{Store, use_store};
 use crate::widgets::{
-    Button, Column, DataTable, EmptyState, Icon, IconButton, Kind, LinkButton, Modal, Picker, Tabs,
-    badge, opens,
+    Button, Column, DataTable, EmptyState, FormDialog, Icon, IconButton, Kind, LinkButton, Modal,
+    Notice, Picker, Tabs, badge, opens,
 };
 use leptos::prelude::*;
 use rolecall::change;
@@ -19,7 +19,7 @@ use rolecall::present::{
     roles,
     route::{Param, Place},
 };
-use rolecall::text::query::Query;
+use rolecall::text::{label::Tone, query::Query};
 
 pub fn of(role: Memo<String>) -> AnyView {
     let (store, part) = (use_store(), use_router().param(Param::Part));
@@ -30,15 +30,15 @@ pub fn of(role: Memo<String>) -> AnyView {
         _ => grid::of(role),
     };
     let content = move || {
-        match exists.get() {
-        true => view! {
+        if !exists.get() {
+            return view! { <EmptyState icon=Icon::Shield title="There is no such role">"Pick one from the list, or create it."</EmptyState> }.into_any();
+        }
+        view! {
             {move || heading(role.get())}
             <Tabs label="Parts of the role" param=Param::Part options=vec![("", "Permissions"), ("dags", "DAG grants"), ("members", "Members")] />
             {part}
         }
-        .into_any(),
-        false => view! { <EmptyState icon=Icon::Shield title="There is no such role">"Pick one from the list, or create it."</EmptyState> }.into_any(),
-    }
+        .into_any()
     };
     view! { <section class="stack" aria-label="Role">{content}</section> }.into_any()
 }
@@ -49,9 +49,13 @@ fn heading(name: String) -> AnyView {
     let labels = engine.environment().roles.get(&name).map(|role| roles::labels(&engine, role));
     let compare = Place::Roles.with(Param::Tab, "compare").with(Param::Roles, &name).href();
     let (cloned, deleted) = (name.clone(), name.clone());
-    let delete = move |_| {
-        let result = store.try_propose(|_| Ok(roles::delete(&deleted)));
-        store.report(result.map(|()| router.replace(Param::Role, "")));
+    let modal = expect_context::<Modal>();
+    let delete = move |_| match roles::deletion_warning(&store.draft.get(), &deleted) {
+        None => store.report(delete(store, router, &deleted)),
+        Some(warning) => {
+            let role = deleted.clone();
+            modal.open(move |on_close| delete_dialog(role.clone(), warning.clone(), on_close));
+        }
     };
     let is_built_in = engine.settings().is_built_in(&name);
     view! {
@@ -61,6 +65,24 @@ fn heading(name: String) -> AnyView {
             <Button icon=Icon::Copy on:click=opens(move |on_close| create_dialog(&cloned, on_close))>"Clone"</Button>
             {(!is_built_in).then(|| view! { <Button kind=Kind::Danger icon=Icon::Trash on:click=delete>"Delete"</Button> })}
         </header>
+    }
+    .into_any()
+}
+
+fn delete(store: Store, router: Router, role: &str) -> Result<(), String> {
+    store.try_propose::<String>(|_| Ok(change::roles::delete(role)))?;
+    router.replace(Param::Role, "");
+    Ok(())
+}
+
+fn delete_dialog(role: String, warning: String, on_close: Callback<()>) -> AnyView {
+    let (store, router) = (use_store(), use_router());
+    let title = format!("Delete the role {role}");
+    let on_submit = move || delete(store, router, &role);
+    view! {
+        <FormDialog title submit="Delete" kind=Kind::Danger on_submit on_close>
+            <Notice tone=Tone::Warn>{warning}</Notice>
+        </FormDialog>
     }
     .into_any()
 }

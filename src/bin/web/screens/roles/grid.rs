@@ -3,6 +3,7 @@
 use crate::store::use_store;
 use crate::widgets::{Checkbox, Notice, SearchField};
 use leptos::prelude::*;
+use rolecall::change;
 use rolecall::model::Permission;
 use rolecall::present::{
     grants::action_word,
@@ -56,7 +57,8 @@ fn checkbox(role: Memo<String>, permission: &Permission, in_column: bool) -> Any
         if in_column { permission.to_string() } else { action_word(&permission.action).to_owned() };
     let (asked, changed) = (permission.clone(), permission.clone());
     let checked = move || roles::holds(&store.shown.get(), &role.read(), &asked);
-    let on_change =
-        move |held| store.propose(|_| roles::set_permission(&role.get(), changed.clone(), held));
+    let on_change = move |held| {
+        store.propose(|_| change::roles::set_permission(&role.get(), changed.clone(), held))
+    };
     view! { <Checkbox label compact=in_column checked on_change /> }.into_any()
 }

@@ -11,12 +11,14 @@ use crate::widgets::{
     Button, FormDialog, Icon, Kind, Page, Picker, SearchField, Tabs, TextField, WindowedList, opens,
 };
 use leptos::prelude::*;
+use rolecall::change;
 use rolecall::present::{
     choices::{self, role_route},
     roles,
     route::Param,
 };
 use rolecall::text::{
+    pasted,
     query::{Choice, Query},
     words::{count, number},
 };
@@ -97,8 +99,8 @@ fn create_dialog(original: &str, on_close: Callback<()>) -> AnyView {
     let (store, router) = (use_store(), use_router());
     let (name, original) = (RwSignal::new(String::new()), RwSignal::new(original.to_owned()));
     let on_submit = move || {
-        store.try_propose(|draft| roles::create(draft, &name.get(), &original.get()))?;
-        router.go(role_route(name.get().trim()));
+        store.try_propose(|draft| change::roles::create(draft, &name.get(), &original.get()))?;
+        router.go(role_route(&pasted::name(&name.get())));
         Ok(())
     };
     let choices =
@@ -108,7 +110,7 @@ fn create_dialog(original: &str, on_close: Callback<()>) -> AnyView {
             <TextField label="Name" value=name placeholder="finance" />
             <div class="field">
                 <strong>"Start with the permissions of"</strong>
-                <Picker label="No role" value=original choices keeps_typed=true on_pick=move |role| original.set(role) />
+                <Picker label="No role" value=original choices on_pick=move |role| original.set(role) />
                 <small>"Members and grants on single DAGs are not copied."</small>
             </div>
         </FormDialog>

@@ -87,14 +87,12 @@ fn add_dialog(on_close: Callback<()>) -> AnyView {
     let [member, role, scope] =
         ["", ENTRY_ROLE, "project"].map(|text| RwSignal::new(text.to_owned()));
     let on_submit = move || {
-        store.try_propose(|draft| {
-            Ok(change::iam::bind(Binding {
-                scope: if scope.get() == "bucket" { Scope::Bucket } else { Scope::Project },
-                role: role.get().into(),
-                member: change::iam::member(&member.get(), &draft.environment().group_names()),
-                condition: None,
-            }))
-        })
+        let scope = if scope.get() == "bucket" { Scope::Bucket } else { Scope::Project };
+        store
+            .try_propose(|draft| {
+                change::iam::add_binding(draft.environment(), &member.get(), &role.get(), scope)
+            })
+            .map_err(String::from)
     };
     let roles = move || iam::role_choices(&store.draft.get().environment().iam);
     let scopes =
@@ -104,7 +102,7 @@ fn add_dialog(on_close: Callback<()>) -> AnyView {
             <TextField label="Member" value=member placeholder="group:finance@example.com" hint="An address, or user:, group:, serviceAccount: or domain: with a name." />
             <div class="field">
                 <strong>"IAM role"</strong>
-                <Picker label="IAM role" value=role choices=roles on_pick=move |to| role.set(to) free=true keeps_typed=true />
+                <Picker label="IAM role" value=role choices=roles on_pick=move |to| role.set(to) free=true />
             </div>
             <Select label="Granted on" choices=scopes value=scope on_change=move |to| scope.set(to) />
         </FormDialog>

@@ -3,6 +3,7 @@
 use crate::store::use_store;
 use crate::widgets::{Card, Checkbox, Icon, IconButton, Picker, Section};
 use leptos::prelude::*;
+use rolecall::change;
 use rolecall::engine::{EntryPoint, Settings};
 use rolecall::model::Text;
 use rolecall::present::{
@@ -15,7 +16,9 @@ pub fn card() -> AnyView {
     let store = use_store();
     let switches = move || Switch::all(&store.shown.get()).into_iter().map(switch).collect_view();
     let role = move || store.shown.get().settings().registration(EntryPoint::Ui).role.to_string();
-    let on_pick = move |role: String| store.propose(|draft| settings::register_as(draft, &role));
+    let on_pick = move |role: String| {
+        store.propose(|draft| change::settings::set_newcomers_role(draft.settings(), &role))
+    };
     view! {
         <Card title="Access" lead="Airflow configuration overrides. Those that do not bear on access are never kept.">
             {switches}
@@ -35,7 +38,7 @@ fn switch(switch: Switch) -> AnyView {
     let checked = Settings::is_on(store.shown.get().environment(), switch.key);
     view! {
         <div class="switch">
-            <Checkbox label=switch.title checked on_change=move |on| store.propose(|_| switch.set(on)) />
+            <Checkbox label=switch.title checked on_change=move |on| store.propose(|_| change::settings::set_switch(switch.key, on)) />
             <small>{switch.help}</small>
         </div>
     }
@@ -48,7 +51,7 @@ fn table() -> Option<AnyView> {
     let row = move |(key, value): (Text, Text)| {
         let name = config_key(&key);
         let label = format!("Remove {name}");
-        let remove = move |_| store.propose(|_| settings::remove_override(&key));
+        let remove = move |_| store.propose(|_| change::settings::remove_override(&key));
         view! {
             <tr>
                 <th scope="row"><code>{name}</code></th>

@@ -13,7 +13,7 @@ use rolecall::text::{
     words::{count, some_of},
 };
 
-pub fn preview(Impact { review, side_effects }: Impact, edits: Vec<Edit>) -> AnyView {
+pub fn details(Impact { review, side_effects }: Impact, edits: Vec<Edit>) -> AnyView {
     let catalog = use_store().draft.get_untracked().catalog();
     let len = edits.len();
     let row = move |at: usize| {
@@ -38,4 +38,10 @@ pub fn preview(Impact { review, side_effects }: Impact, edits: Vec<Edit>) -> Any
 
 pub fn note(text: String) -> AnyView {
     view! { <Notice tone=Tone::Neutral>{text}</Notice> }.into_any()
+}
+
+/// One for each expectation that a change would break.
+pub fn warnings(texts: Vec<String>) -> AnyView {
+    let warning = |text: String| view! { <Notice tone=Tone::Warn>{text}</Notice> };
+    texts.into_iter().map(warning).collect_view().into_any()
 }
