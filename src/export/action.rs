@@ -1,13 +1,12 @@
 //! How each step is carried out on a version: by which command, or by hand.
 
-use super::{Override, RoleChange, Sign, Step, source};
+use super::{Override, RoleChange, Sign, Step, bash::json, source};
 use crate::catalog::Commands;
-use crate::model::{Address, Binding, Condition, DagFile, RoleName, Scope, Text, User};
+use crate::model::{Address, Binding, Condition, DagFile, Member, RoleName, Scope, Text, User};
 use crate::text::{
     shell::{gcloud_list, line, quote},
     words::list,
 };
-use serde_json::json;
 
 pub(super) enum Action {
     /// `done` matches the error that it gives when there is nothing left to do.
@@ -31,9 +30,15 @@ pub(super) enum Action {
     /// One line of JSON for each person.
     ChangeUsers(Vec<String>),
     Binding {
-        on_bucket: bool,
+        binding: Binding,
         held: bool,
-        flags: String,
+    },
+    /// `verb` is gcloud's. `otherwise` is what to do by hand where gcloud is refused.
+    Group {
+        verb: &'static str,
+        group: String,
+        address: String,
+        otherwise: String,
     },
     ByHand(String),
 }
@@ -71,14 +76,14 @@ pub(super) fn tail(command: &str, arguments: &[String]) -> String {
 }
 
 pub(super) fn binding_command(
-    on_bucket: bool,
+    binding: &Binding,
     held: bool,
-    flags: &str,
     project: &str,
     bucket: &str,
 ) -> String {
     let verb = if held { "add-iam-policy-binding" } else { "remove-iam-policy-binding" };
-    if on_bucket {
+    let flags = binding_flags(binding);
+    if binding.scope == Scope::Bucket {
         format!("gcloud storage buckets {verb} gs://{bucket} \\\n  {flags}")
     } else {
         format!("gcloud projects {verb} {project} \\\n  {flags}")
@@ -101,6 +106,15 @@ impl Step {
             Self::Binding { binding, .. } => binding.scope == Scope::Bucket,
             step => matches!(step, Self::MoveFile { .. } | Self::ImportUsers(_)),
         }
+    }
+
+    pub(super) fn is_by_hand(&self, has: Commands) -> bool {
+        matches!(self.action(has), Action::ByHand(_))
+    }
+
+    /// Whether it is done by hand in Airflow's Security menu.
+    pub(super) fn needs_security_menu(&self, has: Commands) -> bool {
+        matches!(self.action(has), Action::ByHand(text) if text.starts_with(SECURITY_MENU))
     }
 
     pub(super) fn action(&self, has: Commands) -> Action {
@@ -150,17 +164,29 @@ impl Step {
                 }
             }
             Self::ImportUsers(changes) => Action::ChangeUsers(changes.iter().map(row).collect()),
-            Self::Binding { binding, held } => Action::Binding {
-                on_bucket: binding.scope == Scope::Bucket,
-                held: *held,
-                flags: binding_flags(binding),
+            Self::Binding { binding, held } => {
+                Action::Binding { binding: binding.clone(), held: *held }
+            }
+            Self::GroupMember { group, member, held } => match member.member() {
+                // Only a Google group has an address. Any other is the identity provider's.
+                Member::Person(address) | Member::Group(address)
+                    if is_address(group) && is_address(address) =>
+                {
+                    Action::Group {
+                        verb: if *held { "add" } else { "delete" },
+                        group: group.to_string(),
+                        address: address.to_owned(),
+                        otherwise: self.by_hand(),
+                    }
+                }
+                _ => Action::ByHand(self.by_hand()),
             },
             _ => Action::ByHand(self.by_hand()),
         }
     }
 
     fn by_hand(&self) -> String {
-        let at = |page: &str, what: String| format!("In Airflow, open Security > {page}. {what}");
+        let at = |page: &str, what: String| format!("{SECURITY_MENU} > {page}. {what}");
         match self {
             Self::Deploy(changes) => source::instructions(changes),
             Self::MoveFile { from, to, .. } => format!(
@@ -188,6 +214,10 @@ impl Step {
                     user.username, user.email
                 ),
             ),
+            Self::GroupMember { .. } => format!(
+                "{}, wherever that group is managed: Google Groups, the Admin console or your identity provider.",
+                self.title()
+            ),
             Self::DeleteRole(_) => at("List Roles", self.title() + "."),
             _ => at("List Users", self.title() + "."),
         }
@@ -196,6 +226,12 @@ impl Step {
 
 /// In a second run, the user or the role may be gone too: a later step deletes them.
 const NOT_A_MEMBER: &str = "is not a member of|is not a valid role|User .* does not exist";
+
+const SECURITY_MENU: &str = "In Airflow, open Security";
+
+fn is_address(text: &str) -> bool {
+    text.contains('@') && !text.contains('/')
+}
 
 fn has_wildcard(file: &str) -> bool {
     file.contains(['*', '?', '[', ']', '#'])
@@ -242,10 +278,10 @@ fn row(change: &RoleChange) -> String {
     let create = create.as_ref().map(|user| {
         let User { username, first_name, last_name, .. } = user;
         let record =
-            json!({"username": username, "first_name": first_name, "last_name": last_name});
-        format!(r#", "create": {record}"#)
+            serde_json::json!({"username": username, "first_name": first_name, "last_name": last_name});
+        format!(r#", "create": {}"#, json(&record))
     });
-    let [email, add, remove] = [json!(email), json!(add), json!(remove)];
+    let [email, add, remove] = [json(email), json(add), json(remove)];
     format!(
         r#"{{"email": {email}, "add": {add}, "remove": {remove}{}}}"#,
         create.unwrap_or_default()

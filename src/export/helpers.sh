@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 # A script takes from here only the functions that it calls. Each calls only those above it.
 declare project location environment bucket
 
@@ -27,7 +27,13 @@ unless() {
 listing() {
   local output
   output=$(airflow "$@" -o json) || fail "$output"
-  grep -E '^\[(\{|\])' <<<"$output" || fail "Airflow printed no listing: $output"
+  grep -E '^\[(\{.*\})?\][[:space:]]*$' <<<"$output" ||
+    fail "Airflow printed no whole listing: ${output:0:500}"
+}
+
+# Runs the jq program $2 on the rows of standard input, with the JSON $1 as $live.
+compare() {
+  jq --null-input --raw-output --slurpfile given <(printf '%s' "$1") "\$given[0] as \$live | $2"
 }
 
 # Updates the environment with the flags that follow, unless the keys $1 have the values $2.
@@ -37,30 +43,44 @@ configure() {
   if [[ $values == "$2" ]]; then echo 'That was done already.'; else composer update "${@:3}"; fi
 }
 
-exists() { gcloud storage objects describe "gs://$bucket/dags/$1" &>/dev/null </dev/null; }
+exists() {
+  local output
+  output=$(gcloud storage objects describe "gs://$bucket/$1" 2>&1 </dev/null) && return
+  [[ $output == *'not found: 404'* ]] || fail "$output"
+  return 1
+}
+
+# "mv --no-clobber" succeeds even where it moves nothing.
+confirm_move() {
+  if exists "dags/$1"; then fail "dags/$2 exists already, so dags/$1 was not moved."; fi
+}
 
 # Never overwrites a file.
 move() {
-  if ! exists "$2"; then
+  if ! exists "dags/$2"; then
     gcloud storage mv --no-clobber "gs://$bucket/dags/$1" "gs://$bucket/dags/$2" </dev/null
   fi
-  if exists "$1"; then fail "dags/$2 exists already, so dags/$1 was not moved."; fi
+  confirm_move "$1" "$2"
 }
 
-# Waits up to half an hour for roles to hold, or to lack, the permissions on standard input.
+# Waits for roles to hold, or to lack, the permissions on standard input. It looks 30 times.
 wait_for() {
   local wanted live left
   wanted=$(cat)
   for _ in {1..30}; do
-    live=$(listing roles list -- -p)
-    left=$(jq -c --slurpfile live <(printf '%s' "$live") --null-input '
-      INDEX($live[0][] | [.name, .resource] + (.action | split(",")[] | [.]); .) as $held
-      | inputs | select(($held[[.role, .resource, .action] | tostring] != null) != .held)' <<<"$wanted")
-    [[ -n $left ]] || return 0
-    printf 'Still waiting for:\n%s\n' "$left" | sed 5q
+    if live=$(listing roles list -- -p); then
+      left=$(compare "$live" '
+        INDEX($live[] | [.name, .resource] + (.action | split(",")[] | [.]); .) as $held
+        | inputs | select(($held[[.role, .resource, .action] | tostring] != null) != .held)
+        | tojson' <<<"$wanted")
+      [[ -n $left ]] || return 0
+      printf 'Still waiting for:\n%s\n' "$left" | sed -n 1,5p
+    else
+      echo 'The roles could not be listed this time.'
+    fi
     sleep 60
   done
-  fail 'Airflow has not parsed the change. Look for import errors, then run this again.'
+  fail 'Airflow has not shown the change. Look for import errors, then run this again.'
 }
 
 # "users create" does nothing for a record that exists, so that one gets the role $2 by itself.
@@ -74,12 +94,18 @@ register() {
   fi
 }
 
+discard() {
+  if gcloud storage rm "gs://$bucket/$1" </dev/null; then return; fi
+  echo "Make sure that gs://$bucket/$1 is gone: it holds people's addresses." >&2
+}
+
 # Applies the changes on standard input to the users as they are now, with one import.
-change_users() {
-  local live users file=data/rolecall-users-$$.json
+# Its file leaves the bucket again, however the import ends.
+change_users() (
+  file=data/rolecall-users-$$.json
   live=$(listing users list --)
-  users=$(jq --slurpfile live <(printf '%s' "$live") --null-input '
-    INDEX($live[0][]; .email) as $users
+  users=$(compare "$live" '
+    INDEX($live[]; .email) as $users
     | [inputs | . as $change | $users[.email] as $now
       | select($now or .create or .add != [])
       | ($now // .create // error("\(.email) has no user record any more"))
@@ -87,15 +113,64 @@ change_users() {
          roles: (($now.roles // []) - $change.remove + $change.add | unique)}
       | select(.roles != ($now | if . then .roles | unique else null end))
       | if .roles == [] then .roles = ["rolecall-none"] else . end]')
-  if [[ $users == '[]' ]]; then echo 'That was done already.' && return; fi
+  if [[ $users == '[]' ]]; then echo 'That was done already.' && exit; fi
+  trap 'discard "$file"' EXIT
   gcloud storage cp - "gs://$bucket/$file" <<<"$users"
   airflow users import -- "/home/airflow/gcs/$file"
-  gcloud storage rm "gs://$bucket/$file" </dev/null
+)
+
+# The IAM policy of a bucket or a project.
+iam_policy() {
+  case $1 in
+    gs://*) gcloud storage buckets get-iam-policy "$1" --format=json ;;
+    *) gcloud projects get-iam-policy "$1" --format=json ;;
+  esac </dev/null
+}
+
+# Names each member on standard input who holds their role under none of the row's conditions.
+other_bindings() {
+  local live
+  live=$(iam_policy "$1") || exit
+  compare "$live" '
+    inputs | . as $row | $live.bindings[]? | select(.role == $row.role)
+    | select(any(.members[]; ascii_downcase == ($row.member | ascii_downcase)))
+    | (.condition | if . then {title, expression, description: (.description // "")} else . end)
+    | select(IN($row.conditions[]) | not)
+    | "Problem: \($row.member) holds \($row.role) "
+      + if . then "under a condition that was not imported: \(tojson)" else "with no condition." end'
+}
+
+# Runs the removal that follows $1, then looks whether it worked: gcloud also says "not found" when
+# only the binding's condition has changed.
+unbind() {
+  local output left
+  output=$("${@:2}" 2>&1 </dev/null) || [[ $output == *'Policy binding with '*' not found'* ]] ||
+    fail "$output"
+  left=$(other_bindings "$1")
+  [[ -z $left ]] || fail "$left"
+  echo 'The binding is gone.'
 }
 
 by_hand() {
   local answer
-  printf '%s\n\nType "done" when it is: ' "$1"
+  printf '%s\n' "$@"
+  printf '\nType "done" when it is: '
   read -r answer || true
-  [[ $answer == 'done' ]] || fail 'Stopped. Run this again to go on from here.'
+  [[ $answer == 'done' ]] || fail 'That step is not done.'
+}
+
+memberships() {
+  gcloud identity groups memberships "$1" --group-email="$2" --project="$project" --quiet "${@:3}" \
+    </dev/null
+}
+
+# Adds ($1 is "add") or deletes the member $3 of the group $2. Where that fails, it asks for $4.
+# gcloud reports a refusal as "no such membership", so only the list of members proves anything.
+change_group() {
+  local members needed=add
+  if members=$(memberships list "$2" --format='value(preferredMemberKey.id)'); then
+    if grep -qixF -- "$3" <<<"$members"; then needed=delete; fi
+    if [[ $1 != "$needed" ]]; then echo 'That was done already.' && return; fi
+  fi
+  memberships "$1" "$2" --member-email="$3" --format=none || by_hand 'gcloud could not do it.' "$4"
 }

@@ -3,9 +3,10 @@
 use super::{
     Plan, Sign, Step,
     action::{Action, Names, binding_command, tail},
-    overrides, script,
+    bash::{functions, printable, subshell, variables},
+    overrides,
 };
-use crate::text::shell::quote;
+use crate::text::shell::{line, quote};
 
 /// How to carry out one step by itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,32 +40,52 @@ impl Plan {
                 let signs = signs.iter().map(Sign::to_string).collect();
                 return Instruction::Watch(airflow("roles list", &["-p".to_owned()]), signs);
             }
-            action @ Action::ChangeUsers(_) => script::snippet(&action, &names),
-            Action::Binding { on_bucket, held, flags } => {
-                binding_command(on_bucket, held, &flags, project, bucket)
+            action @ Action::ChangeUsers(_) => {
+                let call = self.call(&action);
+                subshell(&format!("{}\n{}{call}", variables(&names, true), functions([&*call])))
+            }
+            Action::Binding { binding, held } => binding_command(&binding, held, project, bucket),
+            Action::Group { verb, group, address, .. } => {
+                let flags = [format!("--group-email={group}"), format!("--member-email={address}")];
+                format!(
+                    "gcloud identity groups memberships {verb} --project={project} \\\n  {}",
+                    line(&flags)
+                )
             }
             Action::ByHand(text) => return Instruction::ByHand(text),
         })
     }
 
-    /// Every instruction under its title and its reason. All but the commands is a comment.
+    /// Every command under its title and its reason. Pasted whole, it stops at the first error, and
+    /// waits where the plan does. Unlike the script, it neither checks nor asks first.
     pub fn commands_text(&self) -> String {
-        let comment = |text: &str| -> String {
-            text.lines()
-                .map(|line| format!("# {}", script::printable(line)).trim_end().to_owned() + "\n")
-                .collect()
-        };
-        let entry = |(number, step): (usize, &Step)| {
-            let body = match self.instruction(step) {
-                Instruction::Run(command) => command + "\n",
-                Instruction::Watch(command, signs) => {
-                    let until = format!("Repeat until:\n  {}", signs.join("\n  "));
-                    format!("{}{command}\n", comment(&until))
-                }
-                Instruction::ByHand(text) => comment(&format!("BY HAND: {text}")),
+        if self.steps.is_empty() {
+            return String::new();
+        }
+        let (mut entries, mut calls) = (Vec::new(), Vec::new());
+        for (number, step) in (1..).zip(&self.steps) {
+            let mut entry = format!("# {number}. {}\n# {}\n", printable(&step.title()), step.why());
+            let action = step.action(self.commands());
+            let is_call =
+                matches!(action, Action::Wait(_) | Action::ChangeUsers(_) | Action::ByHand(_));
+            if !is_call && let Instruction::Run(command) = self.instruction(step) {
+                entry += &format!("{command}\n");
+            }
+            let call = match &action {
+                Action::Move { from, to } => Some(format!("confirm_move {}", line(&[&**from, to]))),
+                _ if is_call => Some(self.call(&action)),
+                _ => None,
             };
-            comment(&format!("{number}. {}\n{}", step.title(), step.why())) + &body
-        };
-        (1..).zip(&self.steps).map(entry).collect::<Vec<_>>().join("\n")
+            if let Some(call) = call {
+                entry += &format!("{call}\n");
+                calls.push(call);
+            }
+            entries.push(entry);
+        }
+        let mut code = functions(calls.iter().map(String::as_str));
+        if !code.is_empty() {
+            code = format!("{}\n{code}", variables(&Names::of(&self.address), self.needs_bucket()));
+        }
+        subshell(&(code + &entries.join("\n")))
     }
 }

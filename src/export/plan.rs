@@ -1,6 +1,8 @@
 //! The steps that make a draft real.
 
-use super::{Override, Step, Warning, action::Action, schedule::Schedule, warning};
+use super::{
+    Override, Step, Warning, action::Action, expected::Expected, schedule::Schedule, warning,
+};
 use crate::catalog::Commands;
 use crate::engine::{Draft, Engine};
 use crate::model::{Address, Version};
@@ -17,11 +19,17 @@ pub struct Plan {
     pub warnings: Vec<Warning>,
     /// For a rollback: what it cannot put back, one sentence each.
     pub left_behind: Option<Vec<String>>,
+    pub(super) expected: Expected,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a draft on another Airflow version is a preview, and has no plan")]
-pub struct NoPlan;
+pub enum NoPlan {
+    #[error("a draft on another Airflow version is a preview, and has no plan")]
+    Preview,
+    /// How many edits no longer apply. A plan without them could leave people with no role.
+    #[error("there is no plan until you settle or discard {} that cannot be made", count(*.0, "change"))]
+    Stalled(usize),
+}
 
 impl Plan {
     /// The parts of an [`Address`]. In capitals, they are the variables that stand in for them.
@@ -36,14 +44,28 @@ impl Plan {
 
     /// For a caller that has the engines of both sides of the draft.
     pub fn new(before: &Engine, after: &Engine, draft: &Draft) -> Result<Self, NoPlan> {
+        let plan = Self::as_far_as_possible(before, after, draft)?;
+        if !draft.refused.is_empty() {
+            return Err(NoPlan::Stalled(draft.refused.len()));
+        }
+        Ok(plan)
+    }
+
+    /// Leaves out the edits that were refused.
+    pub(super) fn as_far_as_possible(
+        before: &Engine,
+        after: &Engine,
+        draft: &Draft,
+    ) -> Result<Self, NoPlan> {
         let (current, target) = (before.environment(), after.environment());
         if (current.airflow, current.release) != (target.airflow, target.release) {
-            return Err(NoPlan);
+            return Err(NoPlan::Preview);
         }
         let Schedule { steps, safety } = Schedule::of(before, after, draft);
         let mut plan = Self {
             address: current.address.clone(),
             airflow: current.airflow,
+            expected: Expected::of(&steps, current, draft),
             steps,
             warnings: Vec::new(),
             left_behind: None,
@@ -60,7 +82,7 @@ impl Plan {
         self.steps.iter().flat_map(of).collect()
     }
 
-    /// How many it runs if no wait has to look twice. Composer allows 1,000 a day.
+    /// How many its steps run if no wait has to look twice. Composer allows 1,000 a day.
     pub fn airflow_commands(&self) -> usize {
         self.actions().map(|action| action.airflow_commands()).sum()
     }
@@ -78,9 +100,13 @@ impl Plan {
     pub fn missing(&self) -> Vec<&'static str> {
         let Address { project, location, name, bucket } = &self.address;
         let [project, location, name] = [project, location, name].map(String::is_empty);
-        let bucket = bucket.is_empty() && self.steps.iter().any(Step::needs_bucket);
+        let bucket = bucket.is_empty() && self.needs_bucket();
         let parts = Self::NAMES.into_iter().zip([project, location, name, bucket]);
         parts.filter(|(_, is_missing)| *is_missing).map(|(name, _)| name).collect()
+    }
+
+    pub(super) fn needs_bucket(&self) -> bool {
+        self.steps.iter().any(Step::needs_bucket)
     }
 
     pub(super) fn commands(&self) -> Commands {

@@ -12,7 +12,7 @@ impl Plan {
         let (original, changed) = (before.environment(), after.environment());
         let draft = Draft::restoring(changed, &edits_between(changed, original));
         let restored = Engine::new(draft.environment.clone());
-        let mut plan = Self::new(after, &restored, &draft)?;
+        let mut plan = Self::as_far_as_possible(after, &restored, &draft)?;
 
         let review = Review::between(before, &restored);
         let lines = review.sections.iter().flat_map(|section| &section.lines);

@@ -58,6 +58,7 @@ impl SourceChange {
             Self::Move { from, to } => format!(
                 "Upload the edited dags/{from} as dags/{to}, which must not replace another file, and delete the old one."
             ),
+            Self::UploadFolder => "Upload the rest of the changed DAG folder.".to_owned(),
             Self::Write { dag, file, access_control, is_new } => {
                 match (is_new, access_control.is_read()) {
                     (true, true) => format!("Add the DAG {dag} in {}, with:", place(file)),

@@ -1,7 +1,7 @@
 //! What a plan is made of.
 
 use crate::model::{
-    AccessControl, Binding, DagFile, DagId, Email, Permission, RoleName, Text, User,
+    AccessControl, Binding, DagFile, DagId, Email, MemberId, Permission, RoleName, Text, User,
 };
 use std::collections::BTreeSet;
 
@@ -58,6 +58,11 @@ pub enum Step {
         binding: Binding,
         held: bool,
     },
+    GroupMember {
+        group: Text,
+        member: MemberId,
+        held: bool,
+    },
 }
 
 /// A config override to set, or with no value to remove.
@@ -79,6 +84,8 @@ pub enum SourceChange {
         from: DagFile,
         to: DagFile,
     },
+    /// Whatever else differs in a pull request's DAG folder.
+    UploadFolder,
     /// `file` is where the DAG ends up.
     Write {
         dag: DagId,

@@ -1,7 +1,8 @@
 //! What to know before running a plan.
 
 use super::{Plan, SourceChange, Step};
-use crate::engine::{Engine, PlanSafety, Question, Verdict, Who};
+use crate::catalog::keys;
+use crate::engine::{Engine, PlanSafety, Question, Settings, Verdict, Who};
 use crate::model::{Ability, Email, Scope};
 use crate::text::words::number;
 
@@ -40,6 +41,12 @@ pub enum Warning {
     MovesFiles,
     #[error("IAM bindings on the project affect every Composer environment in it.")]
     ProjectWide,
+    #[error("A change to a group also affects everything else that the group is used for.")]
+    GroupWide,
+    #[error(
+        "Some steps by hand need Airflow's Security menu while [webserver]rbac is off, and then there is no such menu. Make those changes in a draft that has it on."
+    )]
+    NoSecurityMenu,
 }
 
 fn name(who: &Who) -> &str {
@@ -68,7 +75,7 @@ pub(super) fn about(
         step => matches!(step, Step::MoveFile { .. }),
     };
     let on_project = |step: &Step| matches!(step, Step::Binding { binding, .. } if binding.scope == Scope::Project);
-    let commands = plan.airflow_commands();
+    let commands = plan.airflow_commands() + plan.airflow_checks().len();
     let mut warnings = Vec::new();
     if admin(after) < admin(before) {
         warnings.push(Warning::NoAdmin);
@@ -91,7 +98,27 @@ pub(super) fn about(
     if plan.steps.iter().any(on_project) {
         warnings.push(Warning::ProjectWide);
     }
+    if plan.steps.iter().any(|step| matches!(step, Step::GroupMember { .. })) {
+        warnings.push(Warning::GroupWide);
+    }
+    if lacks_security_menu(plan, before, after) {
+        warnings.push(Warning::NoSecurityMenu);
+    }
     warnings
+}
+
+fn lacks_security_menu(plan: &Plan, before: &Engine, after: &Engine) -> bool {
+    let mut has_menu = Settings::of(before.environment()).rbac;
+    for step in &plan.steps {
+        match step {
+            Step::Configure(changes) if changes.iter().any(|it| *it.key == *keys::RBAC) => {
+                has_menu = Settings::of(after.environment()).rbac;
+            }
+            step if !has_menu && step.needs_security_menu(plan.commands()) => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// Whether anyone who is known can manage users.

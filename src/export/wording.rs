@@ -57,6 +57,12 @@ impl Step {
                 let what = format!("{} on the {}", binding.role, binding.scope.name());
                 give(*held, &what, &binding.member)
             }
+            Self::GroupMember { group, member, held: true } => {
+                format!("Add {member} to the group {group}")
+            }
+            Self::GroupMember { group, member, held: false } => {
+                format!("Take {member} out of the group {group}")
+            }
         }
     }
 
@@ -99,6 +105,7 @@ impl Step {
                 "The bucket holds the source of every DAG."
             }
             Self::Binding { .. } => "This affects every Composer environment of the project.",
+            Self::GroupMember { .. } => "A group's IAM roles come and go only with its membership.",
         }
     }
 }

@@ -11,7 +11,11 @@ pub const NEEDS: [[&str; 3]; 7] = [
         "composer.environments.executeAirflowCommand",
         "roles/composer.admin",
     ],
-    ["DAG files", "storage.objects.list, storage.objects.get", "roles/storage.objectViewer"],
+    [
+        "DAG files, their data and plugins",
+        "storage.objects.list, storage.objects.get",
+        "roles/storage.objectViewer",
+    ],
     [
         "Project and inherited IAM",
         "resourcemanager.projects.get, and getIamPolicy on the project, its folders and its organization",

@@ -4,24 +4,25 @@
 
 use crate::build::{can, dag, environment, map, per_folder, role, user};
 use crate::command::folder;
+use crate::plan_live;
 use crate::standin::StandIn;
 use rolecall::engine::{Verdict, assumptions};
 use rolecall::import::{self, Files, Import, Options, script::script};
 use rolecall::model::*;
 use serde_json::{Value, json};
-use std::fs;
+use std::{collections::BTreeMap, fs, io, sync::Arc};
 
 const OPENER: &str = "projects/example-project/roles/airflowOpener";
 const ANCESTRY: &str = "POST /cloudresourcemanager/v1/projects/example-project:getAncestry";
 
-fn start() -> StandIn {
+fn start(groups: &[(&str, &[&str])]) -> StandIn {
     let bind = |scope, role: &str, member: &str| Edit::IamBinding {
         binding: Binding { scope, role: role.into(), member: member.into(), condition: None },
         held: true,
     };
-    let mut cloud = StandIn::start(Release::V2_11);
-    cloud.reset(&environment(
-        "2.11.2",
+    let (mut cloud, release) = plan_live::start();
+    let mut environment = environment(
+        &release.version().to_string(),
         [
             per_folder(true),
             role("auditors"),
@@ -34,11 +35,14 @@ fn start() -> StandIn {
             bind(Scope::Project, OPENER, "user:chie@example.com"),
             bind(Scope::Bucket, "roles/storage.objectAdmin", "user:bruno@example.com"),
         ],
-    ));
-    // The stand-in writes these to the bucket when a script asks for a step by hand.
-    let others = json!([{"dags/.airflowignore": "old\n", "dags/finance/rates.csv": "1,2\n"}]);
-    let asking = r#"read -r; printf 'Type "done" when it is: '; read -r"#;
-    cloud.run(json!({"script": asking, "by_hand": others})).ok();
+    );
+    let listed = &mut Arc::make_mut(&mut environment.iam).groups;
+    for (group, members) in groups {
+        listed.insert((*group).into(), members.iter().map(|&member| member.into()).collect());
+    }
+    cloud.reset(&environment);
+    let others = json!({"dags/.airflowignore": "old\n", "dags/finance/rates.csv": "1,2\n"});
+    cloud.change(json!({"objects": others}));
     cloud
 }
 
@@ -46,57 +50,66 @@ fn start() -> StandIn {
 fn replies() -> Value {
     let ancestors = [("project", "example-project"), ("folder", "22"), ("organization", "11")];
     let ancestors = ancestors.map(|(kind, id)| json!({"resourceId": {"type": kind, "id": id}}));
-    let member = json!({"name": "groups/01a/memberships/1", "preferredMemberKey": {"id": "bruno@example.com"}, "type": "USER"});
     json!({
         ANCESTRY: [200, {"ancestor": ancestors}],
         "POST /cloudresourcemanager/v./folders/22:getIamPolicy": [200, {"etag": "ACAB"}],
         "POST /cloudresourcemanager/v./organizations/11:getIamPolicy":
             [200, {"bindings": [{"role": "roles/owner", "members": ["user:ana@example.com"]}]}],
         format!("GET /iam/v1/{OPENER}"): [200, {"name": OPENER, "includedPermissions": ["composer.environments.get"]}],
-        "GET /cloudidentity/v1/groups:lookup": [200, {"name": "groups/01a"}],
-        "GET /cloudidentity/v1/groups/01a/memberships": [200, {"memberships": [member]}],
         "GET /storage/v1/b/example-bucket/storageLayout": [200, {"bucket": "example-bucket"}],
     })
 }
 
-fn collect(cloud: &mut StandIn, name: &str, replies: Value) -> Import {
+/// The archive of the environment with this name.
+fn collect(cloud: &mut StandIn, name: &str, replies: Value) -> Vec<u8> {
     let address = Address {
         project: "example-project".into(),
         location: "europe-west1".into(),
-        name: "example".into(),
+        name: name.into(),
         bucket: String::new(),
     };
     let directory = tempfile::tempdir().unwrap();
-    let run = cloud
-        .run(json!({"script": script(&address), "directory": directory.path(), "replies": replies}))
-        .ok();
-    let reads = ["executeAirflowCommand", "pollAirflowCommand", "getIamPolicy", "getAncestry"];
-    let is_read = |request: &String| {
-        request.starts_with("GET ") || reads.iter().any(|verb| request.ends_with(verb))
-    };
-    assert!(run.requests.iter().all(is_read), "{:#?}", run.requests);
-    assert!(!run.requests.iter().any(|request| request.contains("rates.csv")));
+    let job = json!({"script": script(&address), "name": name, "directory": directory.path(), "replies": replies});
+    let run = cloud.run(job).ok();
+    assert!(run.only_reads(), "{run:?}");
+    assert!(!run.requests.iter().any(|request| request.contains("large")), "{run:?}");
+    fs::read(fs::read_dir(&directory).unwrap().next().unwrap().unwrap().path()).unwrap()
+}
 
-    let archive =
-        fs::read(fs::read_dir(&directory).unwrap().next().unwrap().unwrap().path()).unwrap();
-    if std::env::var_os("KEEP_ARCHIVES").is_some() {
-        fs::write(folder("collected").join(name), &archive).unwrap();
-    }
+fn read(name: &str, archive: Vec<u8>) -> Import {
     let mut files = Files::default();
     files.add(name, archive);
     import::read(files, Options::default(), &mut |_, _| {})
 }
 
+fn keep(name: &str, archive: Vec<u8>) -> Import {
+    if std::env::var_os("KEEP_ARCHIVES").is_some() {
+        fs::write(folder("collected").join(name), &archive).unwrap();
+    }
+    read(name, archive)
+}
+
+fn unpacked(archive: &[u8]) -> BTreeMap<String, String> {
+    let mut zip = zip::ZipArchive::new(io::Cursor::new(archive)).unwrap();
+    let len = zip.len();
+    let entry = |index| {
+        let file = zip.by_index(index).unwrap();
+        (file.name().unwrap().to_string(), io::read_to_string(file).unwrap())
+    };
+    (0..len).map(entry).collect()
+}
+
 #[test]
 #[ignore = "needs Airflow and gcloud: make test-airflow"]
 fn the_script_collects_everything_and_reports_what_is_refused() {
-    let mut cloud = start();
-    let Import { workspace, report, .. } = collect(&mut cloud, "whole.zip", replies());
+    let mut cloud = start(&[("data@example.com", &["user:bruno@example.com"])]);
+    let Import { workspace, report, .. } =
+        keep("whole.zip", collect(&mut cloud, "example", replies()));
     let mut refusing = replies();
     for request in [ANCESTRY, "GET /storage/.*"] {
         refusing[request] = json!([403, {"error": {"code": 403, "message": "Permission denied"}}]);
     }
-    let partial = collect(&mut cloud, "refused.zip", refusing);
+    let partial = keep("refused.zip", collect(&mut cloud, "example", refusing));
 
     assert_eq!((&report.problems[..], &report.notes[..]), (&[][..], &[][..]));
     let whole = workspace.unwrap().current().clone();
@@ -113,4 +126,47 @@ fn the_script_collects_everything_and_reports_what_is_refused() {
     let skipped: Vec<_> = partial.report.problems.iter().map(|problem| &problem.file).collect();
     assert_eq!(skipped, ["iam-ancestors.json", "iam-bucket.json", "dag-files"]);
     assert_eq!(partial.workspace.unwrap().current().users, whole.users);
+}
+
+#[test]
+#[ignore = "needs Airflow and gcloud: make test-airflow"]
+fn the_script_copes_with_a_real_company() {
+    let mut cloud = start(&[
+        ("data@example.com", &["group:eng@example.com", "group:secret@example.com"]),
+        ("eng@example.com", &["group:data@example.com", "group:core@example.com"]),
+        ("core@example.com", &["user:bruno@example.com"]),
+    ]);
+    let large = "x".repeat(1_000_001);
+    let objects = json!({
+        "dags/teams.yaml": "a: b\n",
+        "dags/経理/large, (1).json": large,
+        "dags/__pycache__/large.pyc": "",
+        "plugins/hooks.py": "",
+        "plugins/large.bin": large,
+    });
+    cloud.change(json!({"objects": objects, "dags": ["campaigns"]}));
+    let archive = collect(&mut cloud, "airflow-1-migration", replies());
+
+    let files = unpacked(&archive);
+    for name in
+        ["permissions.json", "dags/teams.yaml", "dags/finance/rates.csv", "plugins/hooks.py"]
+    {
+        assert!(files.contains_key(name), "no {name} in {:?}", files.keys());
+    }
+    assert_eq!(
+        files["left-out.txt"],
+        "Rolecall left out these files of the bucket:\ndags/経理/large, (1).json\nplugins/large.bin\n"
+    );
+    let time = regex_lite::Regex::new(r"^Rolecall collected this at [\d-]{10}T[\d:]{8}Z\n$");
+    assert!(time.unwrap().is_match(&files["collected.txt"]));
+    assert_eq!(
+        files["skipped.txt"],
+        "Rolecall skipped secret@example.com.json: the group does not exist, or you may not see its members\n"
+    );
+
+    let workspace = read("company.zip", archive).workspace.unwrap();
+    let current = workspace.current();
+    assert!(current.is_exported("auditors"));
+    assert_eq!(can(current, "bruno", DagAbility::List, "payroll"), Verdict::Allow);
+    assert_eq!(Vec::from_iter(current.dags.iter().map(|dag| &*dag.id)), ["payroll"]);
 }

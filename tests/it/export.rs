@@ -2,6 +2,7 @@
 
 use crate::build::*;
 use crate::command::rolecall;
+use crate::plan::random_draft;
 use crate::random;
 use fastrand::Rng;
 use rolecall::catalog::keys;
@@ -64,6 +65,27 @@ fn the_shell_hands_every_name_on_unchanged() {
 }
 
 #[test]
+fn a_control_character_stays_text_in_everything_that_is_pasted() {
+    let name = "a\nJSON\n)\nROLECALL\n\t\r\x03\x1b[201~\x7f\u{85}'!!\\";
+    let script = shell::pasteable(&format!("printf %s {}", shell::quote(name)));
+    let printed = Command::new("sh").args(["-c", &script]).output().unwrap().stdout;
+    assert_eq!(String::from_utf8(printed).unwrap(), name);
+
+    // No edit takes such a name, but an import may bring one.
+    let mut current = addressed(environment("2.11.1", [role("r"), user("ana", &[])]));
+    current.address.project = name.to_owned();
+    current.roles.insert(Role { name: name.into(), ..current.roles.get("r").unwrap().clone() });
+    current.dags.insert(Dag::new("a".into(), format!("{name}.py").into(), AccessControl::Absent));
+    let edits = [Edit::DeleteRole { role: name.into() }, Edit::RemoveDag { dag: "a".into() }];
+    let plan = Plan::of(&Workspace::new(current).edit(edits).unwrap()).unwrap();
+    let Instruction::Run(command) = plan.instruction(&plan.steps[1]) else { panic!() };
+    for text in [plan.script(), plan.commands_text(), command] {
+        assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text}");
+        assert!(!text.lines().any(|line| line == "ROLECALL"), "{text}");
+    }
+}
+
+#[test]
 fn names_that_airflow_cannot_take_are_refused_by_name() {
     for name in [" padded", "two\nlines", &"x".repeat(65)] {
         let refusal = Workspace::new(environment("2.11.1", [])).edit([role(name)]).unwrap_err();
@@ -77,7 +99,7 @@ fn scripts_pass_shellcheck() {
     for (seed, release) in (0..).zip(Release::ALL) {
         let mut rng = Rng::with_seed(seed);
         let current = random::known_environment(&mut rng, release);
-        let workspace = random::workspace(&mut rng, current.clone(), 16);
+        let workspace = random_draft(&mut rng, current.clone(), 16);
         let sides = [current, workspace.draft().environment.clone()].map(Engine::new);
         plans.extend(
             [Plan::of(&workspace), Plan::rollback(&sides[0], &sides[1])].map(Result::unwrap),
@@ -113,7 +135,8 @@ fn a_membership_is_one_command_that_finds_the_person_by_address() {
                 .to_owned()
         )
     );
-    assert!(plan.script().lines().count() < 60, "{}", plan.script());
+    // A script holds only the functions that it calls.
+    assert!(plan.script().lines().count() < 160, "{}", plan.script());
 }
 
 #[test]
@@ -122,6 +145,7 @@ fn a_version_without_the_command_gets_an_instruction_and_the_script_stops_for_it
     let plan = plan(environment("1.10.15", [rbac, user("ana", &[])]), [member("ana", "Op")]);
     let text = "In Airflow, open Security > List Users. Give ana@example.com the role Op.";
     assert_eq!(plan.instruction(&plan.steps[0]), Instruction::ByHand(text.to_owned()));
+    assert!(!plan.script().contains("gcloud"), "only the stand-in may run gcloud");
     let answering = |answers: &str| {
         let script =
             format!("bash -c {} <<<{}", shell::quote(&plan.script()), shell::quote(answers));

@@ -4,7 +4,7 @@ use crate::build::{self, *};
 use crate::{plan_simulator, random};
 use fastrand::Rng;
 use rolecall::catalog::keys;
-use rolecall::engine::{Engine, Question, Refusal, Settings, Verdict, Who};
+use rolecall::engine::{Draft, Engine, Question, Refusal, Settings, Verdict, Who};
 use rolecall::export::{NoPlan, Plan, Step, Warning};
 use rolecall::model::*;
 use rolecall::workspace::Workspace;
@@ -12,6 +12,12 @@ use std::collections::BTreeSet;
 
 fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("PLAN_SEEDS").map_or(60, |count| count.parse().unwrap())
+}
+
+/// Random edits, less those that a later one has stalled.
+pub fn random_draft(rng: &mut Rng, current: Environment, attempts: usize) -> Workspace {
+    let edits = random::workspace(rng, current.clone(), attempts).draft().edits.clone();
+    Workspace::new(current).edit(edits).unwrap()
 }
 
 /// The environment before the first step, and after each.
@@ -120,7 +126,7 @@ fn random_plans_give_their_drafts_and_never_over_grant() {
         let mut rng = Rng::with_seed(seed);
         let release = Release::ALL[seed as usize % Release::ALL.len()];
         let current = random::known_environment(&mut rng, release);
-        let plan = checked(&random::workspace(&mut rng, current, 12), &format!("seed {seed}"));
+        let plan = checked(&random_draft(&mut rng, current, 12), &format!("seed {seed}"));
         let has = |kind: fn(&Warning) -> bool| plan.warnings.iter().any(kind);
         warned.extend(has(|it| matches!(it, Warning::OverGrants(_))).then_some((seed, release)));
     }
@@ -132,7 +138,7 @@ fn so_do_plans_for_environments_that_are_partly_unknown() {
     for seed in seeds() {
         let mut rng = Rng::with_seed(seed);
         let current = random::environment(&mut rng);
-        checked(&random::workspace(&mut rng, current, 12), &format!("seed {seed}"));
+        checked(&random_draft(&mut rng, current, 12), &format!("seed {seed}"));
     }
 }
 
@@ -143,7 +149,7 @@ fn a_rollback_restores_everyones_access_or_says_what_it_does_not() {
         let mut rng = Rng::with_seed(seed);
         let release = Release::ALL[seed as usize % Release::ALL.len()];
         let current = random::known_environment(&mut rng, release);
-        let draft = random::workspace(&mut rng, current.clone(), 8).draft().environment.clone();
+        let draft = random_draft(&mut rng, current.clone(), 8).draft().environment.clone();
         let plan =
             Plan::rollback(&Engine::new(current.clone()), &Engine::new(draft.clone())).unwrap();
         let restored = states(&plan, &draft, &current).pop().unwrap();
@@ -287,5 +293,66 @@ fn a_grant_that_the_drafts_own_parse_makes_cannot_be_revoked_by_hand() {
 fn a_preview_has_no_plan() {
     let upgrade = Edit::Version { airflow: Release::V3_3.version(), release: Release::V3_3 };
     let workspace = Workspace::new(build::environment("2.11.1", [])).edit([upgrade]).unwrap();
-    assert_eq!(Plan::of(&workspace).unwrap_err(), NoPlan);
+    assert_eq!(Plan::of(&workspace).unwrap_err(), NoPlan::Preview);
+}
+
+#[test]
+fn a_draft_with_an_edit_that_cannot_be_made_has_no_plan() {
+    let current = teams("2.11.1");
+    let draft = Draft::new(&current, &[member("ana", "finance", false), member("ana", "hr", true)]);
+    let [before, after] = [current, draft.environment.clone()].map(Engine::new);
+    assert_eq!(Plan::new(&before, &after, &draft).unwrap_err(), NoPlan::Stalled(1));
+}
+
+#[test]
+fn on_airflow_1_roles_come_on_and_have_an_admin_before_any_step_in_the_security_menu() {
+    let current = environment("1.10.15", [dag("a.py", AccessControl::Absent)]);
+    let mut edits = vec![Settings::switch(keys::RBAC, true), per_folder(true), role("team")];
+    edits.extend([
+        move_file("a.py", "team/a.py"),
+        user("root", &["Admin"]),
+        user("ana", &["team"]),
+    ]);
+    edits.push(setting(keys::WEBSERVER_REGISTRATION, "Viewer"));
+    let plan = checked(&Workspace::new(current.clone()).edit(edits).unwrap(), "the plan");
+    assert_eq!(
+        titles(&plan)[..3],
+        [
+            "Update the overrides: set [webserver]rbac to True and set [webserver]rbac_user_registration_role to Viewer",
+            "Pre-register root@example.com as Admin",
+            "Create the role team"
+        ]
+    );
+    assert!(!plan.warnings.contains(&Warning::NoSecurityMenu));
+    assert_eq!(smooth(&current, [role("team")]).warnings, [Warning::NoSecurityMenu]);
+}
+
+#[test]
+fn leaving_a_group_comes_last_and_the_rollback_puts_them_back() {
+    let admins = binding("roles/composer.admin", "group:admins@example.com");
+    let mut current = after(&teams("2.11.1"), [Edit::IamBinding { binding: admins, held: true }]);
+    let ana = MemberId::person(&email("ana"));
+    let groups = &mut std::sync::Arc::make_mut(&mut current.iam).groups;
+    groups.insert("admins@example.com".into(), [ana.clone()].into());
+    let edits = [
+        Edit::GroupMember { group: "admins@example.com".into(), member: ana, held: false },
+        member("ana", "finance", false),
+    ];
+    let plan = smooth(&current, edits.clone());
+    assert_eq!(titles(&plan)[1], "Take user:ana@example.com out of the group admins@example.com");
+    assert_eq!(plan.warnings, [Warning::GroupWide]);
+    let [changed, current] = [after(&current, edits), current].map(Engine::new);
+    let back = titles(&Plan::rollback(&current, &changed).unwrap());
+    assert_eq!(back[1], "Add user:ana@example.com to the group admins@example.com");
+}
+
+#[test]
+fn ten_thousand_roles_are_deleted_in_one_plan() {
+    let names: Vec<_> = (0..10_000).map(|number| format!("r{number}")).collect();
+    let setup = names.iter().flat_map(|name| [role(name), user(name, &[name])]);
+    let deletions = names.iter().map(|name| Edit::DeleteRole { role: name.as_str().into() });
+    let workspace = Workspace::new(environment("2.11.1", setup)).edit(deletions).unwrap();
+    let plan = Plan::of(&workspace).unwrap();
+    assert_eq!(plan.script().matches("airflow roles delete").count(), names.len());
+    assert!(plan.duration().starts_with("It takes about 297 hours."), "{}", plan.duration());
 }

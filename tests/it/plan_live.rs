@@ -1,6 +1,9 @@
 //! Exported scripts, run by the real gcloud against a real Airflow. `make test-airflow` runs these.
 
+mod faults;
+
 use crate::build::*;
+use crate::plan::random_draft;
 use crate::random;
 use crate::standin::{self, Run, StandIn, imported};
 use fastrand::Rng;
@@ -15,7 +18,7 @@ fn setting(name: &str, default: &str) -> String {
     std::env::var(name).unwrap_or(default.to_owned())
 }
 
-fn start() -> (StandIn, Release) {
+pub fn start() -> (StandIn, Release) {
     let release = setting("LIVE_AIRFLOW", "2.11").parse().unwrap();
     (StandIn::start(release), release)
 }
@@ -37,6 +40,7 @@ fn run(cloud: &mut StandIn, plan: &Plan, target: &Environment) -> Run {
         SourceChange::Remove { file, .. } | SourceChange::Write { file, .. } => {
             file.iter().map(upload).collect()
         }
+        SourceChange::UploadFolder => Vec::new(),
         SourceChange::Move { from, to } => vec![upload(from), upload(to)],
     };
     let work = |step: &Step| match step {
@@ -56,6 +60,7 @@ fn facts(environment: &Environment) -> Value {
     json!({
         "overrides": environment.overrides,
         "bindings": environment.iam.bindings,
+        "groups": Vec::from_iter(&environment.iam.groups),
         "roles": environment.roles,
         "users": environment.users,
         "grants": environment.grants,
@@ -116,7 +121,7 @@ fn random_drafts_come_true_stay_so_and_can_be_taken_back() {
         environment = after(&environment, [Edit::IamBinding { binding: everyone, held: true }]);
         let current = set_up(&mut cloud, &environment);
         assert_eq!(Engine::new(current.clone()).view(&who("person0")).gate(), Verdict::Allow);
-        let workspace = random::workspace(&mut rng, current, 10);
+        let workspace = random_draft(&mut rng, current, 10);
         assert!(!workspace.edits().is_empty());
         let commands = prove(&mut cloud, &workspace).airflow_commands();
         println!(
@@ -207,7 +212,7 @@ fn the_script_stops_where_it_must() {
         Plan::of(&Workspace::new(set_up(&mut cloud, &exported)).edit(edits).unwrap()).unwrap();
 
     let declined = cloud.run(json!({"script": plan.script(), "answer": "y"}));
-    assert_eq!((declined.status, declined.requests.len()), (1, 0));
+    assert!(declined.status == 1 && declined.only_reads(), "{declined:?}");
     assert!(declined.output.contains("environment example (project example-project"));
 
     let in_the_way =
@@ -221,6 +226,10 @@ fn the_script_stops_where_it_must() {
     );
     assert_eq!(cloud.export(), before);
 
+    // Nor do the commands go on past it, if they are pasted all at once.
+    let pasted = cloud.run(json!({"script": plan.commands_text()}));
+    assert!(pasted.status != 0 && pasted.commands.is_empty(), "{pasted:?}");
+
     // Pasted by itself, the move overwrites nothing either.
     let Instruction::Run(command) = plan.instruction(&plan.steps[0]) else { panic!() };
     cloud.run(json!({"script": command}));
@@ -228,7 +237,7 @@ fn the_script_stops_where_it_must() {
 
     cloud.reset(&after(&exported, [Edit::RemoveUser { email: email("ana") }]));
     let failed = run(&mut cloud, &plan, &exported);
-    assert!(failed.status != 0 && failed.output.contains("does not exist"), "{failed:?}");
+    assert!(failed.status != 0 && failed.output.contains("has no user record"), "{failed:?}");
 }
 
 #[test]
@@ -247,6 +256,6 @@ fn the_commands_work_one_by_one() {
     });
     let workspace = Workspace::new(current).edit(edits).unwrap();
     let text = Plan::of(&workspace).unwrap().commands_text();
-    let run = cloud.run(json!({"script": format!("set -e\n{text}")})).ok();
+    let run = cloud.run(json!({"script": text})).ok();
     assert_same(&imported(&cloud.export()), &workspace.draft().environment, &run.output);
 }

@@ -22,7 +22,7 @@ pub fn run(step: &Step, environment: &mut Environment, draft: &Environment) {
         }
         Step::DeleteRole(role) => {
             assert_role(environment, &role);
-            environment.remove_role(&role);
+            environment.remove_roles(&[role].into());
         }
         Step::Configure(overrides) => {
             let edits: Vec<_> = overrides
@@ -84,6 +84,10 @@ pub fn run(step: &Step, environment: &mut Environment, draft: &Environment) {
             let bindings = &mut Arc::make_mut(&mut environment.iam).bindings;
             assert!(if held { bindings.insert(binding) } else { bindings.remove(&binding) });
         }
+        Step::GroupMember { group, member, held } => {
+            let members = Arc::make_mut(&mut environment.iam).groups.get_mut(&group).unwrap();
+            assert!(if held { members.insert(member) } else { members.remove(&member) });
+        }
     }
 }
 
@@ -98,6 +102,7 @@ fn parse(environment: &mut Environment, edits: Vec<Edit>) {
 fn source_edit(change: SourceChange, draft: &Environment) -> Edit {
     match change {
         SourceChange::Remove { dag, .. } => Edit::RemoveDag { dag },
+        SourceChange::UploadFolder => panic!("the step does not say what is in the folder"),
         SourceChange::Move { from, to } => Edit::MoveFile { from, to },
         SourceChange::Write { dag, file, access_control, is_new: true } => Edit::AddDag {
             dag: Dag { file, access_control, ..draft.dags.get(&dag).unwrap().clone() },

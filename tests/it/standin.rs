@@ -21,6 +21,8 @@ pub struct Run {
     pub output: String,
     /// Each as `METHOD /api/path`.
     pub requests: Vec<String>,
+    /// Airflow's, each as `users list`.
+    pub commands: Vec<String>,
 }
 
 impl Run {
@@ -30,7 +32,26 @@ impl Run {
     }
 
     pub fn airflow_commands(&self) -> usize {
-        self.requests.iter().filter(|request| request.ends_with(":executeAirflowCommand")).count()
+        self.commands.len()
+    }
+
+    pub fn only_reads(&self) -> bool {
+        let reads = ["AirflowCommand", ":getIamPolicy", ":getAncestry", ":testIamPermissions"];
+        let is_read = |request: &String| {
+            request.starts_with("GET ") || reads.iter().any(|verb| request.ends_with(verb))
+        };
+        self.requests.iter().all(is_read)
+            && self
+                .commands
+                .iter()
+                .all(|command| command.ends_with(" list") || command == "version")
+    }
+
+    #[track_caller]
+    pub fn assert_says(&self, phrases: &[&str]) {
+        for phrase in phrases {
+            assert!(self.output.contains(phrase), "no {phrase:?} in:\n{}", self.output);
+        }
     }
 }
 
@@ -82,10 +103,17 @@ impl StandIn {
             "objects": objects(environment),
             "project_policy": policy(Scope::Project),
             "bucket_policy": policy(Scope::Bucket),
+            "groups": environment.iam.groups,
         }}));
     }
 
-    /// `job` has a `script`, and may have `arguments`, `directory`, `answer`, `by_hand` and `replies`.
+    /// `change` may have `objects` to write, and `dags` whose files to delete.
+    pub fn change(&mut self, change: Value) {
+        self.ask(&json!({"change": change}));
+    }
+
+    /// `job` has a `script`. How it is run: `arguments`, `directory`, `answer`, `pasted`, `by_hand`.
+    /// What it meets: `name`, `state`, `image`, `denied`, `failing`, `replies`.
     pub fn run(&mut self, job: Value) -> Run {
         serde_json::from_value(self.ask(&json!({"run": job}))).unwrap()
     }

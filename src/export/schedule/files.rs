@@ -23,6 +23,7 @@ pub fn deploy(progress: &mut Progress<'_>) {
     let change = |edit: &Edit| match edit.clone() {
         Edit::RemoveDag { dag } => Some(SourceChange::Remove { file: file(before, &dag), dag }),
         Edit::MoveFile { from, to } => Some(SourceChange::Move { from, to }),
+        Edit::Folder(_) => Some(SourceChange::UploadFolder),
         Edit::AddDag { dag } => write(&dag.id, true),
         Edit::AccessControl { dag, .. } => write(&dag, false),
         _ => None,

@@ -1,4 +1,4 @@
-//! The phases that give or take permissions and IAM bindings.
+//! The phases that give or take permissions, IAM bindings and membership of groups.
 
 use super::{Progress, structure};
 use crate::engine::{Declared, Draft, Settings};
@@ -136,6 +136,17 @@ pub fn bindings(progress: &mut Progress<'_>, giving: bool) {
         let bindings = &mut Arc::make_mut(&mut progress.environment.iam).bindings;
         set(bindings, &binding, held);
         progress.steps.push(Step::Binding { binding, held });
+    }
+}
+
+pub fn groups(progress: &mut Progress<'_>, giving: bool) {
+    let is_due = |_: &Progress<'_>, edit: &Edit| matches!(edit, Edit::GroupMember { held, .. } if *held == giving);
+    for edit in progress.take(&is_due) {
+        let Edit::GroupMember { group, member, held } = edit else { continue };
+        if let Some(members) = Arc::make_mut(&mut progress.environment.iam).groups.get_mut(&group) {
+            set(members, &member, held);
+        }
+        progress.steps.push(Step::GroupMember { group, member, held });
     }
 }
 

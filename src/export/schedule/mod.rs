@@ -40,8 +40,11 @@ struct Progress<'a> {
 /// Does its share of what is left, if that can be done yet.
 type Phase = fn(&mut Progress<'_>);
 
+/// On Airflow 1 most steps are done by hand in the Security menu, so these come before all else.
+const OPENINGS: [Phase; 2] = [structure::switch_roles_on, people::register_first_admin];
+
 /// In the order of preference.
-const PHASES: [Phase; 17] = [
+const PHASES: [Phase; 19] = [
     structure::create_roles,
     structure::configure_all,
     files::deploy,
@@ -53,6 +56,7 @@ const PHASES: [Phase; 17] = [
     people::join,
     |progress| people::activate(progress, true),
     |progress| grants::bindings(progress, true),
+    |progress| grants::groups(progress, true),
     people::leave,
     |progress| grants::permissions(progress, false),
     people::delete,
@@ -60,6 +64,7 @@ const PHASES: [Phase; 17] = [
     |progress| people::activate(progress, false),
     // Last, since the one who runs the plan may be taking their own access away.
     |progress| grants::bindings(progress, false),
+    |progress| grants::groups(progress, false),
 ];
 
 /// Tried only when every phase would give someone too much, since they cost extra commands.
@@ -135,6 +140,9 @@ impl<'a> Progress<'a> {
     /// The first phase that harms nobody, else one that only interrupts, else any.
     fn advance(&self, ends: Ends<'_>) -> Option<Candidate<'a>> {
         let try_phase = |phase: &Phase| self.try_phase(*phase, ends);
+        if let Some(opening) = OPENINGS.iter().find_map(try_phase) {
+            return Some(opening);
+        }
         let mut tried = Vec::new();
         for candidate in PHASES.iter().filter_map(try_phase) {
             if candidate.harms_nobody() {

@@ -36,6 +36,19 @@ pub fn register(progress: &mut Progress<'_>) {
     carry_out(progress, changes, false);
 }
 
+/// Where roles are given only in Airflow's Security menu, someone must be able to open it first.
+pub fn register_first_admin(progress: &mut Progress<'_>) {
+    let is_admin = |user: &&User| user.roles.contains(Role::ADMIN);
+    if progress.commands.assigns_roles || progress.environment.users.iter().any(|it| is_admin(&it))
+    {
+        return;
+    }
+    let changes = changes(progress, true, &|record| {
+        record.newcomer().filter(is_admin).map(|_| Roles::from([Role::ADMIN.into()]))
+    });
+    carry_out(progress, changes, false);
+}
+
 /// Keeps them from the registration role while they cannot yet have their own roles.
 pub fn register_without_roles(progress: &mut Progress<'_>) {
     let changes = changes(progress, true, &|record| record.newcomer().map(|_| Roles::new()));

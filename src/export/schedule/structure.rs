@@ -49,19 +49,35 @@ pub fn configure_all(progress: &mut Progress<'_>) {
     configure(progress, |_| true);
 }
 
-/// Changes the overrides whose keys `pick` chooses, in one update.
+/// Changes the overrides whose keys `pick` chooses, in one update, once it is their turn.
 pub fn configure(progress: &mut Progress<'_>, pick: fn(&str) -> bool) {
+    let switches = |edit: &Edit| matches!(edit, Edit::Override { key, .. } if pick(key) && switches_policy(key));
+    let awaits_files = progress.draft.files_first
+        && progress.awaits(Stage::Files)
+        && progress.pending.iter().any(switches);
+    if !awaits_files && !progress.awaits(Stage::Roles) {
+        update(progress, &pick);
+    }
+}
+
+/// Airflow 1 has no Security menu until `rbac` is on, and most of its steps are done by hand there.
+pub fn switch_roles_on(progress: &mut Progress<'_>) {
+    if Settings::of(&progress.environment).rbac || !Settings::of(progress.target()).rbac {
+        return;
+    }
+    // Per-folder roles still come on only after the new roles and the moves.
+    let folders_wait = progress.awaits(Stage::Roles) || progress.awaits(Stage::Files);
+    update(progress, &|key| key != keys::PER_FOLDER || !folders_wait);
+}
+
+fn update(progress: &mut Progress<'_>, pick: &dyn Fn(&str) -> bool) {
     let edits = progress.take(&|_, edit| matches!(edit, Edit::Override { key, .. } if pick(key)));
     let change = |edit: &Edit| match edit {
         Edit::Override { key, value } => Some(Override { key: key.clone(), value: value.clone() }),
         _ => None,
     };
-    let overrides: Vec<_> = edits.iter().filter_map(change).collect();
-    let awaits_files = progress.draft.files_first
-        && progress.awaits(Stage::Files)
-        && overrides.iter().any(|change| switches_policy(&change.key));
-    if !overrides.is_empty() && !awaits_files && !progress.awaits(Stage::Roles) {
-        progress.steps.push(Step::Configure(overrides));
+    if !edits.is_empty() {
+        progress.steps.push(Step::Configure(edits.iter().filter_map(change).collect()));
         parse(progress, &edits);
     }
 }
@@ -111,9 +127,13 @@ pub fn delete_roles(progress: &mut Progress<'_>) {
     if !progress.is_parsed() {
         return;
     }
+    let mut roles = BTreeSet::new();
     for edit in progress.take(&|_, edit| matches!(edit, Edit::DeleteRole { .. })) {
         let Edit::DeleteRole { role } = edit else { continue };
-        progress.environment.remove_role(&role);
-        progress.steps.push(Step::DeleteRole(role));
+        roles.insert(role);
+    }
+    if !roles.is_empty() {
+        progress.environment.remove_roles(&roles);
+        progress.steps.extend(roles.into_iter().map(Step::DeleteRole));
     }
 }

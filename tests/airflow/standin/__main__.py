@@ -44,7 +44,7 @@ def serve() -> None:
 
     logging.disable(logging.WARNING)
     cloud = Cloud(Instance())
-    handlers = {"reset": cloud.reset, "run": cloud.run, "export": cloud.export}
+    handlers = {it.__name__: it for it in (cloud.reset, cloud.change, cloud.run, cloud.export)}
     for line in sys.stdin:
         [(kind, details)] = json.loads(line).items()
         print(json.dumps(handlers[kind](details)), file=replies, flush=True)

@@ -17,9 +17,13 @@ Json = Dict[str, Any]
 class Request:
     # The groups of the route's pattern.
     parts: list[str]
-    query: dict[str, str]
+    parameters: list[tuple[str, str]]
     headers: Message
     body: bytes
+
+    @property
+    def query(self) -> dict[str, str]:
+        return dict(self.parameters)
 
     @property
     def json(self) -> Json:
@@ -78,7 +82,7 @@ class _Handler(BaseHTTPRequestHandler):
         for pattern, handler in self.server.routes.items():
             if found := re.fullmatch(pattern, line):
                 parts = [unquote(part) for part in found.groups()]
-                return handler(Request(parts, dict(parse_qsl(url.query)), self.headers, body))
+                return handler(Request(parts, parse_qsl(url.query), self.headers, body))
         return error(400, f"the stand-in has no route for {line}")
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = _answer

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Callable, Iterable
 
 from recorder.instance import Instance
-from standin import gcloud
+from standin import gcloud, permissions
 from standin.api import Json, Reply, Request, Server
 from standin.composer import Composer
+from standin.groups import Groups
 from standin.policies import Policies
 from standin.storage import Storage
 
@@ -31,35 +32,53 @@ class Cloud:
         self._composer = Composer(instance)
         self._storage = Storage(instance.home.path, self._server.url)
         self._policies = Policies([], [])
+        self._groups = Groups({})
 
     def reset(self, setup: Json) -> None:
         """A new environment. The grants that its DAGs ask for come from a real parse."""
         self._instance.reset()
         database, roles = self._instance.database, setup.get("roles", {})
         self._policies = Policies(setup.get("project_policy", []), setup.get("bucket_policy", []))
+        self._groups = Groups(setup.get("groups", {}))
         for role in roles:
             database.create_role(role)
         self._write({**dict.fromkeys(self._storage.names()), **setup.get("objects", {})})
         self._composer.restart(setup.get("overrides", {}))
         self._composer.parse()
-        for role, permissions in roles.items():
-            database.grant(role, permissions)
+        for role, held in roles.items():
+            database.grant(role, held)
         for user in setup.get("users", []):
             number = database.set_user(user["email"], user["roles"])
             database.query("update ab_user set username = ? where id = ?", user["username"], number)
         self._composer.airflow(["sync-perm"])
         self._composer.parse()
 
+    def change(self, change: Json) -> None:
+        """What someone else does: writes `objects`, and deletes the files of `dags`."""
+        self._write(change.get("objects", {}))
+        database = self._instance.database
+        for dag in change.get("dags", []):
+            [file] = database.query("select fileloc from dag where dag_id = ?", dag)[0]
+            Path(file).unlink()
+            if self._instance.release.since(3):
+                # Airflow 3's DAG processor keeps the row, and only marks it.
+                database.query("update dag set is_stale = 1 where dag_id = ?", dag)
+
     def run(self, job: Json) -> Json:
         """Runs a bash script. Each manual step writes the next of `by_hand` to the bucket."""
+        commands = self._composer.begin(job)
         canned = {pattern: _always(*reply) for pattern, reply in job.get("replies", {}).items()}
-        routes = {**self._composer.routes, **self._storage.routes, **self._policies.routes}
+        routes = dict(permissions.routes(job.get("denied", [])))
+        for api in (self._composer, self._storage, self._policies, self._groups):
+            routes.update(api.routes)
         self._server.routes = {**canned, **{k: v for k, v in routes.items() if k not in canned}}
         self._server.requests = []
         with tempfile.TemporaryDirectory() as folder:
             status, output = self._bash(job, Path(folder))
+        self._composer.begin({})
         self._composer.parse()
-        return {"status": status, "output": output, "requests": self._server.requests}
+        requests = self._server.requests
+        return {"status": status, "output": output, "requests": requests, "commands": commands}
 
     def export(self, _: object) -> dict[str, str]:
         """The files that an admin would collect, by name."""
@@ -69,25 +88,34 @@ class Cloud:
         files["environment.json"] = json.dumps(self._composer.describe())
         for scope in ("project", "bucket"):
             files[f"{scope}-policy.json"] = json.dumps(self._policies.of(scope))
+        for group in self._groups.members:
+            files[f"{group}.json"] = json.dumps(self._groups.listed(group))
         return files
 
     def _bash(self, job: Json, home: Path) -> tuple[int, str]:
         script, log = home / "script.sh", home / "output"
         script.write_text(job["script"])
         by_hand, answered = list(job.get("by_hand", [])), 0
+        command, answer = ["bash", str(script), *job.get("arguments", [])], job.get("answer", "yes")
+        if job.get("pasted"):
+            # The answer is all that is typed after the script, into the same shell.
+            command, answer = ["bash", "--norc", "-i"], f"{job['script']}{answer}\nexit"
         with log.open("w") as output, subprocess.Popen(
-            ["bash", script, *job.get("arguments", [])],
-            stdin=subprocess.PIPE,
+            command,
+            # With no answer there is no input at all, as in a scheduled job.
+            stdin=subprocess.DEVNULL if answer is None else subprocess.PIPE,
+            start_new_session=True,
             stdout=output,
             stderr=output,
             cwd=job.get("directory", home),
             env=gcloud.environ(self._server.url, home),
             bufsize=0,
         ) as bash:
-            _type(bash, job.get("answer", "yes"))
+            _type(bash, answer)
             while bash.poll() is None:
                 self._server.handle_request()
-                if log.read_text(errors="replace").count(_PROMPT) > answered:
+                asked = log.read_text(errors="replace").count(_PROMPT)
+                if asked > answered and not job.get("pasted"):
                     answered += 1
                     _type(bash, self._do_by_hand(by_hand[answered - 1 : answered]))
         return bash.returncode, log.read_text(errors="replace")

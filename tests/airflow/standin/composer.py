@@ -12,7 +12,6 @@ from standin.api import Json, Reply, Request, Routes, error
 PROJECT = "example-project"
 BUCKET = "example-bucket"
 LOCATION = f"projects/{PROJECT}/locations/europe-west1"
-NAME = f"{LOCATION}/environments/example"
 
 # Where Airflow sees the bucket.
 _MOUNT = "/home/airflow/gcs"
@@ -25,28 +24,40 @@ class Composer:
         self._instance = instance
         self._overrides: dict[str, str] = {}
         self._results: list[Json] = []
+        self._job: Json = {}
+        self._commands: list[str] = []
         # Python takes a DAG file of the same size, written in the same second, for unchanged.
         sys.dont_write_bytecode = True
+
+    def begin(self, job: Json) -> list[str]:
+        """Takes on a job's `name`, `state`, `image` and `failing`. Returns its log of commands."""
+        self._job, self._commands = job, []
+        return self._commands
+
+    @property
+    def _name(self) -> str:
+        return f"{LOCATION}/environments/{self._job.get('name', 'example')}"
 
     @property
     def routes(self) -> Routes:
         operation = Reply({"name": f"{LOCATION}/operations/1", "done": True})
         return {
-            f"GET /composer/v1/{NAME}": lambda _: Reply(self.describe()),
-            f"PATCH /composer/v1/{NAME}": lambda request: self._update(request) or operation,
+            f"GET /composer/v1/{self._name}": lambda _: Reply(self.describe()),
+            f"PATCH /composer/v1/{self._name}": lambda request: self._update(request) or operation,
             f"GET /composer/v1/{LOCATION}/operations/1": lambda _: operation,
-            f"POST /composer/v1/{NAME}:executeAirflowCommand": self._execute,
-            f"POST /composer/v1/{NAME}:pollAirflowCommand": self._poll,
+            f"POST /composer/v1/{self._name}:executeAirflowCommand": self._execute,
+            f"POST /composer/v1/{self._name}:pollAirflowCommand": self._poll,
         }
 
     def describe(self) -> Json:
+        image = f"composer-3-airflow-{self._instance.release.version}-build.1"
         software = {
-            "imageVersion": f"composer-3-airflow-{self._instance.release.version}-build.1",
+            "imageVersion": self._job.get("image", image),
             "airflowConfigOverrides": self._overrides,
         }
         return {
-            "name": NAME,
-            "state": "RUNNING",
+            "name": self._name,
+            "state": self._job.get("state", "RUNNING"),
             "config": {"softwareConfig": software, "dagGcsPrefix": f"gs://{BUCKET}/dags"},
             "storageConfig": {"bucket": BUCKET},
         }
@@ -66,7 +77,10 @@ class Composer:
 
     def parse(self) -> None:
         self._instance.parse()
-        for dag, file in self._instance.database.query("select dag_id, fileloc from dag"):
+        current = "where not is_stale" if self._instance.release.since(3) else ""
+        for dag, file in self._instance.database.query(
+            f"select dag_id, fileloc from dag {current}"
+        ):
             if not Path(file).exists():
                 self._instance.delete_dag(dag)
                 policy.on_delete(dag)
@@ -86,7 +100,13 @@ class Composer:
     def _execute(self, request: Request) -> Reply:
         body = request.json
         command = [body["command"], *filter(None, [body.get("subcommand")])]
-        status, output = self.airflow([*command, *body.get("parameters", [])])
+        name = " ".join(command)
+        self._commands.append(name)
+        # `failing` says which calls of a command fail: {"roles list": [1]} is the first one.
+        if self._commands.count(name) in self._job.get("failing", {}).get(name, []):
+            status, output = 1, "OperationalError: the database is starting up"
+        else:
+            status, output = self.airflow([*command, *body.get("parameters", [])])
         lines = [{"lineNumber": n, "content": text} for n, text in enumerate(output.split("\n"), 1)]
         self._results.append({"output": lines, "outputEnd": True, "exitInfo": {"exitCode": status}})
         # The DAG processor is as late as it can be, so that a script without its waits goes wrong.

@@ -1,4 +1,4 @@
-"""The Cloud Storage API for one bucket, whose dags/ and data/ are folders of Airflow's home."""
+"""The Cloud Storage API for one bucket, whose top folders are those of Airflow's home."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from standin.api import Json, Reply, Request, Routes, error
 from standin.composer import BUCKET
 
 _OBJECTS = f"/storage/v1/b/{BUCKET}/o"
+_FOLDERS = ("dags", "data", "plugins")
 
 
 class Storage:
@@ -32,7 +33,7 @@ class Storage:
         }
 
     def names(self) -> list[str]:
-        files = [file for top in ("dags", "data") for file in (self._root / top).rglob("*")]
+        files = [file for top in _FOLDERS for file in (self._root / top).rglob("*")]
         return sorted(file.relative_to(self._root).as_posix() for file in files if file.is_file())
 
     def read(self, name: str) -> bytes:

@@ -1,6 +1,7 @@
 use super::{Button, Icon, Kind};
 use crate::{browser, store::use_store};
 use leptos::{prelude::*, task::spawn_local};
+use rolecall::text::shell::pasteable;
 use std::time::Duration;
 
 /// Text to take elsewhere. With a `file` name it can be downloaded too.
@@ -27,6 +28,11 @@ pub fn CodeBlock(
     }
 }
 
+/// Whether it is written for bash, and more than a single command.
+fn is_script(text: &str) -> bool {
+    text.starts_with("#!/usr/bin/env bash\n") || text.starts_with("(\nset -e")
+}
+
 #[component]
 pub fn CopyButton(
     #[prop(into)] text: Signal<String>,
@@ -36,7 +42,10 @@ pub fn CopyButton(
     let store = use_store();
     let copied = RwSignal::new(false);
     let copy = move |_| {
-        let text = text.get_untracked();
+        let mut text = text.get_untracked();
+        if is_script(&text) {
+            text = pasteable(&text);
+        }
         spawn_local(async move {
             if browser::copy(&text).await {
                 copied.try_set(true);

@@ -17,8 +17,9 @@ use rolecall::text::label::Tone;
 const MOST_LEFT_BEHIND: usize = 20;
 
 pub fn script(plan: &Plan) -> AnyView {
-    let lead = "Run it with bash. It shows its steps and asks before it starts, stops at the first error, and is safe to run again.";
-    vec![paragraph(lead), file("rolecall-plan.sh", plan.script())].into_any()
+    let lead = "Paste it, or run it with bash. It shows its steps, checks that they can work, and asks before it starts. It stops at the first error, and is safe to run again.";
+    let options = view! { <p class="muted"><code>"--dry-run"</code> " only shows and checks. " <code>"--yes"</code> " does not ask, for a scheduled job."</p> };
+    view! { {paragraph(lead)} {options} {file("rolecall-plan.sh", plan.script())} }.into_any()
 }
 
 pub fn overrides(plan: &Plan) -> AnyView {

@@ -25,7 +25,7 @@ pub fn missing(plan: &Plan) -> AnyView {
     view! {
         <Notice tone=Tone::Accent>
             <form class="missing-names" aria-label="Names for the commands" on:submit=save>
-                <p>"The commands need these names. Until you give them, they are read from shell variables."</p>
+                <p>"The commands need these names. Until you give them, they are read from environment variables."</p>
                 {fields}
                 <button type="submit" class="button primary">"Use these names"</button>
             </form>

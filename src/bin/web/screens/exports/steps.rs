@@ -18,9 +18,13 @@ pub fn list(plan: Shared<Plan>) -> AnyView {
     }
     let (title, all) = (plan.size(), plan.clone());
     let all = unshown(title, "commands.txt", Signal::derive(move || all.commands_text()));
+    let lead = format!(
+        "{} Pasted together, the commands stop at an error and wait where they must. Only the script checks first.",
+        plan.duration()
+    );
     let len = plan.steps.len();
     let item = move |at: usize| plan.steps.get(at).map(|each| step(&plan, each)).into_any();
-    view! { {all} {growing("steps", len, Box::new(item))} }.into_any()
+    view! { {all} {paragraph(lead)} {growing("steps", len, Box::new(item))} }.into_any()
 }
 
 /// A numbered list that shows its first items, and more on request.

@@ -32,7 +32,7 @@ pub fn view() -> AnyView {
             .into_any()
     };
     view! {
-        <Card title="Collect it all in Cloud Shell" lead="Name the environment, paste the script into Cloud Shell, and drop the zip that it downloads. It only reads.">
+        <Card title="Collect it all in Cloud Shell" lead="Name the environment, paste the script into Cloud Shell, and drop the zip that it downloads. It only asks for listings; its first lines say what Airflow does to answer them.">
             <div class="import-address">
                 <TextField label="Project" value=project placeholder="acme-data" />
                 <TextField label="Location" value=location placeholder="us-central1" />
