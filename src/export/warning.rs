@@ -80,7 +80,7 @@ pub(super) fn about(
     if admin(after) < admin(before) {
         warnings.push(Warning::NoAdmin);
     }
-    if let Some(who) = safety.above {
+    if let Some(who) = safety.over_granted {
         warnings.push(Warning::OverGrants(who));
     }
     if commands > DAILY_QUOTA {
@@ -89,7 +89,7 @@ pub(super) fn about(
     if let Some(email) = replaced {
         warnings.push(Warning::Replaces(email));
     }
-    if let Some(who) = safety.below {
+    if let Some(who) = safety.locked_out {
         warnings.push(Warning::Interrupts(who));
     }
     if plan.steps.iter().any(moves) {

@@ -9,9 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PlanSafety {
     /// Has an ability that they have neither before nor after.
-    pub above: Option<Who>,
+    pub over_granted: Option<Who>,
     /// Lacks one that they have both before and after.
-    pub below: Option<Who>,
+    pub locked_out: Option<Who>,
 }
 
 /// A DAG's class before, in between and after. A side that lacks the DAG has none.
@@ -46,7 +46,7 @@ impl PlanSafety {
                     found.note(&who, access.map(|access| access.of(ability)));
                 }
             }
-            if found.above.is_some() {
+            if found.over_granted.is_some() {
                 break;
             }
         }
@@ -55,9 +55,9 @@ impl PlanSafety {
 
     fn note(&mut self, who: &Who, [before, between, after]: [Verdict; 3]) {
         if between > before.or(after) {
-            self.above.get_or_insert_with(|| who.clone());
+            self.over_granted.get_or_insert_with(|| who.clone());
         } else if between < before.and(after) {
-            self.below.get_or_insert_with(|| who.clone());
+            self.locked_out.get_or_insert_with(|| who.clone());
         }
     }
 }

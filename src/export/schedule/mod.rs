@@ -98,7 +98,7 @@ impl Candidate<'_> {
     }
 
     fn over_grants_nobody(&self) -> bool {
-        self.safety.above.is_none()
+        self.safety.over_granted.is_none()
     }
 }
 
@@ -116,8 +116,8 @@ impl Schedule {
         while let Some(Candidate { next, safety }) = progress.advance(Ends { before, after }) {
             progress = next;
             all.steps.append(&mut progress.steps);
-            all.safety.above = all.safety.above.or(safety.above);
-            all.safety.below = all.safety.below.or(safety.below);
+            all.safety.over_granted = all.safety.over_granted.or(safety.over_granted);
+            all.safety.locked_out = all.safety.locked_out.or(safety.locked_out);
         }
         all
     }
@@ -180,7 +180,7 @@ impl<'a> Progress<'a> {
         let mut suspended = Vec::new();
         loop {
             let mut candidate = start.try_phase(phase, ends)?;
-            let Some(who) = &candidate.safety.above else {
+            let Some(who) = &candidate.safety.over_granted else {
                 candidate.next.steps.splice(..0, start.steps);
                 return Some(candidate);
             };
