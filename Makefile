@@ -15,10 +15,11 @@ SAMPLES_python = tests/imports/styles $(MODELS)
 SAMPLES_workspace := tests/workspaces
 MODELS := src/python/eval/models
 MANIFEST := $(CURDIR)/src/import/dag_source/manifest.py
+COMPANY := src/bin/web/assets/company.json
 WASM := --target wasm32-unknown-unknown --features web
 E2E := tests/e2e/node_modules/.bin
 
-.PHONY: bench bench-tools serve build dist fuzz test test-rust test-browser test-airflow lint web-tools
+.PHONY: bench bench-tools serve build dist example fuzz test test-rust test-browser test-airflow lint web-tools
 
 ## Serves the page, and rebuilds it when a file changes.
 serve: web-tools
@@ -72,6 +73,12 @@ bench-tools: build
 	cargo build --locked $(WASM) --profile wasm-release --example bench
 	wasm-bindgen --target web --out-dir target/bench/engine target/wasm32-unknown-unknown/wasm-release/examples/bench.wasm
 	wasm-opt -Oz --enable-bulk-memory --enable-nontrapping-float-to-int -o target/bench/engine/bench_bg.wasm target/bench/engine/bench_bg.wasm
+
+## Makes the large example anew, from its seeded exports.
+example:
+	node tests/example/company.mjs target/company
+	rm -f $(COMPANY)
+	cargo run --locked --quiet -- import target/company -o $(COMPANY)
 
 ## Fuzzes one reader for MINUTES: TARGET is exports, python or workspace. It needs a C++ compiler.
 fuzz: HOST := $(shell rustc --print host-tuple)

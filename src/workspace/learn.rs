@@ -22,7 +22,7 @@ impl Workspace {
             let names_all = names_every_role(&current);
             engine::complete(&mut current, names_all);
         }
-        Ok(self.refresh(current))
+        Ok(self.with_current(current))
     }
 }
 
