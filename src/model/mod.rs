@@ -13,6 +13,7 @@ mod folder_change;
 mod iam;
 mod name;
 mod permission;
+mod review;
 mod role;
 mod source;
 mod table;
@@ -34,6 +35,7 @@ pub use name::{
     DagFile, DagId, Digest, Email, IamRole, InvalidName, MemberId, RoleName, Text, fold_case,
 };
 pub use permission::{DagRight, DagRights, Permission};
+pub use review::RevokedRole;
 pub use role::{Basis, Role};
 pub use source::{ClusterPolicy, IdPattern, MANIFEST_ADVICE, SourceHistory, UnnamedDag};
 pub use table::{Keyed, Table};
