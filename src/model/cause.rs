@@ -51,6 +51,7 @@ pub enum Limit {
     TooLong,
     NotSource,
     NotLoaded,
+    NotParsed,
 }
 
 impl Cause {
@@ -114,6 +115,7 @@ impl fmt::Display for Limit {
             Self::TooDeep => "it is nested too deeply to follow",
             Self::TooLong => "it takes over 3 million steps to follow",
             Self::NotSource => "Airflow may load it, but it is not Python source",
+            Self::NotParsed => "it could not be read as Python",
             Self::NotLoaded => "it was skipped, or could not be read",
         })
     }

@@ -1,43 +1,64 @@
-//! The files of the folder, as `import` finds them.
+//! The files that Python can get at, by their paths on Composer.
 
-use super::{
-    File,
-    syntax::{self, Unparsed, tree::Block},
-};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::{cell::OnceCell, rc::Rc};
+use super::syntax::{self, Module, Unparsed};
+use super::{Options, Skip, Sources, ignore::Ignores};
+use crate::model::Limit;
+use std::{cell::OnceCell, collections::BTreeMap};
 
-/// Where Composer mounts the folder.
+/// Where Composer mounts the environment's bucket, and two folders in it.
+pub const BUCKET: &str = "/home/airflow/gcs";
 pub const ROOT: &str = "/home/airflow/gcs/dags";
-
-type Parsed = Result<Rc<Block>, Unparsed>;
+pub const PLUGINS: &str = "/home/airflow/gcs/plugins";
+/// Where other files from beside the DAG folder are taken to be.
+pub const CONFIG: &str = "/etc/airflow/config";
 
 pub struct Folder<'a> {
-    /// A file is parsed at most once for all the files that import it.
-    modules: FxHashMap<&'a str, (&'a [u8], OnceCell<Parsed>)>,
-    directories: FxHashSet<&'a str>,
+    pub files: BTreeMap<String, Source<'a>>,
+    pub ignores: Ignores<'a>,
+}
+
+pub struct Source<'a> {
+    /// The path as it was given.
+    pub name: &'a str,
+    /// Missing if it was not loaded.
+    pub bytes: Option<&'a [u8]>,
+    module: OnceCell<Result<Module, Unparsed>>,
 }
 
 impl<'a> Folder<'a> {
-    pub fn new(files: &[File<'a>]) -> Self {
-        let python = || files.iter().filter(|(path, _)| path.ends_with(".py"));
-        Self {
-            modules: python().map(|&(path, bytes)| (path, (bytes, OnceCell::new()))).collect(),
-            directories: python().flat_map(|(path, _)| directories_above(path)).collect(),
+    pub fn new(sources: Sources<'a>, options: Options) -> Self {
+        let mut files = BTreeMap::new();
+        let mut add = |path, name, bytes| {
+            files.insert(path, Source { name, bytes, module: OnceCell::new() });
+        };
+        for &name in sources.unread {
+            add(format!("{ROOT}/{name}"), name, None);
         }
+        for &(name, bytes) in sources.dags {
+            add(format!("{ROOT}/{name}"), name, Some(bytes));
+        }
+        for &(name, bytes) in sources.plugins {
+            let path = match name.split_once("plugins/") {
+                Some((_, below)) => format!("{PLUGINS}/{below}"),
+                None => format!("{CONFIG}/{}", name.rsplit('/').next().unwrap_or(name)),
+            };
+            add(path, name, Some(bytes));
+        }
+        Self { files, ignores: Ignores::new(sources.dags, options) }
     }
 
-    pub fn has_file(&self, path: &str) -> bool {
-        self.modules.contains_key(path)
+    /// The files at any depth in a directory, in the order of their paths.
+    pub fn below(&self, directory: &str) -> impl Iterator<Item = (&String, &Source<'a>)> {
+        // `0` is the character after `/`.
+        self.files.range(format!("{directory}/")..format!("{directory}0"))
     }
+}
 
-    pub fn has_directory(&self, path: &str) -> bool {
-        self.directories.contains(path)
-    }
-
-    pub fn module(&self, path: &str) -> Option<Parsed> {
-        let (bytes, parsed) = self.modules.get(path)?;
-        Some(parsed.get_or_init(|| syntax::parse(bytes).map(Rc::new)).clone())
+impl Source<'_> {
+    /// A file is parsed once, for all the files that import it.
+    pub fn module(&self) -> Result<&Module, Unparsed> {
+        let bytes = self.bytes.ok_or((Skip::Limit(Limit::NotLoaded), None))?;
+        self.module.get_or_init(|| syntax::parse(bytes)).as_ref().map_err(|why| *why)
     }
 }
 
@@ -48,6 +69,19 @@ pub fn directories_above(path: &str) -> impl Iterator<Item = &str> {
 
 /// The zip that holds a file, and the file's path inside it.
 pub fn split_zip(path: &str) -> Option<(&str, &str)> {
-    let zip = directories_above(path).find(|directory| directory.ends_with(".zip"))?;
+    let zip = directories_above(path).find(|it| it.to_ascii_lowercase().ends_with(".zip"))?;
     Some((zip, path.get(zip.len() + 1..)?))
+}
+
+/// An absolute path without `.`, `..` or spare slashes.
+pub fn normalized(path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in path.strip_prefix('/')?.split('/') {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    Some(format!("/{}", parts.join("/")))
 }

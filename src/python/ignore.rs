@@ -3,9 +3,10 @@
 use super::folder::{ROOT, directories_above};
 use super::limits::MAX_IGNORE_BYTES;
 use super::loader::{Loader, RegexpSubject};
-use super::{File, IgnoreSyntax, Skip, Skipped};
+use super::{File, IgnoreSyntax, Options, Skip, Skipped};
 use regex_lite::{Regex, RegexBuilder, escape};
 use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
 const FILE_NAME: &str = ".airflowignore";
 const MAX_COMPILED_BYTES: usize = 100_000;
@@ -29,8 +30,12 @@ struct Rule {
 }
 
 impl<'a> Ignores<'a> {
-    pub fn new(files: &[File<'a>], loader: Loader, syntax: Option<IgnoreSyntax>) -> Self {
-        let syntax = syntax.filter(|_| loader.has_syntax_option).unwrap_or(loader.ignore_syntax);
+    pub fn new(files: &[File<'a>], options: Options) -> Self {
+        let loader = Loader::of(options.release);
+        let syntax = options
+            .ignore_syntax
+            .filter(|_| loader.has_syntax_option)
+            .unwrap_or(loader.ignore_syntax);
         let mut ignores = Self { loader, syntax, rules: FxHashMap::default(), unread: Vec::new() };
         for &(path, bytes) in files.iter().filter(|(path, _)| is_ignore_file(path)) {
             ignores.add(path, bytes);
@@ -52,6 +57,7 @@ impl<'a> Ignores<'a> {
                 _ if line.is_empty() => continue,
                 IgnoreSyntax::Glob if matches!(line.trim(), "" | "/") => continue,
                 IgnoreSyntax::Glob => Rule::from_glob(line),
+                IgnoreSyntax::Regexp if is_read_otherwise_by_python(line) => None,
                 IgnoreSyntax::Regexp => Rule::from_regexp(line),
             };
             match rule {
@@ -102,6 +108,16 @@ impl<'a> Ignores<'a> {
     }
 }
 
+/// Whether Airflow rejects a regular expression that Rust takes, such as `drafts/**`, or may give
+/// it another meaning.
+pub fn is_read_otherwise_by_python(pattern: &str) -> bool {
+    const DIFFERENCES: &str =
+        r"[*+?}][*+{]|[*+?}]\?\?|(^|[(|^$]|\\[bB])[*+?{]|\\[^\W_dDsSwWb]|\\[<>]|\[[^]]*\[|\{,";
+    static FINDER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(DIFFERENCES).ok());
+    let plain = pattern.trim_start_matches("(?i)").replace("(?:", "(");
+    FINDER.as_ref().is_none_or(|finder| finder.is_match(&plain))
+}
+
 pub fn is_ignore_file(path: &str) -> bool {
     path.rsplit('/').next() == Some(FILE_NAME)
 }
@@ -147,7 +163,7 @@ fn glob_as_regexp(glob: &str) -> Option<String> {
     Some(regexp)
 }
 
-fn segment_as_regexp(segment: &str) -> Option<String> {
+pub fn segment_as_regexp(segment: &str) -> Option<String> {
     let literal = |letter: char| escape(letter.encode_utf8(&mut [0; 4]));
     let (mut regexp, mut letters) = (String::new(), segment.chars().peekable());
     while let Some(letter) = letters.next() {

@@ -2,6 +2,9 @@
 
 pub const MAX_FILE_BYTES: usize = 2_000_000;
 
+/// A larger data file is not read, and what comes from it is unknown.
+pub const MAX_DATA_BYTES: usize = 1_000_000;
+
 /// Expressions, blocks, calls and imports inside one another.
 pub const MAX_DEPTH: usize = 150;
 

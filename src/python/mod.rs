@@ -11,14 +11,14 @@ mod reading;
 mod syntax;
 
 pub use inputs::digest;
-pub use policy::cluster_policy;
 pub use reading::{Reading, Skip, Skipped};
 
-use crate::model::{AccessControl, Limit, Release};
+use crate::model::{Limit, Release};
 use eval::Runner;
-use folder::{Folder, split_zip};
-use ignore::{Ignores, is_ignore_file};
+use folder::{Folder, ROOT, Source, split_zip};
+use inputs::Digests;
 use loader::Loader;
+use std::{collections::BTreeSet, io::Cursor};
 
 /// A path below `dags/`, and the file's content. A zip's members are files: `team.zip/close.py`.
 pub type File<'a> = (&'a str, &'a [u8]);
@@ -57,84 +57,78 @@ pub enum IgnoreSyntax {
     Glob,
 }
 
-/// Reads the DAG folder with what lies beside it.
+/// Reads a whole folder. `progress` hears how many files are done, and of how many.
 pub fn read_sources(
     sources: Sources,
     options: Options,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Reading {
-    let mut reading = read(sources.dags, options, progress);
-    for path in sources.unread.iter().filter(|path| path.ends_with(".py")) {
-        reading.skip(Skipped {
-            file: (*path).into(),
-            line: None,
-            why: Skip::Limit(Limit::NotLoaded),
-        });
-    }
-    if reading.cluster_policy.is_none() {
-        reading.cluster_policy = sources.plugins.iter().copied().find_map(cluster_policy);
-    }
-    let all = Some(inputs::of_all(sources));
-    let named = reading.dags.iter_mut().map(|dag| &mut dag.access_control);
-    for value in named.chain(reading.unnamed.iter_mut().map(|dag| &mut dag.access_control)) {
-        if let AccessControl::Computed { inputs, .. } = value {
-            inputs.clone_from(&all);
-        }
-    }
-    for unnamed in &mut reading.unnamed {
-        unnamed.inputs.clone_from(&all);
-    }
-    if let Some(policy) = &mut reading.cluster_policy {
-        policy.inputs = all;
-    }
-    reading
-}
-
-/// Reads a whole folder. `progress` hears how many files are done, and of how many.
-pub fn read(files: &[File], options: Options, progress: &mut dyn FnMut(usize, usize)) -> Reading {
-    let loader = Loader::of(options.release);
-    let mut runner = Runner::new(Folder::new(files), options.release);
-    let ignores = Ignores::new(files, loader, options.ignore_syntax);
-    let mut reading = Reading { cluster_policy: policy::in_folder(files), ..Reading::default() };
-    let mut found = Vec::new();
-    let mut in_order = files.to_vec();
-    in_order.sort_unstable_by_key(|(path, _)| *path);
-    for ((path, bytes), done) in in_order.into_iter().zip(1..) {
-        if !is_ignore_file(path) {
-            let outcome = match passed_over((path, bytes), &ignores, &loader, options.safe_mode) {
-                Some(why) => Err((why, None)),
-                None => syntax::parse(bytes).and_then(|tree| runner.run(path, &tree)),
-            };
-            match outcome {
-                Ok(definitions) => {
-                    found.extend(definitions.dags);
-                    reading.unnamed.extend(definitions.unnamed);
-                    reading.skipped.extend(definitions.caveat);
-                }
-                Err((why, line)) => reading.skip(Skipped { file: path.into(), line, why }),
+    let folder = Folder::new(sources, options);
+    let mut runner = Runner::new(&folder, options.release);
+    let (mut reading, mut followed) = (Reading::default(), Vec::new());
+    for ((path, source), done) in folder.below(ROOT).zip(1..) {
+        match passed_over(source, &folder, options) {
+            _ if ignore::is_ignore_file(path) => {}
+            Some(why) if why.is_routine() => {
+                reading.skipped.push(Skipped { file: source.name.into(), line: None, why });
             }
+            Some(why) => followed.push((path, reading::Findings::unread(source.name, (why, None)))),
+            None => followed.push((path, runner.run(path, source))),
         }
-        progress(done, files.len());
+        progress(done, sources.dags.len() + sources.unread.len());
     }
-    reading.skipped.extend(ignores.unread);
-    reading.dags = reading::one_per_id(found);
+    let imported = followed.iter().flat_map(|(_, findings)| findings.inputs.files.clone());
+    let imported = BTreeSet::from_iter(imported);
+    let with_dags = followed.iter().filter(|(_, it)| !it.dags.is_empty() || !it.unnamed.is_empty());
+    let mut digests = Digests {
+        folder: &folder,
+        dag_files: with_dags.map(|(path, _)| path.as_str()).collect(),
+        of_files: Default::default(),
+        of_groups: Default::default(),
+    };
+    for (path, mut findings) in followed {
+        if !imported.contains(path.as_str()) {
+            findings.unnamed.extend(findings.unless_imported.take());
+        }
+        let inputs = digests.of(path, &findings.inputs);
+        reading.add(findings, &inputs);
+    }
+    reading.cluster_policy = policy::find(&folder, &mut runner, &mut digests);
+    reading.skipped.extend(folder.ignores.unread.iter().cloned());
+    reading.dags = reading::one_per_id(reading.dags);
     reading
 }
 
-/// Why Airflow would not load the file, if it would not.
-fn passed_over(file: File, ignores: &Ignores, loader: &Loader, safe_mode: bool) -> Option<Skip> {
-    let (path, bytes) = file;
+/// Why the file is not followed, if it is not.
+fn passed_over(source: &Source, folder: &Folder, options: Options) -> Option<Skip> {
+    let (path, loader) = (source.name, Loader::of(options.release));
     let zip = split_zip(path);
-    let checks_words = safe_mode && (zip.is_none() || loader.safe_mode_in_zips);
-    if ignores.hides(zip.map_or(path, |(zip, _)| zip)) {
+    let checks_words = options.safe_mode && (zip.is_none() || loader.safe_mode_in_zips);
+    let is_other_code = || match zip {
+        Some(_) => path.ends_with(".pyc"),
+        None => {
+            path.to_ascii_lowercase().ends_with(".zip")
+                || source.bytes.is_some_and(is_zip_of_python)
+        }
+    };
+    if folder.ignores.hides(zip.map_or(path, |(zip, _)| zip)) {
         Some(Skip::Ignored)
     } else if zip.is_some_and(|(_, member)| member.contains('/')) {
         Some(Skip::InsideZip)
-    } else if path.ends_with(".zip") || (zip.is_some() && path.ends_with(".pyc")) {
+    } else if path.ends_with(".py") {
+        let lacks_words = source.bytes.is_some_and(|bytes| !loader.might_contain_dag(bytes));
+        if checks_words && lacks_words { Some(Skip::SafeMode) } else { None }
+    } else if is_other_code() {
         Some(Skip::Limit(Limit::NotSource))
-    } else if !path.ends_with(".py") {
-        Some(Skip::NotPython)
     } else {
-        (checks_words && !loader.might_contain_dag(bytes)).then_some(Skip::SafeMode)
+        Some(Skip::NotPython)
     }
+}
+
+/// Airflow tells a zip by its content, so it loads a `.whl` or an `.egg` too.
+fn is_zip_of_python(bytes: &[u8]) -> bool {
+    let is_loaded =
+        |name: &str| !name.contains('/') && (name.ends_with(".py") || name.ends_with(".pyc"));
+    zip::ZipArchive::new(Cursor::new(bytes))
+        .is_ok_and(|zip| zip.file_names().any(|it| it.is_ok_and(|it| is_loaded(&it))))
 }

@@ -1,29 +1,50 @@
 //! Cluster policies, which can rewrite every DAG's `access_control`.
 
-use super::{File, syntax::first_mention};
+use super::inputs::{Digests, Further, digest};
+use super::{eval::Runner, folder::Folder, folder::ROOT};
 use crate::model::{Cause, ClusterPolicy};
 
-const HOOKS: [&str; 2] = ["dag_policy", "task_policy"];
-
-/// Looks in a Python file, such as `airflow_local_settings.py` or a plugin, for a cluster policy
-/// that touches `access_control`.
-pub fn cluster_policy((path, bytes): File) -> Option<ClusterPolicy> {
-    let text = String::from_utf8_lossy(bytes);
-    if !text.contains("access_control") || !HOOKS.iter().any(|hook| text.contains(hook)) {
-        return None;
+/// The first of the local settings and plugins that may touch `access_control`, with the inputs
+/// of them all.
+pub fn find(folder: &Folder, runner: &mut Runner, digests: &mut Digests) -> Option<ClusterPolicy> {
+    let (mut first, mut all_inputs) = (None, String::new());
+    for (path, source) in &folder.files {
+        let is_settings = match path.strip_prefix(ROOT) {
+            Some(below) => below == "/airflow_local_settings.py",
+            None => path.ends_with("/airflow_local_settings.py"),
+        };
+        if !is_settings && (path.starts_with(ROOT) || !path.ends_with(".py")) {
+            continue;
+        }
+        let (line, cause, inputs) = match source.module() {
+            Ok(module) => {
+                let may_have_hooks = is_settings || module.hook_line.is_some();
+                if !may_have_hooks && module.access_control_line.is_none() {
+                    continue;
+                }
+                let (has_effect, inputs) = runner.try_policy(path);
+                let mut code = inputs.files.iter().filter(|file| file.ends_with(".py"));
+                let is_mentioned = code.any(|file| {
+                    let module = folder.files.get(&**file).and_then(|it| it.module().ok());
+                    module.is_none_or(|it| it.access_control_line.is_some())
+                });
+                if !(has_effect || may_have_hooks && is_mentioned) {
+                    continue;
+                }
+                (module.access_control_line.or(module.hook_line), Cause::Policy, inputs)
+            }
+            Err(_) if is_settings || seems_a_policy(source.bytes.unwrap_or_default()) => {
+                (None, Cause::UnreadablePolicy, Further::AllButDagFiles.into())
+            }
+            Err(_) => continue,
+        };
+        all_inputs += &digests.of(path, &inputs);
+        let (file, line) = (source.name.into(), line.unwrap_or(1));
+        first.get_or_insert(ClusterPolicy { file, line, cause, inputs: None });
     }
-    let touched = first_mention(bytes, &["access_control", "_access_control"]);
-    let (line, cause) = match (first_mention(bytes, &HOOKS), touched) {
-        (Ok(hook), Ok(touched)) => (hook.and(touched)?, Cause::Policy),
-        _ => (1, Cause::UnreadablePolicy),
-    };
-    Some(ClusterPolicy { file: path.into(), line, cause, inputs: None })
+    Some(ClusterPolicy { inputs: Some(digest(all_inputs.as_bytes())), ..first? })
 }
 
-/// The DAG folder is on Python's path, so Airflow finds local settings there too. They may import
-/// their policy from any other file.
-pub fn in_folder(files: &[File]) -> Option<ClusterPolicy> {
-    let settings = files.iter().find(|(path, _)| *path == "airflow_local_settings.py")?;
-    let modules = files.iter().filter(|(path, _)| path.ends_with(".py"));
-    [settings].into_iter().chain(modules).find_map(|file| cluster_policy(*file))
+fn seems_a_policy(bytes: &[u8]) -> bool {
+    String::from_utf8_lossy(bytes).contains("_policy")
 }

@@ -1,6 +1,10 @@
 //! What a DAG folder was found to hold.
 
-use crate::model::{AccessControl, Cause, ClusterPolicy, Dag, DagFile, Limit, UnnamedDag};
+use super::inputs::{Further, Inputs, digest};
+use super::syntax::Unparsed;
+use crate::model::{
+    AccessControl, Cause, ClusterPolicy, Dag, DagFile, Digest, Limit, Schedule, UnnamedDag,
+};
 use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,13 +17,51 @@ pub struct Reading {
     pub skipped: Vec<Skipped>,
 }
 
-impl Reading {
-    pub(super) fn skip(&mut self, skipped: Skipped) {
-        if let Skip::Limit(why) = skipped.why {
-            let (file, line) = (skipped.file.clone(), skipped.line.unwrap_or(1));
-            self.unnamed.push(unread(file, line, Cause::Limit(why)));
+/// What one file defines.
+#[derive(Default)]
+pub(super) struct Findings {
+    pub dags: Vec<Dag>,
+    pub unnamed: Vec<UnnamedDag>,
+    /// A file that shows no DAG may have outside code define one, unless it is another's helper.
+    pub unless_imported: Option<UnnamedDag>,
+    pub skipped: Option<Skipped>,
+    pub inputs: Inputs,
+}
+
+impl Findings {
+    /// A file that could not be followed may define anything.
+    pub fn unread(file: &str, (why, line): Unparsed) -> Self {
+        let (cause, further) = match why {
+            Skip::Limit(limit) => (Cause::Limit(limit), Further::Everything),
+            _ => (Cause::Limit(Limit::NotParsed), Further::AllButDagFiles),
+        };
+        Self {
+            unnamed: vec![unread(file, line.unwrap_or(1), cause)],
+            skipped: Some(Skipped { file: file.into(), line, why }),
+            inputs: further.into(),
+            ..Self::default()
         }
-        self.skipped.push(skipped);
+    }
+}
+
+impl Reading {
+    pub(super) fn add(&mut self, findings: Findings, inputs: &Digest) {
+        for mut dag in findings.dags {
+            set_inputs(&mut dag.inputs, &mut dag.access_control, inputs);
+            self.dags.push(dag);
+        }
+        for mut place in findings.unnamed {
+            set_inputs(&mut place.inputs, &mut place.access_control, inputs);
+            self.unnamed.push(place);
+        }
+        self.skipped.extend(findings.skipped);
+    }
+}
+
+fn set_inputs(of_dag: &mut Option<Digest>, value: &mut AccessControl, digest: &Digest) {
+    *of_dag = Some(digest.clone());
+    if let AccessControl::Computed { inputs, .. } = value {
+        *inputs = Some(digest.clone());
     }
 }
 
@@ -33,6 +75,13 @@ pub(super) fn one_per_id(mut dags: Vec<Dag>) -> Vec<Dag> {
         }
         let cause = Cause::DefinedTwice;
         agree(&mut kept.access_control, &other.access_control, kept.line.unwrap_or(1), cause);
+        if let (Some(ours), Some(theirs)) = (&kept.inputs, &other.inputs) {
+            let both = digest(format!("{ours}{theirs}").as_bytes());
+            set_inputs(&mut kept.inputs, &mut kept.access_control, &both);
+        }
+        if kept.schedule != other.schedule {
+            kept.schedule = Schedule::Computed;
+        }
         if other.file != kept.file && other.file.as_ref() != kept.also_in.last() {
             kept.also_in.extend(other.file.take());
         }
@@ -51,9 +100,10 @@ pub(super) fn agree(kept: &mut AccessControl, other: &AccessControl, line: u32, 
 }
 
 /// A place whose `access_control` is unknown for the same cause as its ids.
-pub(super) fn unread(file: DagFile, line: u32, cause: Cause) -> UnnamedDag {
-    let access_control = AccessControl::computed(line, cause.clone());
-    UnnamedDag { access_control, ..UnnamedDag::new(file, line, cause) }
+pub(super) fn unread(file: &str, line: u32, cause: Cause) -> UnnamedDag {
+    let access_control = AccessControl::computed(line.max(1), cause.clone());
+    let place = UnnamedDag::new(file.into(), line.max(1), cause);
+    UnnamedDag { access_control, schedule: Schedule::Computed, ..place }
 }
 
 /// A file that gave no DAGs, and why.
@@ -70,6 +120,7 @@ pub enum Skip {
     Ignored,
     SafeMode,
     InsideZip,
+    /// The parser may be wrong, so the file is among [`Reading::unnamed`] too.
     SyntaxError,
     /// Airflow would report an import error.
     Fails(&'static str),
@@ -77,7 +128,7 @@ pub enum Skip {
     Limit(Limit),
     /// A part of an `.airflowignore` file.
     Unread(&'static str),
-    /// Its DAGs were read, but this release of Airflow would refuse the line.
+    /// Its DAGs were read, but Airflow is likely to fail at the line.
     Caveat(&'static str),
 }
 

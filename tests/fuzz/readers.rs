@@ -35,7 +35,11 @@ fn python(bytes: &[u8]) {
     let paths = ["team/dag.py", "common.py", ".airflowignore"];
     let files = Vec::from_iter(paths.into_iter().zip(bytes.split(|&byte| byte == b'\x0c')));
     let release = if bytes.len().is_multiple_of(2) { Release::V2_11 } else { Release::V3_3 };
-    python::read(&files, release.into(), &mut |_, _| {});
+    python::read_sources(
+        python::Sources { dags: &files, ..Default::default() },
+        release.into(),
+        &mut |_, _| {},
+    );
 }
 
 /// A saved workspace, and all that the page works out from one.

@@ -2,8 +2,11 @@
 
 use super::data::{Arguments, Kind, Object, Ref, Value};
 use super::packages::Trust;
-use super::paths::Jump;
 use super::{Evaluator, Flow, MODELS};
+
+/// Attributes that lead to objects which the code was never given.
+const BACK_DOORS: [&str; 5] =
+    ["__globals__", "__subclasses__", "f_globals", "f_locals", "get_objects"];
 
 /// An attribute's value, and whether it is certain to exist.
 type Found = Option<(Value, bool)>;
@@ -19,7 +22,13 @@ impl Evaluator<'_> {
 
     pub(super) fn attribute(&mut self, owner: &Value, name: &str) -> Flow {
         let Some((value, is_certain)) = self.find_attribute(owner, name)? else {
-            return self.jump(Jump::Raise);
+            // A package may have other parts among the installed ones.
+            let package =
+                self.own_attribute(owner, "__path__").and(self.own_attribute(owner, "__name__"));
+            return match package {
+                Some(Value::Str(package)) => self.module(&format!("{package}.{name}")),
+                _ => Ok(self.error()),
+            };
         };
         if !is_certain
             && owner.trust() != Some(Trust::Harmless)
@@ -32,6 +41,9 @@ impl Evaluator<'_> {
 
     pub(super) fn find_attribute(&mut self, owner: &Value, name: &str) -> Flow<Found> {
         let unsure = |value| Ok(Some((value, false)));
+        if BACK_DOORS.contains(&name) {
+            self.lose_track();
+        }
         let object = self.fetch(owner);
         let own = self.attributes(owner).and_then(|table| self.dict_at(table)?.get(&name.into()));
         let own = own.map(|(value, is_certain)| (value.clone(), is_certain));
@@ -69,6 +81,9 @@ impl Evaluator<'_> {
                 Ok(Some((Value::Str(closure.definition.name.clone()), true)))
             }
             _ if name.starts_with("__") => unsure(self.derived([owner])),
+            _ if self.own_attribute(owner, "__getattr__").is_some() => {
+                unsure(self.call_method(owner, "__getattr__", Arguments::of([name.into()]))?)
+            }
             (Value::None, _) | (_, Some(Object::Module { .. } | Object::Function(_))) => Ok(None),
             _ => match self.builtin_type(owner) {
                 Some(class) => {
@@ -147,6 +162,9 @@ impl Evaluator<'_> {
             (None, _) if let Some(text) = self.text(receiver) => {
                 self.find_attribute(&Value::Str(text), name)?
             }
+            (None, Some(base)) if base.is_outside("airflow.RestOfDag") => {
+                Some((self.harmless(), false))
+            }
             (None, Some(base)) => Some((self.derived([base, receiver]), false)),
             (None, None) if name.starts_with("__") => Some((self.derived([receiver]), false)),
             (None, None) => None,
@@ -182,6 +200,8 @@ impl Evaluator<'_> {
                 let dotted = format!("{dotted}.{name}");
                 if self.read(MODELS, &dotted).is_some() {
                     self.write(MODELS, dotted, value);
+                } else {
+                    self.call_back(&[value])?;
                 }
             }
             _ if owner.kind() == Some(Kind::Choice) => {

@@ -4,7 +4,6 @@ use super::{
     Evaluator, Flow,
     data::{Arguments, Dict, Key, Object, Seq, Value},
     operators::compare,
-    paths::Jump,
 };
 use crate::model::Dependency;
 use crate::python::syntax::tree::Shape;
@@ -46,28 +45,12 @@ impl Evaluator<'_> {
                 Some(self.length(value).map_or_else(|| self.computed([value]), Value::Int))
             }
             ("range", Some(bounds)) => range(bounds).map(|numbers| self.range(numbers)),
-            ("iter", Some([value]))
-                if self.seq(value).is_some_and(|it| it.shape == Shape::Iterator) =>
-            {
-                Some(value.clone())
-            }
-            ("iter", Some([value])) => {
-                let items = self.items(value);
-                Some(self.sequence(Shape::Iterator, items))
-            }
-            ("next", Some([iterator, default @ ..])) => {
-                self.next_item(iterator, default.first())?
-            }
+            ("next", Some([iterator, default @ ..])) => self.next_item(iterator, default.first()),
             ("sorted", _) if let Some([items]) = arguments.positional.complete() => {
                 Some(self.sorted(items, arguments)?)
             }
             ("globals", Some([])) => Some(Value::Object(self.frame.globals())),
             ("locals" | "vars", Some([])) => Some(Value::Object(self.frame.locals())),
-            ("exec" | "eval", _) => {
-                let scopes = [self.frame.globals(), self.frame.locals()].map(Value::Object);
-                let everything = arguments.clone().followed_by(Arguments::of(scopes), &self.at);
-                Some(self.call_unfollowed(&Value::Outside("builtins.exec".into()), &everything)?)
-            }
             _ => self.reflection(name, arguments)?,
         })
     }
@@ -154,7 +137,7 @@ impl Evaluator<'_> {
         Ok(match (dotted, arguments.only_positional()) {
             ("copy.copy", Some([value])) => Some(self.copy(value)),
             ("copy.deepcopy", Some([value])) => Some(self.deep_copy(value)),
-            ("importlib.import_module", Some([Value::Str(name)])) => Some(self.module(name)?),
+            ("importlib.import_module", Some([name])) => Some(self.module_named(name)?),
             ("re.sub", Some([Value::Str(pattern), Value::Str(new), Value::Str(text)])) => {
                 self.substitute(pattern, new, text)?
             }
@@ -174,9 +157,10 @@ impl Evaluator<'_> {
     }
 
     fn super_of(&mut self, class: Value, receiver: Value) -> Value {
-        match receiver.is_known() && class.is_known() {
-            true => self.make(Object::Super { class, receiver }),
-            false => self.derived([&receiver]),
+        if receiver.is_known() && class.is_known() {
+            self.make(Object::Super { class, receiver })
+        } else {
+            self.derived([&receiver])
         }
     }
 
@@ -218,17 +202,14 @@ impl Evaluator<'_> {
         self.make(Seq { rest, ..Seq::of(Shape::Tuple, items) })
     }
 
-    fn next_item(&mut self, iterator: &Value, default: Option<&Value>) -> Flow<Option<Value>> {
-        let Some((at, seq)) = iterator.address().zip(self.seq(iterator)) else { return Ok(None) };
-        if seq.values().next().is_none() {
-            return default
-                .map_or_else(|| self.jump(Jump::Raise), |default| Ok(Some(default.clone())));
+    fn next_item(&mut self, iterator: &Value, default: Option<&Value>) -> Option<Value> {
+        if self.seq(iterator)?.values().next().is_none() {
+            return Some(default.cloned().unwrap_or_else(|| self.error()));
         }
-        Ok(self.pop(at, &Value::Int(0)).or_else(|| {
+        self.pop(iterator.address()?, &Value::Int(0)).or_else(|| {
             let items = self.items(iterator);
-            self.may_raise();
             Some(self.derived(items.values().chain(default)))
-        }))
+        })
     }
 
     fn sorted(&mut self, items: &Value, arguments: &Arguments) -> Flow {

@@ -50,7 +50,7 @@ impl Evaluator<'_> {
                 let possible = this.within([callee]);
                 this.call_one_of(&possible, callee, &arguments)
             }
-            _ => this.jump(Jump::Raise),
+            _ => Ok(this.error()),
         })
     }
 
@@ -72,7 +72,7 @@ impl Evaluator<'_> {
                 if MUTATORS.contains(&name) {
                     self.change_unknown(owner, arguments.values());
                 }
-                self.suspect_by_name(owner, name);
+                self.note_name(owner, name);
                 return self.call_one_of(&possible, owner, &arguments);
             }
             _ => {
@@ -104,27 +104,30 @@ impl Evaluator<'_> {
             return Ok(self.derived(arguments.values()));
         }
         let first_argument = arguments.positional.items.first().cloned();
-        let Some(variables) = self.parameters(closure, arguments) else {
-            return self.jump(Jump::Raise);
-        };
-        let scope = self.allocate(variables);
-        let mut frame =
-            Frame::new([&closure.scopes, &[scope][..]].concat(), closure.is_in_dag_file);
+        let Some(variables) = self.parameters(closure, arguments) else { return Ok(self.error()) };
+        let mut frame = Frame::new(closure.scopes.clone(), closure.is_in_dag_file);
         frame.first_argument = first_argument;
-        frame.yielded =
-            definition.is_generator.then(|| self.make(Seq::of(Shape::Iterator, Vec::new())));
+        let run = |this: &mut Self| {
+            let scope = this.allocate(variables);
+            frame.scopes.push(scope);
+            this.in_frame(frame, |this| {
+                this.until(Jump::Return, &mut |this| {
+                    this.block(&definition.body).map(|()| this.write(scope, RESULT, Value::None))
+                })?;
+                Ok(this.read(scope, RESULT).unwrap_or_default())
+            })
+        };
         self.calls.push(at);
-        let result = self.in_frame(frame, |this| {
-            this.until(Jump::Return, &mut |this| {
-                this.block(&definition.body).map(|()| this.write(scope, RESULT, Value::None))
-            })?;
-            Ok(this.finish_generator().or_else(|| this.read(scope, RESULT)).unwrap_or_default())
-        });
+        let result = if definition.is_generator {
+            self.generate(|this, _| run(this).map(drop))
+        } else {
+            run(self)
+        };
         self.calls.pop();
         result
     }
 
-    /// The variables that a call starts with, unless an argument is missing.
+    /// The variables that a call starts with, unless the arguments do not fit.
     fn parameters(&mut self, closure: &Closure, mut arguments: Arguments) -> Option<Dict> {
         let (mut variables, mut placed) = (Dict::scope(), 0);
         for (parameter, default) in closure.definition.parameters.iter().zip(&closure.defaults) {
@@ -132,6 +135,7 @@ impl Evaluator<'_> {
                 Passing::OtherPositions => {
                     let items = arguments.positional.items.iter().skip(placed).cloned().collect();
                     let rest = arguments.positional.rest.clone();
+                    placed = usize::MAX;
                     self.make(Seq { rest, ..Seq::of(Shape::Tuple, items) })
                 }
                 Passing::OtherNames => self.make(mem::take(&mut arguments.named)),
@@ -149,25 +153,8 @@ impl Evaluator<'_> {
             };
             variables.set(&parameter.name, value);
         }
-        Some(variables)
-    }
-
-    pub(super) fn yield_from(&mut self, items: &Value) -> Value {
-        let items = self.items(items);
-        let lent = self.reach(items.values(), |_| true).into_iter();
-        let lent = Vec::from_iter(lent.filter_map(|it| Some((it.address()?, self.fetch(&it)?))));
-        self.frame.lent.extend(lent);
-        self.append(&self.frame.yielded.clone().unwrap_or_default(), items);
-        Value::None
-    }
-
-    /// A generator is run ahead of its reader, who would not have seen its later changes.
-    fn finish_generator(&mut self) -> Option<Value> {
-        let lent = mem::take(&mut self.frame.lent).into_iter();
-        let changed =
-            lent.filter(|(at, then)| self.heap.get(*at).is_some_and(|now| !Rc::ptr_eq(now, then)));
-        let changed = Vec::from_iter(changed.map(|(at, _)| Value::Object(at)));
-        self.spoil(&changed);
-        self.frame.yielded.clone()
+        let is_left_over = arguments.positional.items.len() > placed
+            || arguments.named.entries.values().any(|entry| entry.is_certain);
+        if is_left_over { None } else { Some(variables) }
     }
 }

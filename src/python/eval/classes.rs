@@ -13,6 +13,8 @@ use rustc_hash::FxHashSet;
 impl Evaluator<'_> {
     pub(super) fn define_class(&mut self, definition: &Class) -> Flow {
         let bases = self.eval_all(&definition.bases)?;
+        let mut keywords = self.eval_dict(&definition.keywords, true)?;
+        let metaclass = keywords.entries.shift_remove(&Key::from("metaclass")).map(|it| it.value);
         let ancestors = self.ancestors(bases.values());
         let (cell, attributes) = (self.allocate(Dict::scope()), self.allocate(Dict::scope()));
         let mut frame = Frame::new(
@@ -26,25 +28,30 @@ impl Evaluator<'_> {
         self.write(attributes, "_annotated_", fields);
         self.write(attributes, "__name__", Value::Str(definition.name.clone()));
         let hook = self.defined_by(&ancestors, "__init_subclass__");
-        let is_watched = ancestors.iter().any(|base| base.trust() >= Some(Trust::Meddling));
+        let trust = ancestors.iter().map(Value::trust).max().flatten();
         let class = self.make(Object::Class { ancestors, attributes });
         self.write(cell, "__class__", class.clone());
         if let Some(hook) = hook {
-            self.call(&hook, Arguments::of([class.clone()]))?;
+            self.call(&hook, Arguments { named: keywords, ..Arguments::of([class.clone()]) })?;
         }
-        let metaclass = definition.metaclass.as_ref().map(|it| self.eval(it)).transpose()?;
-        let has_metaclass = metaclass.is_some_and(|it| !it.is_outside("abc.ABCMeta"));
-        if is_watched || has_metaclass {
+        if trust >= Some(Trust::Meddling) {
+            self.note_outside_call(trust);
             self.hand_over([&class]);
         }
-        Ok(match has_metaclass {
-            true => Unknown {
-                trust: Trust::Meddling,
-                ..self.at.blend(Dependency::UnfollowedPython, [&class])
-            }
-            .into(),
-            false => class,
-        })
+        let Some(metaclass) = metaclass.filter(|it| !it.is_outside("abc.ABCMeta")) else {
+            return Ok(class);
+        };
+        // The metaclass may run any of its methods on the class, now or later.
+        let methods = self.attributes(&metaclass).map(Value::Object);
+        let given = self.within(methods.iter().chain([&class]));
+        self.note_outside_call(metaclass.trust());
+        self.call_back(&given)?;
+        self.hand_over([&class]);
+        Ok(Unknown {
+            trust: Trust::Meddling,
+            ..self.at.blend(Dependency::UnfollowedPython, [&class])
+        }
+        .into())
     }
 
     /// Python's order for all but contrived hierarchies: a shared base comes after all its heirs.
@@ -70,13 +77,8 @@ impl Evaluator<'_> {
             _ if value.kind().is_none() => vec![value.clone()],
             // A base that may be one of several classes of the folder is not looked into.
             _ if self.within([value]).iter().any(|held| self.attributes(held).is_some()) => {
-                vec![
-                    Unknown {
-                        trust: Trust::Foreign,
-                        ..self.at.blend(Dependency::UnfollowedPython, [value])
-                    }
-                    .into(),
-                ]
+                let base = self.at.blend(Dependency::UnfollowedPython, [value]);
+                vec![Unknown { trust: Trust::Foreign, ..base }.into()]
             }
             _ => vec![value.clone()],
         }

@@ -2,9 +2,8 @@
 
 use super::{
     Evaluator, Flow, GLOBALS,
-    data::{Arguments, Dict, Entry, Kind, Ref, Seq, Value},
+    data::{Arguments, Basis, Dict, Entry, Kind, Ref, Seq, Value},
     items::position,
-    paths::Jump,
 };
 use crate::model::Dependency;
 use crate::python::syntax::tree::{Operator, Shape};
@@ -21,16 +20,9 @@ impl Evaluator<'_> {
         let one = |item: &Value| Seq::of(Shape::List, vec![item.clone()]);
         let replacement = match (name, arguments.only_positional()) {
             ("copy", Some([])) => return Ok(Some(self.copy(&this))),
-            ("union", Some(others)) => return self.fold(&this, Operator::Union, others).map(Some),
-            ("difference", Some(others)) => {
-                return self.fold(&this, Operator::Subtract, others).map(Some);
-            }
-            ("intersection", Some(others)) => {
-                return self.fold(&this, Operator::Intersect, others).map(Some);
-            }
+            ("union", Some(others)) => return self.union(&this, others).map(Some),
             ("pop", Some([])) => return Ok(self.pop(at, &Value::Int(-1))),
             ("pop", Some([index])) => return Ok(self.pop(at, index)),
-            ("index", Some([item])) => return Ok(self.index_of(&this, item).map(Value::Int)),
             ("append", Some([item])) => {
                 self.append(&this, one(item));
                 return Ok(Some(Value::None));
@@ -40,30 +32,29 @@ impl Evaluator<'_> {
                 self.append(&this, items);
                 return Ok(Some(Value::None));
             }
-            ("remove", Some([item])) if !is_set => {
-                return Ok(self
-                    .index_of(&this, item)
-                    .and_then(|it| self.pop(at, &Value::Int(it)))
-                    .map(|_| Value::None));
+            ("remove", Some([item])) => {
+                let index = self.index_of(&this, item);
+                let removed = index.and_then(|it| self.edit_seq(at, |seq, _| seq.items.remove(it)));
+                return Ok(removed.map(|_| Value::None));
             }
-            ("add" | "discard" | "remove", Some([item])) => {
+            ("add" | "discard", Some([item])) => {
                 let operator = if name == "add" { Operator::Union } else { Operator::Subtract };
                 let item = self.make(one(item));
                 self.operate(&this, operator, &item)?
             }
-            ("update", Some(others)) => self.fold(&this, Operator::Union, others)?,
-            ("difference_update", Some(others)) => self.fold(&this, Operator::Subtract, others)?,
+            ("update", Some(others)) => self.union(&this, others)?,
             ("clear", Some([])) => self.make(Seq::default()),
-            ("insert", Some([Value::Int(0), item])) => {
-                let item = self.make(one(item));
-                self.operate(&item, Operator::Add, &this)?
+            ("insert", Some([index, item])) => {
+                let Some(index) = self.seq(&this).and_then(|seq| position(seq, index)) else {
+                    return Ok(None);
+                };
+                self.edit_seq(at, |seq, _| seq.items.insert(index, item.clone()));
+                return Ok(Some(Value::None));
             }
-            ("sort", _) => self.call_outside(
-                "builtins.sorted",
-                Arguments::of([this.clone()]).followed_by(arguments.clone(), &self.at),
-            )?,
-            ("reverse", Some([])) => {
-                self.call(&self.outside("builtins.reversed"), Arguments::of([this.clone()]))?
+            ("sort", _) => {
+                let arguments =
+                    Arguments::of([this.clone()]).followed_by(arguments.clone(), &self.at);
+                self.call_outside("builtins.sorted", arguments)?
             }
             _ => return Ok(None),
         };
@@ -74,14 +65,14 @@ impl Evaluator<'_> {
         Ok(Some(Value::None))
     }
 
-    fn fold(&mut self, first: &Value, operator: Operator, others: &[Value]) -> Flow {
+    fn union(&mut self, first: &Value, others: &[Value]) -> Flow {
         let first = self.copy(first);
-        others.iter().try_fold(first, |result, other| self.operate(&result, operator, other))
+        others.iter().try_fold(first, |result, other| self.operate(&result, Operator::Union, other))
     }
 
-    fn index_of(&self, list: &Value, item: &Value) -> Option<i64> {
-        let (keys, wanted) = (self.keys(self.seq(list)?.in_order()?)?, self.key(item)?);
-        keys.iter().position(|key| *key == wanted)?.try_into().ok()
+    fn index_of(&self, list: &Value, item: &Value) -> Option<usize> {
+        let (keys, wanted) = (self.keys(self.seq(list)?.complete()?)?, self.key(item)?);
+        keys.iter().position(|key| *key == wanted)
     }
 
     pub(super) fn pop(&mut self, list: Ref, index: &Value) -> Option<Value> {
@@ -105,7 +96,6 @@ impl Evaluator<'_> {
             ("copy", Some([])) => return Ok(Some(self.copy(&this))),
             ("get", Some([key])) => return Ok(self.get(&this, key, &Value::None)),
             ("get", Some([key, default])) => return Ok(self.get(&this, key, default)),
-            ("pop", Some([key])) if self.lacks(&this, key) => return self.jump(Jump::Raise),
             ("pop", Some([key])) => {
                 return self.item(&this, key).map(|it| self.remove(at, key).map(|()| it));
             }
@@ -123,18 +113,14 @@ impl Evaluator<'_> {
             }
             _ => None,
         };
-        Ok(view.map(|view| self.make(view)))
-    }
-
-    fn lacks(&self, dict: &Value, key: &Value) -> bool {
-        self.dict(dict).zip(self.key(key)).is_some_and(|(dict, key)| dict.get(&key).is_none())
+        let basis = self.fetch(&this).map(|dict| Basis::from_iter([((at, None), dict)]).into());
+        Ok(view.map(|view| self.make(Seq { basis, ..view })))
     }
 
     fn get(&mut self, dict: &Value, key: &Value, default: &Value) -> Option<Value> {
         if let Some(key) = self.key(key) {
             return Some(self.dict(dict)?.get_or(&key, default, &self.at));
         }
-        self.used_as_data(key);
         let values = self.view(dict, |_, _, value| value)?;
         Some(self.pick(key, values.values().chain([default])))
     }

@@ -65,7 +65,7 @@ fn copied(value: &Value, copies: &Copies) -> Value {
         Value::Object(at) => Value::Object(*copies.get(at).unwrap_or(at)),
         Value::Unknown(unknown) => {
             let holds = unknown.holds.iter().map(|held| copied(held, copies)).collect();
-            Unknown { holds, ..**unknown }.into()
+            Unknown { holds, pattern: unknown.pattern.clone(), ..**unknown }.into()
         }
         _ => value.clone(),
     }

@@ -1,27 +1,9 @@
-//! DAG objects, and the unseen calls that are suspected of making some.
+//! DAG objects, and the unseen code that may make or change them.
 
-use super::{
-    Evaluator, GLOBALS, REGISTERED_DAGS,
-    data::{Arguments, Dict, Entry, Key, Kind, Object, Unknown, Value},
-    packages::Trust,
-};
+use super::data::{Arguments, Dict, Entry, Key, Kind, Object, Value};
+use super::{Evaluator, Flow, Further, GLOBALS, REGISTERED_DAGS, names::STARRED, packages::Trust};
 use crate::model::DagRight;
-use crate::python::{loader::Adoption, syntax::tree::Shape};
-
-/// A call of foreign code.
-pub struct Suspect {
-    pub line: u32,
-    pub standing: Standing,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
-    /// Its result went on to serve as a name, a setting or the like.
-    Cleared,
-    Open,
-    /// Its name or its use speaks of a DAG.
-    Likely,
-}
+use crate::python::{folder::BUCKET, loader::Adoption, syntax::tree::Shape};
 
 impl Evaluator<'_> {
     /// The model of `DAG` gives each one a line.
@@ -39,6 +21,8 @@ impl Evaluator<'_> {
     /// certain if every path registers some DAG with that id.
     pub(super) fn register(&mut self, dag: &Value, is_certain: bool) {
         let Some(at) = dag.address().filter(|_| self.is_dag(dag)) else { return };
+        // Nothing may ever read a generator this far.
+        let is_certain = is_certain && self.inside.generator.is_none();
         let id =
             self.own_attribute(dag, "_dag_id").and_then(|id| self.key(&id)).filter(|_| is_certain);
         let entry = Entry { key: Value::None, value: dag.clone(), is_certain, line: 0 };
@@ -102,30 +86,42 @@ impl Evaluator<'_> {
         self.effects.misfit.get_or_insert((self.at.line, why));
     }
 
-    /// Foreign code may define DAGs, unless it decorates a function or serves a DAG that exists.
-    pub(super) fn suspect(&mut self, callee: &Value, given: &[Value], result: Unknown) -> Value {
-        if let Value::Outside(name) = callee {
-            self.suspect_by_name(callee, name);
+    pub(super) fn note_outside_call(&mut self, trust: Option<Trust>) {
+        self.may_read(Further::AllButDagFiles);
+        if trust == Some(Trust::Foreign) {
+            self.effects.outside_call.get_or_insert(self.at.line);
         }
-        let decorates =
-            matches!(given, [only] if self.object(only).is_some_and(Object::is_callable));
-        let is_aside =
-            self.inside.dag_blocks + self.inside.possible_calls > 0 || self.next.is_imported;
-        if given.iter().any(|it| it.address() == Some(GLOBALS)) {
-            self.suspects.push(Suspect { line: self.at.line, standing: Standing::Likely });
-        } else if !decorates && !is_aside && !given.iter().any(|it| self.is_dag(it)) {
-            self.suspects.push(Suspect { line: self.at.line, standing: Standing::Open });
-            return Unknown { kind: Kind::Suspect(self.suspects.len() - 1), ..result }.into();
-        }
-        result.into()
     }
 
-    pub(super) fn suspect_by_name(&mut self, callee: &Value, name: &str) {
-        let name = name.to_ascii_lowercase();
-        let is_like_factory = name.ends_with("dag") || name.ends_with("dags");
+    /// Outside code is taken to define no DAGs, unless the call itself speaks of them.
+    pub(super) fn note_foreign_call(
+        &mut self,
+        callee: &Value,
+        arguments: &Arguments,
+        given: &[Value],
+    ) {
+        self.note_outside_call(callee.trust());
+        self.note_name(callee, callee.outside_name().unwrap_or_default());
+        let is_globals = |it: &Value| self.attributes(it).or(it.address()) == Some(GLOBALS);
+        let has_setting = |name: &str| {
+            let in_dict =
+                |it| self.dict(it).is_some_and(|it| it.entries.contains_key(&Key::from(name)));
+            arguments.keyword(name).is_some() || given.iter().any(in_dict)
+        };
+        let is_named = arguments.keyword("dag_id").is_some() && self.inside.dag_blocks == 0;
+        if given.iter().any(is_globals) || has_setting("access_control") || is_named {
+            self.effects.dag_factory.get_or_insert(self.at.line);
+        }
+    }
+
+    /// Notes a foreign function with a name such as `create_dag`, `DagBuilder` or `load_dags`.
+    pub(super) fn note_name(&mut self, callee: &Value, dotted: &str) {
+        let name = dotted.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+        let endings = ["dag", "dags", "dagbuilder", "dagfactory", "daggenerator"];
+        let is_like_factory = endings.iter().any(|it| name.replace('_', "").ends_with(it));
         if is_like_factory && callee.trust() == Some(Trust::Foreign) && self.inside.dag_blocks == 0
         {
-            self.suspects.push(Suspect { line: self.at.line, standing: Standing::Likely });
+            self.effects.dag_factory.get_or_insert(self.at.line);
         }
     }
 
@@ -134,37 +130,45 @@ impl Evaluator<'_> {
         let Value::Unknown(unknown) = value else { return false };
         let mut dags = self.within([value]);
         dags.retain(|it| self.is_dag(it));
-        dags.iter().for_each(|dag| self.register(dag, false));
+        if unknown.kind != Kind::Choice {
+            dags.iter().for_each(|dag| self.register(dag, false));
+        }
         let is_foreign = unknown.trust == Trust::Foreign && self.inside.dag_blocks == 0;
-        if is_foreign && self.inside.possible_calls == 0 {
-            let line = if unknown.line == 0 { self.at.line } else { unknown.line };
-            self.suspects.push(Suspect { line, standing: Standing::Likely });
+        if is_foreign && self.inside.callbacks == 0 {
+            self.effects.dag_factory.get_or_insert(unknown.line.max(1));
         }
         is_foreign || !dags.is_empty()
     }
 
-    pub(super) fn used_as_data(&mut self, value: &Value) {
-        if let Some(Kind::Suspect(place)) = value.kind()
-            && let Some(suspect) = self.suspects.get_mut(place)
-        {
-            suspect.standing = Standing::Cleared;
+    /// Imports a file, makes a DAG, and hands it to all that may be a cluster policy's hook.
+    /// Returns whether its `access_control` may have changed.
+    pub(super) fn try_policy(&mut self, path: &str) -> Flow<bool> {
+        let dotted = path.trim_start_matches(BUCKET).trim_end_matches(".py").replace('/', ".");
+        let dotted = dotted.trim_start_matches('.').trim_end_matches(".__init__");
+        self.run_module(dotted, path, Vec::new())?;
+        let module = self.module(dotted)?;
+        let dag = self.call(&self.outside("_evaluator.any_dag"), Arguments::default())?;
+        let before = self.attribute(&dag, "access_control")?;
+        let globals = self.attributes(&module).and_then(|it| self.dict_at(it)).cloned();
+        let mut hooks = Vec::new();
+        for entry in globals.iter().flat_map(|globals| globals.entries.values()) {
+            let name = entry.key.pattern();
+            let is_hook = ["dag_policy", "task_policy", "policy", STARRED].contains(&name);
+            if is_hook || self.own_attribute(&entry.value, "_is_hook_").is_some() {
+                hooks.push(entry.value.clone());
+            } else if let Some(Object::Class { attributes, .. }) = self.object(&entry.value) {
+                hooks.extend(
+                    ["dag_policy", "task_policy"]
+                        .iter()
+                        .filter_map(|it| self.read(*attributes, it)),
+                );
+            }
         }
-    }
-
-    pub(super) fn note_uses(&mut self, callee: &Value, arguments: &Arguments) {
-        if let Some(dag) = arguments.keyword("dag") {
-            self.may_be_dag(dag);
+        for hook in &hooks {
+            self.perhaps(&mut |this| this.call(hook, Arguments::unknown(&dag)))?;
         }
-        if !self.suspects.is_empty() {
-            let containers =
-                self.within(arguments.values()).into_iter().filter_map(|it| self.fetch(&it));
-            let inner =
-                Vec::from_iter(containers.filter(|it| it.is_container()).flat_map(|it| it.parts()));
-            inner
-                .iter()
-                .chain(arguments.values())
-                .chain([callee])
-                .for_each(|it| self.used_as_data(it));
-        }
+        let is_untouched =
+            matches!((before, self.attribute(&dag, "access_control")?), (Value::None, Value::None));
+        Ok(!is_untouched || self.effects.lost_track.or(self.effects.out_of_order).is_some())
     }
 }

@@ -3,14 +3,28 @@
 use super::{
     Evaluator, Flow, Interruption,
     data::{Arguments, Dict, Kind, Object, Seq, Value},
+    packages::{self, Trust},
     paths::ended,
 };
-use crate::model::{Dependency, Limit};
+use crate::model::Limit;
 use crate::python::syntax::tree::{Call, Comparison, DictItem, Expr, Shape};
 
 impl Evaluator<'_> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Flow {
-        self.nested(|this| this.expression(expr))
+        let value = self.nested(|this| this.expression(expr))?;
+        self.check_basis(&value);
+        if !self.is_model(self.frame.globals()) {
+            self.look_into(&value);
+            let may_fail = match &value {
+                Value::Outside(name) => packages::may_be_missing(name),
+                _ => value.trust() > Some(Trust::Harmless),
+            };
+            // What is not worked out may raise an error, as `os.environ[name]` does.
+            if may_fail && !matches!(expr, Expr::Name(_) | Expr::Opaque(_)) {
+                self.may_raise();
+            }
+        }
+        Ok(value)
     }
 
     pub(super) fn eval_each<const N: usize>(&mut self, exprs: &[Expr; N]) -> Flow<[Value; N]> {
@@ -66,17 +80,19 @@ impl Evaluator<'_> {
             }
             Expr::Named(parts) => {
                 let [target, value] = &**parts;
-                self.eval(value).and_then(|it| self.assign(target, it.clone()).map(|()| it))
+                let value = self.eval(value)?;
+                let outside = self.frame.scopes.len() - self.frame.comprehensions;
+                let comprehensions = self.frame.scopes.split_off(outside);
+                let outcome = self.assign(target, value.clone());
+                self.frame.scopes.extend(comprehensions);
+                outcome.map(|()| value)
             }
             Expr::Call(call) => self.eval_call(call),
             Expr::Function(definition) => self.define_function(definition),
             Expr::Class(definition) => self.define_class(definition),
             Expr::Import(module, name) => self.import(module, name.as_ref()),
             Expr::YieldFrom(items) => self.eval(items).map(|items| self.yield_from(&items)),
-            Expr::Opaque(parts) => self.eval_all(parts).map(|parts| match parts.items.is_empty() {
-                true => self.at.unknown(Dependency::UnfollowedPython),
-                false => self.derived(parts.values()),
-            }),
+            Expr::Opaque(parts) => self.eval_all(parts).map(|parts| self.derived(parts.values())),
             Expr::TooDeep => Err(Interruption::Limit(Limit::TooDeep)),
         }
     }
@@ -94,7 +110,7 @@ impl Evaluator<'_> {
         Ok(all)
     }
 
-    fn eval_dict(&mut self, items: &[DictItem], are_keywords: bool) -> Flow<Dict> {
+    pub(super) fn eval_dict(&mut self, items: &[DictItem], are_keywords: bool) -> Flow<Dict> {
         // A keyword that is given twice is an error, so an unknown one is never one of the others.
         let mut dict = Dict { is_scope: are_keywords, ..Dict::default() };
         let line = self.at.line;
@@ -193,12 +209,7 @@ impl Evaluator<'_> {
         Ok(result)
     }
 
-    pub(super) fn truth(&mut self, value: &Value) -> Option<bool> {
-        self.used_as_data(value);
-        self.truth_of(value)
-    }
-
-    fn truth_of(&self, value: &Value) -> Option<bool> {
+    pub(super) fn truth(&self, value: &Value) -> Option<bool> {
         match value {
             Value::None => Some(false),
             Value::Bool(_) | Value::Int(_) => value.as_int().map(|number| number != 0),
@@ -207,8 +218,9 @@ impl Evaluator<'_> {
             Value::Unknown(it) if it.kind == Kind::Choice => it
                 .holds
                 .iter()
-                .map(|option| self.truth_of(option))
+                .map(|option| self.truth(option))
                 .reduce(|a, b| a.filter(|_| a == b))?,
+            Value::Unknown(_) if value.pattern().contains(|it| it != '*') => Some(true),
             Value::Unknown(_) => None,
             Value::Object(_) => match self.object(value)? {
                 Object::Seq(seq) if seq.shape == Shape::Iterator || !seq.items.is_empty() => {

@@ -2,8 +2,10 @@
 
 use super::{
     Evaluator, Flow,
-    data::{Arguments, Key, Value},
+    data::{Arguments, Key, Unknown, Value},
+    packages::Trust,
 };
+use crate::model::Dependency;
 use crate::python::syntax::tree::Shape;
 
 const MAX_WIDTH: usize = 1000;
@@ -12,7 +14,7 @@ impl Evaluator<'_> {
     /// `str(value)`
     pub(super) fn stringify(&mut self, value: &Value) -> Flow {
         Ok(match value {
-            Value::Str(_) => value.clone(),
+            _ if value.pattern() != "*" || matches!(value, Value::Str(_)) => value.clone(),
             Value::Int(number) => number.to_string().into(),
             Value::Bool(truth) => if *truth { "True" } else { "False" }.into(),
             Value::None => "None".into(),
@@ -25,9 +27,23 @@ impl Evaluator<'_> {
 
     pub(super) fn interpolate(&mut self, pieces: &[Value]) -> Flow {
         let pieces = pieces.iter().map(|piece| self.stringify(piece)).collect::<Flow<Vec<_>>>()?;
-        let texts = pieces.iter().map(|piece| self.text(piece)).collect::<Option<Vec<_>>>();
-        self.afford(0)?;
-        Ok(texts.map_or_else(|| self.computed(&pieces), |texts| texts.concat().into()))
+        self.concatenate(&pieces)
+    }
+
+    pub(super) fn concatenate(&mut self, pieces: &[Value]) -> Flow {
+        let (mut whole, mut is_known) = (String::new(), true);
+        for piece in pieces {
+            let text = self.text(piece);
+            is_known &= text.is_some();
+            self.afford(piece.pattern().len() / 16)?;
+            whole += text.as_deref().unwrap_or(piece.pattern());
+        }
+        if is_known {
+            return Ok(whole.into());
+        }
+        let unknown = self.at.blend(Dependency::UnfollowedPython, pieces);
+        let pattern = Some(whole.replace("**", "*").into());
+        Ok(Unknown { pattern, trust: Trust::Inert, holds: Vec::new(), ..unknown }.into())
     }
 
     /// `format(value, spec)`

@@ -1,33 +1,21 @@
 //! Collects the DAGs that a file leaves behind, as Airflow does once it has run the file.
 
+use super::data::{Dict, Key, Kind, Object, Ref, Value};
 use super::{
-    Evaluator, Flow, GLOBALS, REGISTERED_DAGS,
-    dags::{Standing, Suspect},
-    data::{Dict, Key, Kind, Ref, Value},
-    packages::Trust,
+    Effects, Evaluator, Flow, Further, GLOBALS, REGISTERED_DAGS, names::STARRED, packages::Trust,
 };
-use crate::model::{
-    AccessControl, AccessEntry, Actions, Cause, Dag, DagId, DagRight, Dependency, IdPattern, Text,
-    UnnamedDag,
-};
-use crate::python::{
-    Skip, Skipped,
-    loader::Adoption,
-    reading::{agree, unread},
-};
+use crate::model::{AccessControl, AccessEntry, Actions, Cause, Dag, DagId, DagRight, Dependency};
+use crate::model::{IdPattern, Schedule, Text, UnnamedDag};
+use crate::python::reading::{Findings, agree, unread};
+use crate::python::{Skip, Skipped, loader::Adoption};
 use rustc_hash::FxHashSet;
-use std::collections::{BTreeMap, BTreeSet};
-
-#[derive(Default)]
-pub struct Definitions {
-    pub dags: Vec<Dag>,
-    pub unnamed: Vec<UnnamedDag>,
-    pub caveat: Option<Skipped>,
-}
+use std::collections::BTreeMap;
 
 /// A DAG object that Airflow may find.
 struct Candidate {
     id: Result<DagId, Doubt>,
+    pattern: IdPattern,
+    schedule: Schedule,
     /// 0 if another file defines it.
     line: u32,
     access_control: AccessControl,
@@ -39,7 +27,7 @@ type Doubt = (u32, Dependency);
 const MALFORMED: Doubt = (0, Dependency::ValueType);
 
 impl Evaluator<'_> {
-    pub(super) fn harvest(&mut self) -> Flow<Definitions> {
+    pub(super) fn harvest(&mut self, file: &str) -> Flow<Findings> {
         let tables = [GLOBALS, REGISTERED_DAGS]
             .map(|table| self.dict_at(table).cloned().unwrap_or_default());
         let mut candidates = BTreeMap::new();
@@ -59,58 +47,77 @@ impl Evaluator<'_> {
             .filter_map(|it| sole_id(&it.value, &candidates))
             .collect();
 
-        let mut found = Definitions::default();
-        for Candidate { id, line, access_control } in candidates.into_values() {
-            let (id, cause) = match &id {
-                Ok(id) if certain.contains(id) => {
-                    let dag = Dag::new(id.clone(), self.path.into(), access_control);
-                    found.dags.push(Dag { line: Some(line).filter(|&line| line > 0), ..dag });
+        let Effects { misfit, error, out_of_order, lost_track, .. } = self.effects;
+        let unfollowed = Cause::DependsOn(Dependency::UnfollowedPython);
+        let mut found = Findings::default();
+        for Candidate { id, pattern, schedule, line, mut access_control } in
+            candidates.into_values()
+        {
+            if let Some(line) = lost_track.or(out_of_order) {
+                access_control = AccessControl::computed(line.max(1), unfollowed.clone());
+            }
+            let cause = match id {
+                Ok(id) if certain.contains(&id) && error.or(out_of_order).is_none() => {
+                    let dag = Dag::new(id, file.into(), access_control);
+                    found.dags.push(Dag { line: Some(line).filter(|&it| it > 0), schedule, ..dag });
                     continue;
                 }
-                Ok(id) => (IdPattern((**id).into()), Cause::MayNotExist),
-                Err((_, cause)) => (IdPattern::default(), Cause::DependsOn(*cause)),
+                Ok(_) => Cause::MayNotExist,
+                Err((_, cause)) => Cause::DependsOn(cause),
             };
-            let place = UnnamedDag::new(self.path.into(), line.max(1), cause);
-            found.unnamed.push(UnnamedDag { id, access_control, ..place });
+            let place = UnnamedDag::new(file.into(), line.max(1), cause);
+            let place = UnnamedDag { id: pattern, access_control, schedule, ..place };
+            if !found.unnamed.iter().rev().take(100).any(|it| *it == place) {
+                found.unnamed.push(place);
+            }
         }
-        let is_barren = found.dags.is_empty() && found.unnamed.is_empty();
-        for line in self.suspected_lines(is_barren) {
-            found.unnamed.push(unread(
-                self.path.into(),
-                line.max(1),
-                Cause::OutsideCodeMayDefineDags,
-            ));
+        let outside = |line| unread(file, line, Cause::OutsideCodeMayDefineDags);
+        if let Some(line) = lost_track.or(out_of_order) {
+            found.unnamed.push(unread(file, line, unfollowed));
+        } else if let Some(line) = self.effects.dag_factory.or(self.foreign_global_like_dag()) {
+            found.unnamed.push(outside(line));
+        } else if found.dags.is_empty() && found.unnamed.is_empty() {
+            found.unless_imported = self.effects.outside_call.or(self.only_imports()).map(outside);
+        }
+        if found.unless_imported.is_some() {
+            found.inputs.further = Further::AllButDagFiles;
         }
         found.unnamed.sort_by_key(|unnamed| unnamed.line);
-        found.unnamed.dedup();
-        found.caveat = self.effects.misfit.map(|(line, why)| Skipped {
-            file: self.path.into(),
+        let caveat =
+            misfit.or(error.map(|line| (line, "it seems to raise an error when Airflow loads it")));
+        found.skipped = caveat.map(|(line, why)| Skipped {
+            file: file.into(),
             line: Some(line),
             why: Skip::Caveat(why),
         });
         Ok(found)
     }
 
-    /// A file that passes for a DAG file but shows no DAG gets no benefit of the doubt.
-    fn suspected_lines(&self, is_barren: bool) -> impl Iterator<Item = u32> + use<> {
-        let standing = |it: &&Suspect| it.standing != Standing::Cleared;
-        let mut lines =
-            BTreeSet::from_iter(self.suspects.iter().filter(standing).map(|it| it.line));
-        for (key, entry) in self.dict_at(GLOBALS).into_iter().flat_map(|globals| &globals.entries) {
-            let is_result = entry.value.kind().is_some();
-            let is_like_dag =
-                matches!(key, Key::Str(name) if &**name == "dag" || name.ends_with("_dag"));
-            if is_like_dag
-                && entry.value.trust() == Some(Trust::Foreign)
-                && (is_result || is_barren && lines.is_empty())
-            {
-                lines.extend(entry.value.origin().map(|(line, _)| line));
-            }
+    /// The line of a global such as `sales_dag` that outside code made.
+    fn foreign_global_like_dag(&self) -> Option<u32> {
+        let global = self.dict_at(GLOBALS)?.entries.values().find(|entry| {
+            let name = entry.key.pattern();
+            let is_result =
+                entry.value.kind().is_some() && entry.value.trust() == Some(Trust::Foreign);
+            is_result && (name == "dag" || name.ends_with("_dag"))
+        });
+        Some(global?.value.origin()?.0)
+    }
+
+    /// A file that imports outside code and does nothing with it must be importing DAGs.
+    fn only_imports(&self) -> Option<u32> {
+        let globals = Vec::from_iter(self.dict_at(GLOBALS)?.values());
+        let is_foreign = |it: &Value| it.trust() == Some(Trust::Foreign);
+        let is_code = |it: &&Value| {
+            it.address().is_some_and(|at| !at.is_imported)
+                && self.object(it).is_some_and(Object::is_callable)
+        };
+        let is_idle = globals.iter().any(|it| is_foreign(it)) && !globals.iter().any(is_code);
+        if is_idle || self.read(GLOBALS, STARRED).is_some_and(|it| is_foreign(&it)) {
+            Some(1)
+        } else {
+            None
         }
-        if is_barren && lines.is_empty() {
-            lines.extend(self.suspects.first().map(|suspect| suspect.line));
-        }
-        lines.into_iter()
     }
 
     fn candidate(&mut self, dag: &Value) -> Flow<Candidate> {
@@ -119,12 +126,35 @@ impl Evaluator<'_> {
         self.at.line = line.unwrap_or(0);
         let (id, access_control) =
             (self.attribute(dag, "dag_id")?, self.attribute(dag, "access_control")?);
-        let id = self.known_text(&id).map(|id| DagId::from(&*id));
+        let schedule = self.attribute(dag, "timetable")?;
         Ok(Candidate {
-            id,
+            pattern: IdPattern(self.text(&id).as_deref().unwrap_or(id.pattern()).into()),
+            id: self.known_text(&id).map(|id| DagId::from(&*id)),
+            schedule: self.schedule(&schedule),
             line: self.at.line,
             access_control: self.access_control(&access_control),
         })
+    }
+
+    fn schedule(&self, value: &Value) -> Schedule {
+        let is_asset = |name: &str| name.contains("Asset") || name.contains("Dataset");
+        let is_plain = value.trust() < Some(Trust::Meddling)
+            && value.holds().iter().all(|it| it.outside_name().is_some_and(|name| !is_asset(name)));
+        match (value.origin(), self.seq(value)) {
+            _ if self.has_method(value, "_is_asset_") => Schedule::OnAssets,
+            (_, Some(assets)) if !assets.items.is_empty() => Schedule::OnAssets,
+            (
+                Some((
+                    _,
+                    Dependency::OutsideCode
+                    | Dependency::UnfollowedPython
+                    | Dependency::FileAtRunTime,
+                )),
+                _,
+            ) => Schedule::Computed,
+            _ if is_plain => Schedule::NotOnAssets,
+            _ => Schedule::Computed,
+        }
     }
 
     fn access_control(&self, value: &Value) -> AccessControl {

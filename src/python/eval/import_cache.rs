@@ -27,7 +27,7 @@ pub struct ImportCache {
 struct Start {
     stamp: usize,
     next: Ref,
-    search_path: Vec<String>,
+    search_path: Vec<Option<String>>,
     module: String,
 }
 
@@ -49,7 +49,8 @@ impl<'a> Evaluator<'a> {
         if self.next.is_imported {
             return import(self);
         }
-        let (next, search_path) = (self.next_elsewhere, self.search_path());
+        let (next, search_path) =
+            (self.next_elsewhere, self.directories(&self.outside("sys.path")));
         let start = self.heap.imported.stamp.map(|stamp| Start {
             stamp,
             next,
@@ -61,12 +62,7 @@ impl<'a> Evaluator<'a> {
                 Some(kept) => kept.clone(),
                 None => self.follow_and_keep(start, import),
             };
-        if let Some((_, why)) = effects.misfit {
-            self.misfit(why);
-        }
-        if effects.may_raise {
-            self.may_raise();
-        }
+        self.take_over(&effects);
         match outcome {
             Ok(snapshot) => {
                 (self.heap.imported, self.next_elsewhere) = (snapshot.region, snapshot.next);
@@ -77,18 +73,35 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// What an import did counts as done at the line that imports it.
+    fn take_over(&mut self, theirs: &Effects) {
+        if let Some((_, why)) = theirs.misfit {
+            self.misfit(why);
+        }
+        if theirs.error.is_some() {
+            self.error();
+        }
+        if theirs.may_raise {
+            self.may_raise();
+        }
+        let (ours, here) = (&mut self.effects, Some(self.at.line));
+        ours.out_of_order = ours.out_of_order.or(theirs.out_of_order.and(here));
+        ours.lost_track = ours.lost_track.or(theirs.lost_track.and(here));
+        ours.dag_factory = ours.dag_factory.or(theirs.dag_factory.and(here));
+        ours.inputs.add(&theirs.inputs);
+    }
+
     fn follow_and_keep(
         &mut self,
         start: Option<Start>,
         import: Work<'_, 'a>,
     ) -> (Flow<Snapshot>, Effects) {
-        let (steps, suspects, before) =
-            (self.at.spent(), self.suspects.len(), self.heap.fork(&self.at));
+        let (steps, before) = (self.at.spent(), self.heap.fork(&self.at));
         self.heap.own.stamp = Some(0);
         let (mut outcome, effects) = self.apart(import);
         let steps = self.at.spent() - steps;
         let holds_for_any_file = match &outcome {
-            Ok(_) => self.heap.own.stamp.take().is_some() && self.suspects.len() == suspects,
+            Ok(_) => self.heap.own.stamp.take().is_some(),
             Err(Interruption::Jumped) => true,
             Err(Interruption::Limit(_)) => steps > MAX_STEPS / 2,
         };
@@ -102,7 +115,7 @@ impl<'a> Evaluator<'a> {
                 snapshot.region.stamp = Some(self.cache.outcomes.len() + 1);
                 self.cache.steps += steps;
             }
-            self.cache.outcomes.insert(start, (outcome.clone(), effects));
+            self.cache.outcomes.insert(start, (outcome.clone(), effects.clone()));
         }
         (outcome, effects)
     }

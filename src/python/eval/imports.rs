@@ -1,26 +1,18 @@
 //! `import`, from the DAG folder or from outside it.
 
-use super::{
-    Evaluator, Flow, MODELS, MODULES, SEARCH_PATH,
-    data::{Dict, Key, Object, Ref, Value},
-    names::{Frame, STARRED},
-    packages::{self, Trust},
-    paths::Jump,
-};
+use super::data::{Dict, Key, Kind, Object, Ref, Seq, Value};
+use super::names::{Frame, STARRED};
+use super::packages::{self, Trust};
+use super::{Evaluator, Flow, Further, GLOBALS, MODELS, MODULES, paths::Jump};
 use crate::model::{Dependency, Release};
-use crate::python::{
-    Skip,
-    folder::ROOT,
-    syntax::tree::{ModulePath, Name},
-};
-
-/// The variable that holds a package's directory, with its closing slash.
-const DIRECTORY: &str = "<directory>";
+use crate::python::folder::{BUCKET, PLUGINS, ROOT, directories_above, normalized};
+use crate::python::syntax::tree::{ModulePath, Name, Shape};
+use std::collections::BTreeSet;
 
 impl Dict {
     pub fn of_module(path: &str, name: Value, package: &str) -> Self {
         let mut globals = Self::scope();
-        globals.set(&"__file__".into(), format!("{ROOT}/{path}").into());
+        globals.set(&"__file__".into(), path.into());
         globals.set(&"__name__".into(), name);
         globals.set(&"__package__".into(), package.into());
         globals
@@ -29,26 +21,19 @@ impl Dict {
 
 impl Evaluator<'_> {
     pub(super) fn import(&mut self, from: &ModulePath, name: Option<&Name>) -> Flow {
-        let Some(dotted) = self.absolute(from) else { return self.jump(Jump::Raise) };
-        let module = self.module(&dotted)?;
-        let imported = match name {
-            None => module,
-            Some(name) => match (self.find_attribute(&module, name)?, self.directory(&module)) {
-                (Some((value, _)), _) => value,
-                (None, Some(_)) => self.module(&format!("{dotted}.{name}"))?,
-                (None, None) => return self.jump(Jump::Raise),
-            },
-        };
-        if matches!(&imported, Value::Outside(name) if packages::may_be_missing(name)) {
-            self.may_raise();
-        }
-        if dotted.starts_with("airflow.sdk")
-            && self.release < Release::V3_1
-            && self.inside.try_blocks == 0
-        {
+        let Some(dotted) = self.absolute(from) else { return Ok(self.error()) };
+        let whole = name.map_or(dotted.clone(), |name| format!("{dotted}.{name}"));
+        if whole.starts_with("airflow.sdk") && self.release < Release::V3_1 {
+            if self.inside.try_blocks > 0 {
+                return self.jump(Jump::Raise);
+            }
             self.misfit("it imports airflow.sdk, so Airflow loads it only from version 3");
         }
-        Ok(imported)
+        let module = self.module(&dotted)?;
+        if !module.is_known() && packages::may_be_missing(&whole) {
+            self.may_raise();
+        }
+        name.map_or(Ok(module.clone()), |name| self.attribute(&module, name))
     }
 
     pub(super) fn import_all(&mut self, from: &ModulePath) -> Flow<()> {
@@ -59,20 +44,21 @@ impl Evaluator<'_> {
             _ => Dict::default(),
         };
         if module.trust() == Some(Trust::Foreign) {
-            self.blur_data(globals, &self.at.blend(Dependency::OutsideCode, []).into());
+            self.may_read(Further::AllButDagFiles);
+            self.blur_data(globals, &self.at.unknown(Dependency::OutsideCode));
         }
         let earlier = self.read(globals, STARRED).and_then(|earlier| earlier.trust());
         if module.trust() > earlier {
             public.set(&STARRED.into(), module);
         }
-        self.edit_dict(globals, |globals, at| globals.update(&public, at));
+        self.add_to_dict(globals, |globals, at| globals.update(&public, at));
         Ok(())
     }
 
     fn public_names(&mut self, module: &Value, attributes: Ref) -> Flow<Dict> {
         let mut public = self.mapping(&Value::Object(attributes));
         let Some(listed) = self.read(attributes, "__all__") else {
-            public.entries.retain(|key, _| matches!(key, Key::Str(name) if !name.starts_with('_') && &**name != DIRECTORY));
+            public.entries.retain(|key, _| matches!(key, Key::Str(name) if !name.starts_with('_')));
             return Ok(public);
         };
         let listed = self.items(&listed);
@@ -111,25 +97,24 @@ impl Evaluator<'_> {
         (!base.is_empty()).then(|| format!("{base}.{}", path.dotted).trim_end_matches('.').into())
     }
 
-    /// The directories of the folder that are on `sys.path`, each with its closing slash.
-    pub(super) fn search_path(&self) -> Vec<String> {
-        let entries =
-            self.seq(&Value::Object(SEARCH_PATH)).into_iter().flat_map(|path| &path.items);
-        let below_root = |entry: &Value| {
-            self.at.spend(1);
-            let entry = self.text(entry)?;
-            let mut directory = Vec::new();
-            for part in entry.split('/').filter(|part| !matches!(*part, "" | ".")) {
-                if part == ".." { _ = directory.pop() } else { directory.push(part) }
-            }
-            Some(
-                format!("/{}/", directory.join("/"))
-                    .strip_prefix(ROOT)?
-                    .strip_prefix('/')?
-                    .to_owned(),
-            )
+    /// The entries of `sys.path` or of a package's `__path__`. `None` may be any directory.
+    pub(super) fn directories(&self, list: &Value) -> Vec<Option<String>> {
+        let Some(list) = self.seq(list).filter(|it| it.has_order()) else { return vec![None] };
+        self.at.spend(list.items.len());
+        list.items.iter().chain(&list.rest).map(|it| normalized(&self.text(it)?)).collect()
+    }
+
+    /// `importlib.import_module(name)` and `sys.modules[name]`
+    pub(super) fn module_named(&mut self, name: &Value) -> Flow {
+        if name.kind() == Some(Kind::ModuleName) {
+            return Ok(self.make(Object::Module { attributes: GLOBALS }));
+        }
+        self.may_raise();
+        let Some(dotted) = self.text(name) else {
+            self.lose_track();
+            return Ok(self.derived([name]));
         };
-        entries.filter_map(below_root).collect()
+        self.module(&dotted)
     }
 
     /// Imports a module after the packages above it. What the folder lacks is taken to be installed,
@@ -139,65 +124,92 @@ impl Evaluator<'_> {
         if packages::is_installed(dotted) {
             return Ok(Value::Outside(dotted.into()));
         }
-        if let Some(module) = self.loaded(dotted) {
+        if let Some(module) = self.read(MODULES, dotted) {
             return Ok(module);
         }
         let (parent, name) = dotted.rsplit_once('.').unwrap_or(("", dotted));
-        let package =
-            if parent.is_empty() { None } else { Some(self.nested(|this| this.module(parent))?) };
-        let directories = match &package {
-            Some(package) => Vec::from_iter(self.directory(package)),
-            None => self.search_path(),
+        let directories = if parent.is_empty() {
+            self.directories(&self.outside("sys.path"))
+        } else {
+            let package = self.nested(|this| this.module(parent))?;
+            self.own_attribute(&package, "__path__").map_or(Vec::new(), |it| self.directories(&it))
         };
-        if let Some(path) =
-            self.find_module(&directories, name).filter(|_| self.loaded(dotted).is_none())
-        {
-            self.once(dotted, &mut |this| this.run_module(dotted, &path))?;
+        let (mut file, mut parts) = self.find_module(&directories, name);
+        if file.is_none() && parts.is_empty() && ["dags", "plugins"].contains(&dotted) {
+            // A repository whose root is on the path imports `dags.common`.
+            (file, parts) = self.find_module(&[Some(BUCKET.into())], name);
         }
-        Ok(self.loaded(dotted).unwrap_or_else(|| Value::Outside(dotted.into())))
+        if (file.is_some() || !parts.is_empty()) && self.read(MODULES, dotted).is_none() {
+            let file = file.unwrap_or_default();
+            self.once(dotted, &mut |this| this.run_module(dotted, &file, parts.clone()))?;
+        }
+        Ok(self.read(MODULES, dotted).unwrap_or_else(|| Value::Outside(dotted.into())))
     }
 
-    fn loaded(&self, dotted: &str) -> Option<Value> {
-        self.read(MODULES, dotted)
-    }
-
-    fn directory(&self, package: &Value) -> Option<String> {
-        Some(self.text(&self.own_attribute(package, DIRECTORY)?)?.to_string())
-    }
-
-    /// A file, or a directory with its closing slash. A DAG file that imports its own name means an
-    /// installed package.
-    fn find_module(&self, directories: &[String], name: &str) -> Option<String> {
-        let files = directories
-            .iter()
-            .flat_map(|it| [format!("{it}{name}/__init__.py"), format!("{it}{name}.py")]);
-        let mut files = files.filter(|path| self.folder.has_file(path) && path != self.path);
-        let mut plain = directories.iter().map(|directory| format!("{directory}{name}"));
-        files
-            .next()
-            .or_else(|| plain.find(|path| self.folder.has_directory(path)).map(|path| path + "/"))
-    }
-
-    fn run_module(&mut self, dotted: &str, path: &str) -> Flow<()> {
-        let tree = match self.folder.module(path).transpose() {
-            Ok(tree) => tree.unwrap_or_default(),
-            Err((Skip::Limit(_), _)) => return Ok(()),
-            Err(_) => return self.jump(Jump::Raise),
+    /// A module's file, or else the directories of a package without `__init__.py`. A DAG file
+    /// that imports its own name means an installed package.
+    fn find_module(
+        &mut self,
+        directories: &[Option<String>],
+        name: &str,
+    ) -> (Option<String>, Vec<Value>) {
+        let (folder, own) = (self.folder, self.path);
+        let file_in = |directory: &str| {
+            let files =
+                [format!("{directory}/{name}/__init__.py"), format!("{directory}/{name}.py")];
+            files.into_iter().find(|path| folder.files.contains_key(path) && path != own)
         };
+        let mut parts = Vec::new();
+        for directory in directories {
+            let possible = match directory.as_deref() {
+                // Which of these two comes first differs by release.
+                Some(ROOT) if directories.contains(&Some(PLUGINS.into())) => {
+                    BTreeSet::from([ROOT, PLUGINS])
+                }
+                Some(directory) => BTreeSet::from([directory]),
+                None => folder.files.keys().flat_map(|path| directories_above(path)).collect(),
+            };
+            self.at.spend(possible.len() * 4);
+            let mut files = possible.iter().filter_map(|directory| file_in(directory));
+            if let Some(file) = files.next() {
+                if files.next().is_some() {
+                    self.lose_track();
+                }
+                return (Some(file), Vec::new());
+            }
+            let packages = possible.iter().map(|directory| format!("{directory}/{name}"));
+            parts.extend(packages.filter(|it| folder.below(it).next().is_some()).map(Value::from));
+        }
+        (None, parts)
+    }
+
+    pub(super) fn run_module(
+        &mut self,
+        dotted: &str,
+        path: &str,
+        mut directories: Vec<Value>,
+    ) -> Flow<()> {
+        let mut body = &[][..];
+        if let Some(source) = self.folder.files.get(path) {
+            self.effects.inputs.files.insert(path.into());
+            let Ok(module) = source.module() else {
+                self.lose_track();
+                return Ok(());
+            };
+            body = &module.body;
+        }
+        directories.extend(path.strip_suffix("/__init__.py").map(Value::from));
         let (parent, name) = dotted.rsplit_once('.').unwrap_or(("", dotted));
-        let directory = Some(path.trim_end_matches("__init__.py")).filter(|it| it.ends_with('/'));
-        let globals = self.allocate(Dict::of_module(
-            path,
-            dotted.into(),
-            directory.map_or(parent, |_| dotted),
-        ));
-        if let Some(directory) = directory {
-            self.write(globals, DIRECTORY, directory.into());
+        let package = if directories.is_empty() { parent } else { dotted };
+        let globals = self.allocate(Dict::of_module(path, dotted.into(), package));
+        if !directories.is_empty() {
+            let directories = self.make(Seq::of(Shape::Tuple, directories));
+            self.write(globals, "__path__", directories);
         }
         let module = self.make(Object::Module { attributes: globals });
         self.write(MODULES, dotted, module.clone());
-        self.in_frame(Frame::new(vec![globals], false), |this| this.block(&tree))?;
-        if let Some(package) = self.loaded(parent).and_then(|package| self.attributes(&package)) {
+        self.in_frame(Frame::new(vec![globals], false), |this| this.block(body))?;
+        if let Some(package) = self.read(MODULES, parent).and_then(|it| self.attributes(&it)) {
             self.write(package, name, module);
         }
         Ok(())

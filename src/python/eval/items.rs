@@ -46,10 +46,19 @@ impl Evaluator<'_> {
         edit: impl FnOnce(&mut Dict, &Cursor) -> T,
     ) -> Option<T> {
         let is_shuffled = self.outlives_round(at);
-        self.edit_dict(at, |dict, at| {
+        let unknown_names = |this: &Self| this.dict_at(at).filter(|it| it.is_scope)?.rest.clone();
+        let before = unknown_names(self).unwrap_or_default();
+        let outcome = self.edit_dict(at, |dict, at| {
             dict.is_shuffled |= is_shuffled;
             edit(dict, at)
-        })
+        });
+        // A computed name may be that of a variable, unless it was made up for a DAG.
+        if let Some(new) = unknown_names(self).filter(|it| !it.is_identical(&before))
+            && !new.holds().iter().any(|held| self.is_dag(held))
+        {
+            self.blur_data(at, &new);
+        }
+        outcome
     }
 
     /// What `**value` gives.
@@ -82,9 +91,10 @@ impl Evaluator<'_> {
         };
         for entry in dict.entries.values() {
             let item = item(self, entry.key.clone(), entry.value.clone());
-            match entry.is_certain {
-                true => seq.items.push(item),
-                false => seq.open(Dependency::Condition, [&item], &self.at),
+            if entry.is_certain {
+                seq.items.push(item);
+            } else {
+                seq.open(Dependency::Condition, [&item], &self.at);
             }
         }
         Some(seq)
@@ -107,7 +117,13 @@ impl Evaluator<'_> {
 
     pub(super) fn set_item(&mut self, container: &Value, key: Value, value: Value) {
         match (container.address(), self.object(container)) {
-            (Some(at), Some(Object::Dict(_))) => {
+            (Some(at), Some(Object::Dict(dict))) => {
+                // Over a set or a directory, either of two rounds may be the later one.
+                let earlier = self.key(&key).and_then(|key| dict.entries.get(&key));
+                let value = match earlier.filter(|_| self.outlives_round(at)) {
+                    Some(earlier) => self.at.join(&earlier.value, &value),
+                    None => value,
+                };
                 if at == GLOBALS {
                     self.may_be_dag(&value);
                 }
@@ -139,7 +155,6 @@ impl Evaluator<'_> {
                 Some(index) => seq.items.get(index).cloned(),
                 None => {
                     let picked = self.pick(key, seq.values());
-                    self.used_as_data(key);
                     self.may_raise();
                     Some(picked)
                 }
@@ -152,9 +167,7 @@ impl Evaluator<'_> {
             _ if self.has_method(container, "__getitem__") => {
                 return self.call_method(container, "__getitem__", Arguments::of([key.clone()]));
             }
-            _ if container.is_outside("sys.modules") && key.kind() == Some(Kind::ModuleName) => {
-                Some(self.make(Object::Module { attributes: GLOBALS }))
-            }
+            _ if container.is_outside("sys.modules") => return self.module_named(key),
             _ if self.text(container).is_some() || self.members(container).is_some() => {
                 let seq = self.items(container);
                 position(&seq, key).and_then(|index| seq.items.get(index).cloned())
@@ -180,9 +193,9 @@ impl Evaluator<'_> {
                 self.may_raise();
                 Ok(value)
             }
-            (Some(None), None) => self.jump(Jump::Raise),
+            (Some(None), None) if self.inside.try_blocks > 0 => self.jump(Jump::Raise),
+            (Some(None), None) => Ok(self.error()),
             (None, None) => {
-                self.used_as_data(key);
                 self.may_raise();
                 let values = self.view(container, |_, _, value| value).unwrap_or_default();
                 Ok(self.pick(key, values.values()))
@@ -208,9 +221,6 @@ impl Evaluator<'_> {
                 .cloned();
             let part: Vec<_> = match (start, stop, step) {
                 (_, _, Value::None) => part.collect(),
-                (_, _, Value::Int(step @ 1..)) => {
-                    part.step_by(usize::try_from(*step).ok()?).collect()
-                }
                 (Value::None, Value::None, Value::Int(-1)) => part.rev().collect(),
                 _ => return None,
             };

@@ -9,14 +9,15 @@ use crate::model::Dependency;
 use crate::python::syntax::tree::{Clause, Comprehension, Expr, For, Shape, Stmt};
 use std::mem;
 
-/// After so many rounds, a `while` loop is taken to go on for an unknown number of them.
-const MAX_EXACT_ROUNDS: usize = 10_000;
-
 type Round<'w, 'a> = &'w mut dyn FnMut(&mut Evaluator<'a>, Value) -> Flow<()>;
 
 impl<'a> Evaluator<'a> {
     /// What iterating over a value gives.
     pub(super) fn items(&mut self, value: &Value) -> Seq {
+        self.look_into(value);
+        if self.has_method(value, "__iter__") {
+            self.lose_track();
+        }
         let seq = match self.object(value) {
             Some(Object::Seq(seq)) => Some(seq.clone()),
             Some(Object::Dict(_)) => self.view(value, |_, key, _| key),
@@ -25,14 +26,21 @@ impl<'a> Evaluator<'a> {
                 Seq::of(Shape::List, text.chars().map(|it| it.to_string().into()).collect())
             }),
         };
-        let seq = seq.unwrap_or_else(|| Seq::unknown(self.derived([value])));
+        let seq = seq.unwrap_or_else(|| {
+            self.may_raise();
+            Seq::unknown(self.derived([value]))
+        });
         self.at.spend(seq.items.len());
         if let (Shape::Iterator, Some(at)) = (seq.shape, value.address()) {
             // How much of it is used up is not followed.
-            let left = Seq::unknown(self.any_item(&seq));
+            let left = Seq {
+                shape: seq.shape,
+                basis: seq.basis.clone(),
+                ..Seq::unknown(self.any_item(&seq))
+            };
             self.edit_seq(at, |iterator, _| *iterator = left);
         }
-        Seq { shape: Shape::List, ..seq }
+        Seq { shape: Shape::List, basis: None, ..seq }
     }
 
     /// The members of an enum, or the fields of a named tuple.
@@ -43,21 +51,19 @@ impl<'a> Evaluator<'a> {
     /// Whether an object is older than the current round of a loop over a set, so that what the
     /// rounds add to it comes in no known order.
     pub(super) fn outlives_round(&self, object: Ref) -> bool {
-        let first = self.inside.round_over_set;
-        first.is_some_and(|first| object.is_imported != first.is_imported || object < first)
+        self.inside.round_over_set.is_some_and(|first| object.is_older_than(first))
     }
 
     pub(super) fn any_item(&self, seq: &Seq) -> Value {
-        self.at
-            .blend(
-                if seq.has_order() { Dependency::UnfollowedPython } else { Dependency::SetOrder },
-                seq.values(),
-            )
-            .into()
+        let cause =
+            if seq.has_order() { Dependency::UnfollowedPython } else { Dependency::SetOrder };
+        self.at.blend(cause, seq.values()).into()
     }
 
     /// Follows `round` for each item. A list is read as it goes, since the loop may change it.
     pub(super) fn each(&mut self, over: &Value, round: Round<'_, 'a>) -> Flow<()> {
+        self.look_into(over);
+        let is_iterator = self.seq(over).is_some_and(|seq| seq.shape == Shape::Iterator);
         let list = match self.seq(over) {
             Some(Seq { shape: Shape::List | Shape::Tuple, .. }) => over.clone(),
             _ => {
@@ -71,6 +77,9 @@ impl<'a> Evaluator<'a> {
             this.inside.round_over_set = if has_order { outer } else { Some(this.next) };
             let outcome = this.afford(1).and_then(|()| round(this, item));
             this.inside.round_over_set = outer;
+            if is_iterator {
+                this.check_basis(over);
+            }
             outcome
         };
         let mut position = 0;
@@ -111,6 +120,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// The number of rounds is not followed.
     pub(super) fn while_loop(
         &mut self,
         test: &Expr,
@@ -119,8 +129,7 @@ impl<'a> Evaluator<'a> {
     ) -> Flow<()> {
         self.breakable(otherwise, &mut |this| {
             let mut finished = None;
-            // Returns whether all paths are still together.
-            let mut round = |this: &mut Self| {
+            this.repeat(&mut |this| {
                 let truth = this.test(test)?;
                 if truth != Some(true) {
                     this.aside(&mut finished, &mut |_| Ok(()))?;
@@ -128,19 +137,8 @@ impl<'a> Evaluator<'a> {
                 if truth == Some(false) {
                     this.resume(None)?;
                 }
-                this.until(Jump::Continue, &mut |this| this.block(body))?;
-                Ok(truth.is_some() && this.exits.by(Jump::Break).is_none())
-            };
-            let mut is_exact = Some(true);
-            for _ in 0..MAX_EXACT_ROUNDS {
-                is_exact = ended(round(this))?;
-                if is_exact != Some(true) {
-                    break;
-                }
-            }
-            if is_exact.is_some() {
-                this.repeat(&mut |this| round(this).map(drop))?;
-            }
+                this.until(Jump::Continue, &mut |this| this.block(body))
+            })?;
             this.resume(finished)
         })
     }
@@ -157,20 +155,26 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn comprehension(&mut self, it: &Comprehension) -> Flow {
-        let result =
-            if it.shape.is_some() { self.make(Seq::default()) } else { self.make(Dict::default()) };
-        let scope = self.allocate(Dict::scope());
-        self.frame.scopes.push(scope);
-        let outcome = self.clauses(&it.clauses, &it.element, &result);
-        self.frame.scopes.pop();
-        outcome?;
-        Ok(match it.shape {
-            None | Some(Shape::List) => result,
-            Some(shape) => {
-                let items = self.items(&result);
-                self.sequence(shape, items)
-            }
-        })
+        let fill = |this: &mut Self, result: &Value| {
+            let scope = this.allocate(Dict::scope());
+            this.frame.scopes.push(scope);
+            this.frame.comprehensions += 1;
+            let outcome = this.clauses(&it.clauses, &it.element, result);
+            this.frame.comprehensions -= 1;
+            this.frame.scopes.pop();
+            outcome
+        };
+        let result = match it.shape {
+            Some(Shape::Iterator) => return self.generate(fill),
+            Some(_) => self.make(Seq::default()),
+            None => self.make(Dict::default()),
+        };
+        fill(self, &result)?;
+        if it.shape != Some(Shape::Set) {
+            return Ok(result);
+        }
+        let items = self.items(&result);
+        Ok(self.sequence(Shape::Set, items))
     }
 
     fn clauses(&mut self, clauses: &[Clause], element: &Expr, result: &Value) -> Flow<()> {

@@ -14,7 +14,9 @@ mod copies;
 mod dags;
 mod data;
 mod expressions;
+mod files;
 mod formatting;
+mod generators;
 mod harvest;
 mod import_cache;
 mod imports;
@@ -29,21 +31,16 @@ mod paths;
 mod statements;
 mod strings;
 mod unfollowed;
+mod yaml;
 
-use super::{
-    Skip,
-    folder::{Folder, ROOT, split_zip},
-    limits::{MAX_DEPTH, MAX_STEPS},
-    loader::{Adoption, Loader},
-    syntax::{
-        Unparsed,
-        tree::{Block, Shape},
-    },
-};
+use super::folder::{CONFIG, Folder, PLUGINS, ROOT, Source, split_zip};
+use super::inputs::{Further, Inputs};
+use super::limits::{MAX_DEPTH, MAX_STEPS};
+use super::loader::{Adoption, Loader};
+use super::{Skip, Skipped, reading::Findings, syntax::tree::Shape};
 use crate::model::{Limit, Release};
-use dags::Suspect;
 use data::{Cursor, Dict, Heap, Ref, Seq, Value};
-use harvest::Definitions;
+use generators::Generator;
 use import_cache::{ImportCache, Snapshot};
 use names::Frame;
 use paths::Exits;
@@ -57,7 +54,7 @@ const MODELS: Ref = Ref { is_imported: true, index: 1 };
 
 /// Follows the files of one folder, each as if in a process of its own.
 pub struct Runner<'a> {
-    folder: Folder<'a>,
+    folder: &'a Folder<'a>,
     release: Release,
     /// The imported objects that every file starts with.
     models: Snapshot,
@@ -69,7 +66,7 @@ struct Evaluator<'a> {
     cache: &'a mut ImportCache,
     release: Release,
     adoption: Adoption,
-    /// The DAG file.
+    /// The DAG file's whole path.
     path: &'a str,
     at: Cursor,
     depth: usize,
@@ -85,7 +82,6 @@ struct Evaluator<'a> {
     calls: Vec<Ref>,
     inside: Inside,
     effects: Effects,
-    suspects: Vec<Suspect>,
 }
 
 /// What surrounds the code being followed.
@@ -93,18 +89,31 @@ struct Evaluator<'a> {
 struct Inside {
     try_blocks: usize,
     dag_blocks: usize,
-    /// Calls that unseen code may or may not make.
-    possible_calls: usize,
+    /// Paths that may or may not be taken.
+    branches: usize,
+    /// Calls that unseen code may make, with arguments that are not known.
+    callbacks: usize,
+    generator: Option<Generator>,
     /// The first address of the current round of a loop over a set.
     round_over_set: Option<Ref>,
 }
 
-/// What was seen on any path.
-#[derive(Clone, Copy, Default)]
+/// What was seen on any path, with the first line of each.
+#[derive(Clone, Default)]
 struct Effects {
     may_raise: bool,
-    /// The first line that this release of Airflow would refuse, and why.
+    /// A line that this release of Airflow would refuse, and why.
     misfit: Option<(u32, &'static str)>,
+    /// An error that Python seems certain to raise.
+    error: Option<u32>,
+    /// Code that ran in another order than Python's, so that nothing is certain.
+    out_of_order: Option<u32>,
+    /// Code that may change any object and define any DAG, such as `exec`.
+    lost_track: Option<u32>,
+    /// Outside code that seems to define DAGs, and any other.
+    dag_factory: Option<u32>,
+    outside_call: Option<u32>,
+    inputs: Inputs,
 }
 
 type Flow<T = Value> = Result<T, Interruption>;
@@ -117,29 +126,53 @@ enum Interruption {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(folder: Folder<'a>, release: Release) -> Self {
+    pub fn new(folder: &'a Folder<'a>, release: Release) -> Self {
         let (models, cache) = (Snapshot::empty(), ImportCache::default());
         let mut runner = Self { folder, release, models, cache };
         runner.models = runner.evaluator("").load_models();
         runner
     }
 
-    pub fn run(&mut self, path: &str, tree: &Block) -> Result<Definitions, Unparsed> {
+    pub fn run(&mut self, path: &str, source: &Source) -> Findings {
+        let module = match source.module() {
+            Ok(module) => module,
+            Err(why) => return Findings::unread(source.name, why),
+        };
         let mut evaluator = self.evaluator(path);
-        let outcome = evaluator.block(tree);
+        let outcome = evaluator.block(&module.body);
         let line = Some(evaluator.at.line).filter(|&line| line > 0);
-        match outcome.and_then(|()| evaluator.harvest()) {
-            Ok(definitions) => Ok(definitions),
-            Err(Interruption::Limit(why)) => Err((Skip::Limit(why), line)),
-            Err(Interruption::Jumped) => {
-                Err((Skip::Fails("it raises an error when Airflow loads it"), line))
+        let Effects { error, out_of_order, lost_track, .. } = evaluator.effects;
+        let why = Skip::Fails("it raises an error when Airflow loads it");
+        let mut findings = match outcome.and_then(|()| evaluator.harvest(source.name)) {
+            Ok(findings) => findings,
+            Err(Interruption::Limit(why)) => {
+                Findings::unread(source.name, (Skip::Limit(why), line))
             }
+            Err(_) if error.or(out_of_order).or(lost_track).is_some() => {
+                Findings::unread(source.name, (why, line))
+            }
+            Err(_) => {
+                let skipped = Some(Skipped { file: source.name.into(), line, why });
+                Findings { skipped, ..Findings::default() }
+            }
+        };
+        findings.inputs.add(&evaluator.effects.inputs);
+        findings
+    }
+
+    /// Whether a file may change a DAG's `access_control`, by its import or its hooks.
+    pub fn try_policy(&mut self, path: &str) -> (bool, Inputs) {
+        let mut evaluator = self.evaluator("");
+        let outcome = evaluator.try_policy(path);
+        if outcome.is_err() {
+            evaluator.may_read(Further::AllButDagFiles);
         }
+        (outcome.unwrap_or(true), evaluator.effects.inputs)
     }
 
     fn evaluator<'e>(&'e mut self, path: &'e str) -> Evaluator<'e> {
         let mut evaluator = Evaluator {
-            folder: &self.folder,
+            folder: self.folder,
             cache: &mut self.cache,
             release: self.release,
             adoption: Loader::of(self.release).adoption,
@@ -155,12 +188,12 @@ impl<'a> Runner<'a> {
             calls: Vec::new(),
             inside: Inside::default(),
             effects: Effects::default(),
-            suspects: Vec::new(),
         };
-        let zip = split_zip(path).map(|(zip, _)| format!("{ROOT}/{zip}").into());
+        let zip = split_zip(path).map(|(zip, _)| zip);
+        let search_path = zip.into_iter().chain(["/usr/lib/python3", ROOT, CONFIG, PLUGINS]);
         evaluator.allocate(Dict::of_module(path, evaluator.at.module_name(), ""));
         evaluator.allocate(Dict::scope());
-        evaluator.allocate(Seq::of(Shape::List, zip.into_iter().chain([ROOT.into()]).collect()));
+        evaluator.allocate(Seq::of(Shape::List, search_path.map(Value::from).collect()));
         evaluator
     }
 }
@@ -193,6 +226,19 @@ impl Evaluator<'_> {
         let outcome = work(self);
         *construct(&mut self.inside) -= 1;
         outcome
+    }
+
+    fn is_model(&self, at: Ref) -> bool {
+        at.is_imported && at < self.end_of_models
+    }
+
+    fn may_read(&mut self, further: Further) {
+        self.effects.inputs.further = self.effects.inputs.further.max(further);
+    }
+
+    fn lose_track(&mut self) {
+        self.effects.lost_track.get_or_insert(self.at.line);
+        self.may_read(Further::Everything);
     }
 
     /// Lines are those of the DAG file, so within another file it stays the calling line.

@@ -2,13 +2,12 @@
 
 use super::{
     Evaluator, Flow, GLOBALS,
-    data::{Key, Object, Ref, Value},
+    data::{Key, Ref, Value},
     packages,
-    paths::Jump,
 };
 use crate::model::Dependency;
 use crate::python::syntax::tree::Name;
-use std::{mem, rc::Rc};
+use std::mem;
 
 /// The variable that stands for the outside modules that a scope imported `*` from.
 pub const STARRED: &str = "<starred>";
@@ -24,10 +23,8 @@ pub struct Frame {
     pub class_scope: Option<Ref>,
     pub is_in_dag_file: bool,
     pub first_argument: Option<Value>,
-    /// The items of a generator, which is run to its end at once.
-    pub yielded: Option<Value>,
-    /// The objects among those items, as they were when it yielded them.
-    pub lent: Vec<(Ref, Rc<Object>)>,
+    /// How many of the innermost scopes are those of comprehensions.
+    pub comprehensions: usize,
 }
 
 impl Frame {
@@ -78,14 +75,17 @@ impl Evaluator<'_> {
         let declared = self.frame.declared_scope(name);
         self.at.spend(self.frame.declared.len() / 8);
         let mut scopes = declared.iter().chain(self.frame.scopes.iter().rev());
-        let entry = scopes.find_map(|&scope| self.dict_at(scope)?.entries.get(&key));
+        let has_it = |at: &&Ref| self.dict_at(**at).is_some_and(|it| it.entries.contains_key(&key));
+        let scope = scopes.find(has_it).copied().unwrap_or(self.frame.globals());
+        self.look_at(scope, Some(name));
+        let entry = self.dict_at(scope).and_then(|scope| scope.entries.get(&key));
         match entry.map(|entry| (entry.value.clone(), entry.is_certain)) {
             Some((value, true)) => Ok(value),
             Some((value, false)) => {
                 self.may_raise();
                 Ok(self.at.join(&value, &self.unassigned(name).unwrap_or(value.clone())))
             }
-            None => self.unassigned(name).map_or_else(|| self.jump(Jump::Raise), Ok),
+            None => Ok(self.unassigned(name).unwrap_or_else(|| self.error())),
         }
     }
 
@@ -104,6 +104,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn store(&mut self, name: &Name, value: Value) {
+        self.look_at(self.frame.scope_of(name), Some(name));
         self.write(self.frame.scope_of(name), name.clone(), value);
     }
 

@@ -22,6 +22,12 @@ impl Evaluator<'_> {
         Some(text)
     }
 
+    /// Whether `+` gives a string, if the other side is one too.
+    fn is_text(&self, value: &Value) -> bool {
+        let may_be_object = value.holds().iter().any(|held| held.address().is_some());
+        self.text(value).is_some() || !value.is_known() && !may_be_object
+    }
+
     /// What a value is equal by, if that is known.
     pub(super) fn key(&self, value: &Value) -> Option<Key> {
         let simple = |value: &Value| match value {
@@ -56,14 +62,15 @@ impl Evaluator<'_> {
                 self.afford(text.len().max(1).saturating_mul(times) / 16)?;
                 Some(text.repeat(times).into())
             }
-            (_, Operator::Divide, _) if self.has_method(left, "__truediv__") => {
-                Some(self.call_method(left, "__truediv__", Arguments::of([right.clone()]))?)
+            _ if self.has_method(left, method_of(operator)) => {
+                Some(self.call_method(left, method_of(operator), Arguments::of([right.clone()]))?)
             }
             (_, Operator::Add, _)
-                if let (Some(left), Some(right)) = (self.text(left), self.text(right)) =>
+                if self.is_text(left)
+                    && self.is_text(right)
+                    && [left, right].iter().any(|it| it.is_known() || it.pattern() != "*") =>
             {
-                self.afford(0)?;
-                Some([left, right].concat().into())
+                Some(self.concatenate(&[left.clone(), right.clone()])?)
             }
             _ => self.combine(left, operator, right),
         };
@@ -78,7 +85,7 @@ impl Evaluator<'_> {
                 Some(self.make(merged))
             }
             (Object::Seq(seq), Operator::Add | Operator::Union) => {
-                let mut joined = seq.clone();
+                let mut joined = Seq { basis: None, ..seq.clone() };
                 joined.extend(self.items(right), &self.at);
                 Some(self.sequence(
                     if operator == Operator::Add { seq.shape } else { Shape::Set },
@@ -158,6 +165,16 @@ impl Evaluator<'_> {
 
     fn order(&self, left: &Value, right: &Value) -> Option<Ordering> {
         compare(&self.key(left)?, &self.key(right)?)
+    }
+}
+
+fn method_of(operator: Operator) -> &'static str {
+    match operator {
+        Operator::Add => "__add__",
+        Operator::Divide => "__truediv__",
+        Operator::Union => "__or__",
+        Operator::Intersect => "__and__",
+        _ => "",
     }
 }
 

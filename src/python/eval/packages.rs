@@ -1,83 +1,117 @@
-//! What is assumed of code from outside the DAG folder, by its dotted name.
+//! What is assumed of code from outside the DAG folder and the plugins, by its dotted name.
 
+use super::Further;
 use crate::model::Dependency;
+
 /// From the most trusted to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trust {
-    /// Operators, loggers and the like: they neither fail nor give back what they were given.
+    /// Operators, loggers and the like: they do not give back what they were given.
     Harmless,
-    /// It may fail, or return what it was given, but changes none of it.
+    /// It may return or call what it is given, but changes none of it.
     Inert,
-    /// It may change or call what it is given.
+    /// It may change what it is given.
     Meddling,
     /// It may define DAGs too.
     Foreign,
 }
 
+// Each list is of packages, parted by spaces. These two are the standard library's, and read no files.
+const PURE: &str = "__future__ _evaluator abc ast base64 binascii builtins calendar copy datetime \
+    decimal email fnmatch fractions getpass hashlib hmac html json locale logging math numbers platform \
+    posixpath pprint re secrets shlex socket statistics string struct sys textwrap time traceback \
+    typing unicodedata uuid warnings";
+const MEDDLING: &str = "asyncio atexit bisect collections concurrent contextlib contextvars dataclasses \
+    enum functools gc heapq inspect itertools multiprocessing operator queue random signal threading \
+    types unittest weakref";
+/// The rest of the standard library.
+const READING: &str = "argparse codecs configparser csv ftplib glob gzip http io os pathlib pkgutil \
+    shutil smtplib sqlite3 ssl subprocess tarfile tempfile tomllib urllib xml zipfile zoneinfo";
+/// What comes with Airflow.
+const INSTALLED: &str = "airflow croniter dateutil jinja2 packaging pendulum pytz requests sqlalchemy \
+    typing_extensions urllib3 yaml";
+/// What may be installed, unless the folder has a package of the name.
+const COMMON: &str = "boto3 botocore environs google googleapiclient httpx kubernetes numpy pandas \
+    psycopg2 sentry_sdk slack_sdk structlog yarl";
+/// What runs or imports code that it is told of.
+const LOADERS: &str = "exec eval __import__ import_module import_string reload exec_module \
+    spec_from_file_location SourceFileLoader load_source load_module runpy DagBag";
+
+fn is_in(list: &str, name: &str) -> bool {
+    list.split(' ').any(|listed| listed == name)
+}
+
+fn package_of(dotted: &str) -> &str {
+    dotted.split('.').next().unwrap_or_default()
+}
+
 pub fn trust(dotted: &str) -> Trust {
-    let (package, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
-    match (package, rest) {
-        ("airflow", _) => trust_in_airflow(rest),
-        ("builtins", "exec" | "eval" | "__import__") => Trust::Foreign,
-        ("builtins", "type" | "delattr") => Trust::Meddling,
-        ("builtins", "print")
-        | ("datetime" | "pendulum", "datetime" | "timedelta" | "duration" | "timezone")
-        | ("_evaluator" | "logging" | "warnings", _) => Trust::Harmless,
-        _ => known_package(package).unwrap_or(Trust::Foreign),
+    match dotted.split_once('.').unwrap_or((dotted, "")) {
+        ("airflow", rest) => trust_in_airflow(rest),
+        ("builtins", "type" | "delattr") | ("attr" | "attrs" | "pydantic" | "tenacity", _) => {
+            Trust::Meddling
+        }
+        ("datetime" | "pendulum", "datetime" | "timedelta" | "duration" | "timezone") => {
+            Trust::Harmless
+        }
+        _ if only_logs(dotted) => Trust::Harmless,
+        (package, _) if is_in(MEDDLING, package) => Trust::Meddling,
+        (package, _) if is_installed(package) || is_in(COMMON, package) => Trust::Inert,
+        _ => Trust::Foreign,
     }
 }
 
 fn trust_in_airflow(rest: &str) -> Trust {
-    let trust_of = |part: &str| match part {
-        "DagBag" | "dagbag" | "example_dags" | "import_string" => Some(Trust::Foreign),
-        "task_group" if !rest.ends_with("TaskGroup") => Some(Trust::Inert),
-        "operators" | "sensors" | "transfers" | "task" | "setup" | "teardown" | "chain"
-        | "cross_downstream" | "days_ago" | "TaskGroup" | "Label" | "Param" | "Dataset"
-        | "Asset" | "BaseOperator" | "BaseSensorOperator" => Some(Trust::Harmless),
-        _ => None,
-    };
-    rest.split('.').find_map(trust_of).unwrap_or(Trust::Inert)
+    const HARMLESS: &str = "operators sensors transfers task setup teardown chain cross_downstream \
+        days_ago TaskGroup Label Param BaseOperator BaseSensorOperator";
+    match rest {
+        _ if rest.contains("example_dags") => Trust::Foreign,
+        _ if rest.split('.').any(|part| is_in(HARMLESS, part)) => Trust::Harmless,
+        _ => Trust::Inert,
+    }
 }
 
-/// The standard library, and what comes with Composer.
-#[rustfmt::skip]
-fn known_package(package: &str) -> Option<Trust> {
-    Some(match package {
-        "importlib" | "imp" | "runpy" | "pkgutil" | "pickle" | "dill" | "cloudpickle" => Trust::Foreign,
-        "asyncio" | "atexit" | "attr" | "attrs" | "bisect" | "collections" | "concurrent"
-        | "contextlib" | "dataclasses" | "enum" | "functools" | "gc" | "heapq" | "inspect"
-        | "itertools" | "multiprocessing" | "operator" | "pydantic" | "queue" | "random"
-        | "tenacity" | "threading" | "types" | "unittest" | "weakref" => Trust::Meddling,
-        "__future__" | "_evaluator" | "abc" | "airflow" | "argparse" | "ast" | "base64" | "builtins"
-        | "calendar" | "codecs" | "configparser" | "copy" | "croniter" | "csv" | "datetime"
-        | "dateutil" | "decimal" | "email" | "fnmatch" | "ftplib" | "getpass" | "glob" | "google"
-        | "googleapiclient" | "gzip" | "hashlib" | "hmac" | "html" | "http" | "httpx" | "io"
-        | "jinja2" | "json" | "kubernetes" | "logging" | "math" | "numpy" | "os" | "packaging"
-        | "pandas" | "pathlib" | "pendulum" | "platform" | "posixpath" | "pprint" | "pytz" | "re"
-        | "requests" | "secrets" | "shlex" | "shutil" | "smtplib" | "socket" | "sqlalchemy"
-        | "sqlite3" | "ssl" | "statistics" | "string" | "structlog" | "subprocess" | "sys" | "tarfile"
-        | "tempfile" | "textwrap" | "time" | "tomllib" | "traceback" | "typing" | "typing_extensions"
-        | "unicodedata" | "urllib" | "urllib3" | "uuid" | "warnings" | "xml" | "yaml" | "zipfile"
-        | "zoneinfo" => Trust::Inert,
-        _ => return None,
-    })
+/// Whether calling it is taken never to fail.
+pub fn only_logs(dotted: &str) -> bool {
+    dotted == "builtins.print" || is_in("_evaluator logging warnings", package_of(dotted))
 }
 
 pub fn is_installed(dotted: &str) -> bool {
-    dotted.split('.').next().and_then(known_package).is_some()
+    [PURE, MEDDLING, READING, INSTALLED].iter().any(|list| is_in(list, package_of(dotted)))
 }
 
-/// Whether importing it may fail. Airflow's modules, for one, come and go with its versions.
+/// The files of the folder that calling it may read.
+pub fn may_read(dotted: &str) -> Further {
+    let is_pure = [PURE, MEDDLING, "airflow dateutil pendulum pytz yaml"]
+        .iter()
+        .any(|it| is_in(it, package_of(dotted)));
+    match dotted {
+        _ if dotted.split('.').any(|part| is_in(LOADERS, part))
+            && trust(dotted) != Trust::Harmless =>
+        {
+            Further::Everything
+        }
+        _ if is_in("glob os.walk os.scandir pathlib.OnDisk", dotted) => Further::AllButDagFiles,
+        _ if dotted.contains("hooks") => Further::DataFiles,
+        _ if is_pure || dotted.starts_with("os.environ") || dotted == "os.getenv" => {
+            Further::Nothing
+        }
+        _ => Further::DataFiles,
+    }
+}
+
+/// Whether it may not exist. Airflow's modules, for one, come and go with its versions.
 pub fn may_be_missing(dotted: &str) -> bool {
-    const ALWAYS_THERE: [&str; 8] =
-        ["__future__", "airflow", "datetime", "json", "logging", "os", "pendulum", "sys"];
-    !ALWAYS_THERE.contains(&dotted) && !dotted.starts_with("datetime.")
+    let is_standard =
+        [PURE, MEDDLING, "glob os pathlib"].iter().any(|it| is_in(it, package_of(dotted)));
+    !is_standard
+        && !is_in("airflow airflow.DAG airflow.sdk.DAG airflow.sdk.dag pendulum yaml", dotted)
 }
 
 /// Why the value of an outside name is not known.
 pub fn cause(dotted: &str) -> Dependency {
     let cause_in = |part| match part {
-        "environ" | "getenv" => Some(Dependency::EnvironmentVariable),
+        "environ" | "environs" | "getenv" => Some(Dependency::EnvironmentVariable),
         "Variable" => Some(Dependency::Variable),
         "datetime" | "pendulum" | "time" => Some(Dependency::Clock),
         "open" | "glob" | "listdir" | "walk" | "pathlib" => Some(Dependency::FileAtRunTime),
@@ -89,22 +123,14 @@ pub fn cause(dotted: &str) -> Dependency {
     }
 }
 
-#[rustfmt::skip]
 pub fn is_builtin(name: &str) -> bool {
-    name.starts_with("__")
-        || ["Error", "Exception", "Warning", "Exit"].iter().any(|end| name.ends_with(end))
-        || matches!(
-            name,
-            "abs" | "aiter" | "all" | "anext" | "any" | "ascii" | "bin" | "bool" | "breakpoint"
-            | "bytearray" | "bytes" | "callable" | "chr" | "classmethod" | "compile" | "complex"
-            | "copyright" | "credits" | "delattr" | "dict" | "dir" | "divmod" | "enumerate" | "eval"
-            | "exec" | "exit" | "filter" | "float" | "format" | "frozenset" | "getattr" | "globals"
-            | "hasattr" | "hash" | "help" | "hex" | "id" | "input" | "int" | "isinstance"
-            | "issubclass" | "iter" | "len" | "license" | "list" | "locals" | "map" | "max"
-            | "memoryview" | "min" | "next" | "object" | "oct" | "open" | "ord" | "pow" | "print"
-            | "property" | "quit" | "range" | "repr" | "reversed" | "round" | "set" | "setattr"
-            | "slice" | "sorted" | "staticmethod" | "str" | "sum" | "super" | "tuple" | "type"
-            | "vars" | "zip" | "Ellipsis" | "ExceptionGroup" | "KeyboardInterrupt" | "NotImplemented"
-            | "StopAsyncIteration" | "StopIteration"
-        )
+    const NAMES: &str = "abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr \
+        classmethod compile complex delattr dict dir divmod enumerate eval exec exit filter float format \
+        frozenset getattr globals hasattr hash help hex id input int isinstance issubclass iter len list \
+        locals map max memoryview min next object oct open ord pow print property quit range repr reversed \
+        round set setattr slice sorted staticmethod str sum super tuple type vars zip Ellipsis \
+        ExceptionGroup KeyboardInterrupt NotImplemented StopAsyncIteration StopIteration";
+    let is_exception =
+        ["Error", "Exception", "Warning", "Exit"].iter().any(|end| name.ends_with(end));
+    name.starts_with("__") || is_exception || is_in(NAMES, name)
 }

@@ -1,7 +1,8 @@
 //! Paths through the program: where they part, jump and meet again.
 
-use super::data::{Heap, Value};
-use super::{Evaluator, Flow, Interruption};
+use super::data::{Heap, Unknown, Value};
+use super::{Evaluator, Flow, Interruption, packages::Trust};
+use crate::model::Dependency;
 use std::mem;
 
 #[derive(Clone, Copy)]
@@ -65,7 +66,7 @@ impl<'a> Evaluator<'a> {
         work: Work<'_, 'a, T>,
     ) -> Flow<Option<T>> {
         let (before, line) = (self.heap.fork(&self.at), self.at.line);
-        let outcome = ended(work(self))?;
+        let outcome = ended(self.inside(|it| &mut it.branches, work))?;
         self.at.line = line;
         if outcome.is_some() {
             self.park(waiting);
@@ -77,7 +78,7 @@ impl<'a> Evaluator<'a> {
     /// Follows what may or may not happen, and goes on from both. Its errors may have been caught.
     pub(super) fn perhaps<T>(&mut self, work: Work<'_, 'a, T>) -> Flow<Option<T>> {
         let (outer, mut after) = (self.exits.by(Jump::Raise).take(), None);
-        let outcome = self.inside(|it| &mut it.possible_calls, |this| this.aside(&mut after, work));
+        let outcome = self.aside(&mut after, work);
         let raised = mem::replace(self.exits.by(Jump::Raise), outer);
         for other in after.iter().chain(&raised) {
             self.heap.merge(other, &self.at);
@@ -115,15 +116,17 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Follows `work` any number of times: until another round would teach nothing.
+    /// Follows `work` any number of times: until a round leaves all that is older than the loop
+    /// as unknown as it was. What the rounds so far have made stands for what later ones would.
     pub(super) fn repeat(&mut self, work: Work<'_, 'a>) -> Flow<()> {
-        let mut is_first = true;
+        let (start, mut is_first) = (self.next, true);
         loop {
             self.afford(1)?;
             let mut after = None;
             self.aside(&mut after, work)?;
             let Some(after) = after else { return Ok(()) };
-            if !self.heap.merge(&after, &self.at) && !is_first {
+            let weakened = self.heap.merge(&after, &self.at);
+            if !is_first && !weakened.iter().any(|object| object.is_older_than(start)) {
                 return Ok(());
             }
             is_first = false;
@@ -139,11 +142,22 @@ impl<'a> Evaluator<'a> {
 
     /// Notes that an exception is possible here. Outside `try`, the file is taken to load.
     pub(super) fn may_raise(&mut self) {
+        self.effects.may_raise = true;
         if self.inside.try_blocks > 0 {
             let here = self.heap.fork(&self.at);
             _ = self.jump::<()>(Jump::Raise);
             self.heap = here;
         }
+    }
+
+    /// Python seems to raise an error here, such as `NameError`. As that may come of something that
+    /// is not modelled, the path goes on too, with a value of which nothing is known.
+    pub(super) fn error(&mut self) -> Value {
+        self.may_raise();
+        if self.inside.try_blocks + self.inside.branches == 0 {
+            self.effects.error.get_or_insert(self.at.line);
+        }
+        Unknown { trust: Trust::Foreign, ..self.at.blend(Dependency::UnfollowedPython, []) }.into()
     }
 
     /// Follows `work`, and goes on both from its end and from wherever it made this jump.

@@ -3,6 +3,7 @@
 use super::{
     Evaluator, Flow,
     data::{Arguments, Key, Kind, Object, Seq, Value},
+    packages::Trust,
     paths::{Jump, Work, ended},
 };
 use crate::python::syntax::tree::{Block, Expr, Operator, Shape, Stmt, StmtKind, Try};
@@ -105,12 +106,13 @@ impl<'a> Evaluator<'a> {
             (Some(Object::Seq(Seq { shape: Shape::List, .. })), Operator::Add) => "extend",
             (Some(Object::Dict(_)), Operator::Union) => "update",
             (Some(Object::Seq(seq)), Operator::Union) if seq.is_mutable() => "update",
-            (Some(Object::Seq(seq)), Operator::Subtract) if seq.is_mutable() => "difference_update",
             (object, _) => {
-                if !matches!(object, Some(Object::Seq(seq)) if !seq.is_mutable()) {
+                let may_change_in_place =
+                    !matches!(object, Some(Object::Seq(seq)) if !seq.is_mutable());
+                let new = self.operate(&old, operator, &value)?;
+                if may_change_in_place {
                     self.spoil([&old]);
                 }
-                let new = self.operate(&old, operator, &value)?;
                 return self.assign(target, new);
             }
         };
@@ -187,7 +189,7 @@ impl<'a> Evaluator<'a> {
         } else {
             manager.clone()
         };
-        let is_dag = self.is_dag(&manager) || (!is_followed && self.may_be_dag(&manager));
+        let is_dag = self.is_dag(&manager) || self.may_be_dag(&manager);
         if let Some(target) = target {
             self.assign(target, entered)?;
         }
@@ -195,13 +197,17 @@ impl<'a> Evaluator<'a> {
             let inner = |this: &mut Self| this.nested(|this| this.with(others, body));
             if is_dag { this.inside(|inside| &mut inside.dag_blocks, inner) } else { inner(this) }
         };
-        if manager.is_outside("contextlib.suppress") {
-            self.catch(rest, &[Block::new()], &[])
-        } else if is_followed {
+        if is_followed && !self.has_method(&manager, "_only_enters_") {
             let exit = Arguments::of([Value::None, Value::None, Value::None]);
-            self.finally(rest, &mut |this| {
+            let guarded = &mut |this: &mut Self| {
+                // Its `__exit__` may swallow an error.
+                if is_dag { rest(this) } else { this.catch(rest, &[Block::new()], &[]) }
+            };
+            self.finally(guarded, &mut |this| {
                 this.call_method(&manager, "__exit__", exit.clone()).map(drop)
             })
+        } else if manager.trust() >= Some(Trust::Meddling) {
+            self.catch(rest, &[Block::new()], &[])
         } else {
             rest(self)
         }

@@ -4,6 +4,7 @@ use super::{
     Evaluator, Flow,
     data::{Arguments, Seq, Value},
 };
+use crate::python::ignore::is_read_otherwise_by_python;
 use crate::python::syntax::tree::{Name, Shape};
 use regex_lite::{NoExpand, RegexBuilder};
 
@@ -71,16 +72,11 @@ impl Evaluator<'_> {
         }))
     }
 
-    fn join(&mut self, separator: &str, items: &Value) -> Flow {
+    fn join(&mut self, separator: &Name, items: &Value) -> Flow {
         let seq = self.items(items);
-        let texts = seq
-            .in_order()
-            .and_then(|items| items.iter().map(|it| self.text(it)).collect::<Option<Vec<_>>>());
-        self.afford(seq.items.len().saturating_mul(separator.len()) / 16)?;
-        Ok(texts.map_or_else(
-            || self.computed([&self.any_item(&seq)]),
-            |texts| texts.join(separator).into(),
-        ))
+        let Some(items) = seq.in_order() else { return Ok(self.computed([&self.any_item(&seq)])) };
+        let pieces = items.iter().flat_map(|item| [Value::Str(separator.clone()), item.clone()]);
+        self.concatenate(&Vec::from_iter(pieces.skip(1)))
     }
 
     /// `re.sub`, where Python's regular expressions and Rust's cannot differ.
@@ -88,9 +84,7 @@ impl Evaluator<'_> {
         self.afford((pattern.len() + new.len() + 100).saturating_mul(text.len() + 10))?;
         let is_plain = text.bytes().all(|byte| (b' '..=b'~').contains(&byte))
             && !new.contains('\\')
-            && !["[[", "[:", "{,", "(?", "\\<", "\\>", "++", "*+", "?+"]
-                .iter()
-                .any(|it| pattern.contains(it));
+            && !is_read_otherwise_by_python(pattern);
         let regex =
             is_plain.then(|| RegexBuilder::new(pattern).size_limit(10_000).build().ok()).flatten();
         let regex = regex

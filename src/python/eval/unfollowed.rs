@@ -1,9 +1,9 @@
 //! Code that cannot be seen, and what it may do to the objects that it gets.
 
 use super::{
-    Evaluator, Flow,
+    Evaluator, Flow, Further,
     data::{Arguments, Dict, Key, Object, Ref, Seq, Unknown, Value},
-    packages::Trust,
+    packages::{self, Trust},
 };
 use crate::model::Dependency;
 use rustc_hash::FxHashSet;
@@ -20,14 +20,17 @@ impl Arguments {
 
 impl Evaluator<'_> {
     /// An unknown that is made from `parts`, and may be or contain any of them.
-    pub(super) fn derived<'v>(&mut self, parts: impl IntoIterator<Item = &'v Value>) -> Value {
-        let parts = Vec::from_iter(parts);
-        parts.iter().for_each(|part| self.used_as_data(part));
+    pub(super) fn derived<'v>(&self, parts: impl IntoIterator<Item = &'v Value>) -> Value {
         self.at.blend(Dependency::UnfollowedPython, parts).into()
     }
 
+    /// A task, a logger or the like.
+    pub(super) fn harmless(&self) -> Value {
+        Unknown { trust: Trust::Harmless, ..self.at.blend(Dependency::UnfollowedPython, []) }.into()
+    }
+
     /// An unknown string, number or truth.
-    pub(super) fn computed<'v>(&mut self, parts: impl IntoIterator<Item = &'v Value>) -> Value {
+    pub(super) fn computed<'v>(&self, parts: impl IntoIterator<Item = &'v Value>) -> Value {
         let (line, cause) =
             self.derived(parts).origin().unwrap_or((0, Dependency::UnfollowedPython));
         Unknown { line, ..self.at.blend(cause, []) }.into()
@@ -45,13 +48,10 @@ impl Evaluator<'_> {
             self.at.spend(1 + value.holds().len());
             for held in value.holds() {
                 let Some(at) = held.address().filter(|&at| seen.insert(at)) else { continue };
-                let is_model = at.is_imported && at < self.end_of_models;
-                waiting.extend(
-                    self.object(held)
-                        .filter(|it| !is_model && opens(it))
-                        .into_iter()
-                        .flat_map(Object::parts),
-                );
+                if let Some(object) = self.object(held).filter(|it| !self.is_model(at) && opens(it))
+                {
+                    waiting.extend(object.parts());
+                }
                 reached.push(held.clone());
             }
         }
@@ -144,15 +144,10 @@ impl Evaluator<'_> {
         callee: &Value,
         arguments: &Arguments,
     ) -> Flow {
-        let given = self
-            .at
-            .blend(Dependency::UnfollowedPython, [callee].into_iter().chain(arguments.values()));
         // What is called is not among its own arguments.
-        let given = Unknown {
-            holds: self.at.blend(Dependency::UnfollowedPython, arguments.values()).holds,
-            ..given
-        }
-        .into();
+        let holds = self.at.blend(Dependency::UnfollowedPython, arguments.values()).holds;
+        let parts = [callee].into_iter().chain(arguments.values());
+        let given = Unknown { holds, ..self.at.blend(Dependency::UnfollowedPython, parts) }.into();
         let mut results = vec![self.call_unfollowed(callee, arguments)?];
         for option in possible.iter().flat_map(Value::holds) {
             if self.object(option).is_some_and(Object::is_callable) {
@@ -163,45 +158,48 @@ impl Evaluator<'_> {
         }
         Ok(match results.as_slice() {
             [only] => only.clone(),
-            _ => self.at.blend(Dependency::UnfollowedPython, &results).into(),
+            _ => self.derived(&results),
         })
     }
 
     pub(super) fn call_unfollowed(&mut self, callee: &Value, arguments: &Arguments) -> Flow {
-        self.note_uses(callee, arguments);
+        if let Some(dag) = arguments.keyword("dag") {
+            self.may_be_dag(dag);
+        }
         let trust = callee.trust().filter(|_| !arguments.names_a_task()).unwrap_or(Trust::Harmless);
-        let parts = || [callee].into_iter().chain(arguments.values());
+        let names = Vec::from_iter(callee.holds().iter().filter_map(Value::outside_name));
+        if trust > Trust::Harmless || !names.iter().all(|name| packages::only_logs(name)) {
+            self.may_raise();
+        }
         if trust == Trust::Harmless {
-            return Ok(Unknown {
-                trust,
-                holds: Vec::new(),
-                ..self.at.blend(Dependency::UnfollowedPython, [callee])
-            }
-            .into());
+            let result = self.at.blend(Dependency::UnfollowedPython, [callee]);
+            return Ok(Unknown { trust, holds: Vec::new(), ..result }.into());
         }
-        self.may_raise();
+        match names.iter().map(|name| packages::may_read(name)).max().unwrap_or_default() {
+            Further::Everything => self.lose_track(),
+            further => self.may_read(further),
+        }
+        // In `json.loads(Variable.get(…))`, the argument says more about the cause.
+        let result = self.derived(arguments.values().chain([callee]));
+        let given = self.within(arguments.values());
         if trust == Trust::Inert {
-            // In `json.loads(Variable.get(…))`, the argument says more about the cause.
-            return Ok(self
-                .at
-                .blend(Dependency::UnfollowedPython, arguments.values().chain([callee]))
-                .into());
+            // Airflow calls functions only when tasks run.
+            if !names.iter().all(|name| name.starts_with("airflow.")) {
+                self.call_back(&given)?;
+            }
+            return Ok(result);
         }
-        let (result, given) =
-            (self.at.blend(Dependency::UnfollowedPython, parts()), self.within(arguments.values()));
-        let result = if trust == Trust::Foreign {
-            self.suspect(callee, &given, result)
-        } else {
-            result.into()
-        };
+        if trust == Trust::Foreign {
+            self.note_foreign_call(callee, arguments, &given);
+        }
         self.call_back(&given)?;
-        self.hand_over(parts());
+        self.hand_over(arguments.values().chain([callee]));
         self.may_raise();
         Ok(result)
     }
 
     /// Unseen code may call the functions that it gets, any number of times.
-    fn call_back(&mut self, given: &[Value]) -> Flow<()> {
+    pub(super) fn call_back(&mut self, given: &[Value]) -> Flow<()> {
         let is_data = |it: &&Value| !self.object(it).is_some_and(Object::is_callable);
         let anything =
             Value::from(self.at.blend(Dependency::OutsideCode, given.iter().filter(is_data)));
@@ -216,7 +214,7 @@ impl Evaluator<'_> {
                         this.hand_over([&result]);
                         Ok(())
                     };
-                    this.perhaps(call).map(drop)
+                    this.inside(|it| &mut it.callbacks, |this| this.perhaps(call).map(drop))
                 })?;
             }
         }

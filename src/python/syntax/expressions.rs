@@ -30,8 +30,17 @@ impl Lowering {
         expr.map_or(Expr::None, |expr| self.expr(expr))
     }
 
+    fn name(&self, name: &str) -> Name {
+        match &self.class {
+            Some(class) if name.starts_with("__") && !name.ends_with("__") => {
+                format!("_{}{name}", class.trim_start_matches('_')).into()
+            }
+            _ => name.into(),
+        }
+    }
+
     pub(super) fn target(&mut self, name: &str) -> Expr {
-        let name = Name::from(name);
+        let name = self.name(name);
         self.assigned.push(name.clone());
         Expr::Name(name)
     }
@@ -57,9 +66,9 @@ impl Lowering {
                 .collect(),
             ),
             Ruff::Name(it) if it.ctx.is_store() => self.target(&it.id),
-            Ruff::Name(it) => Expr::Name(it.id.as_str().into()),
+            Ruff::Name(it) => Expr::Name(self.name(&it.id)),
             Ruff::Attribute(it) => {
-                Expr::Attribute(self.expr(&it.value).into(), it.attr.as_str().into())
+                Expr::Attribute(self.expr(&it.value).into(), self.name(&it.attr))
             }
             Ruff::Subscript(it) => match &*it.slice {
                 Ruff::Slice(slice) => Expr::Slice(Box::new(
@@ -77,7 +86,7 @@ impl Lowering {
             Ruff::Tuple(it) => Expr::Sequence(Shape::Tuple, self.exprs(&it.elts)),
             Ruff::Set(it) => Expr::Sequence(Shape::Set, self.exprs(&it.elts)),
             Ruff::Dict(it) => Expr::Dict(it.iter().map(|item| self.dict_item(item)).collect()),
-            Ruff::Starred(it) => Expr::Starred(self.expr(&it.value).into()),
+            Ruff::Starred(it) => Expr::Starred(read_at_once(self.expr(&it.value)).into()),
             Ruff::ListComp(it) => self.sequence_of(Shape::List, &it.elt, &it.generators),
             Ruff::SetComp(it) => self.sequence_of(Shape::Set, &it.elt, &it.generators),
             Ruff::Generator(it) => self.sequence_of(Shape::Iterator, &it.elt, &it.generators),
@@ -174,14 +183,24 @@ impl Lowering {
     }
 
     fn call(&mut self, call: &ast::ExprCall) -> Expr {
-        let (callee, positional) = (self.expr(&call.func), self.exprs(&call.arguments.args));
-        let named = call.arguments.keywords.iter().map(|keyword| DictItem {
+        let (callee, mut positional) = (self.expr(&call.func), self.exprs(&call.arguments.args));
+        if let Expr::Name(name) | Expr::Attribute(_, name) = &callee
+            && ["dict", "extend", "join", "list", "set", "sorted", "sum", "tuple"]
+                .contains(&&**name)
+        {
+            positional = positional.into_iter().map(read_at_once).collect();
+        }
+        let named = self.keywords(&call.arguments.keywords);
+        Expr::Call(Call { line: self.lines.of(call), callee, positional, named }.into())
+    }
+
+    pub(super) fn keywords(&mut self, keywords: &[ast::Keyword]) -> Vec<DictItem> {
+        let items = keywords.iter().map(|keyword| DictItem {
             line: self.lines.of(keyword),
             key: keyword.arg.as_ref().map(|name| text(name)),
             value: self.expr(&keyword.value),
         });
-        let named = named.collect();
-        Expr::Call(Call { line: self.lines.of(call), callee, positional, named }.into())
+        items.collect()
     }
 
     fn lambda(&mut self, lambda: &ast::ExprLambda) -> Expr {
@@ -204,7 +223,7 @@ impl Lowering {
         let mut lowered = Vec::new();
         for (parameters, passing) in single {
             lowered.extend(parameters.iter().map(|it| Parameter {
-                name: it.name().as_str().into(),
+                name: self.name(it.name()),
                 passing,
                 default: it.default().map(|default| self.expr(default)),
             }));
@@ -219,12 +238,23 @@ impl Lowering {
     }
 }
 
-/// Text that was not UTF-8 cannot be trusted.
+/// Text that could not be decoded cannot be trusted.
 fn text(text: &str) -> Expr {
-    match text.contains(char::REPLACEMENT_CHARACTER) {
-        true => Expr::Opaque(Vec::new()),
-        false => Expr::Str(text.into()),
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        Expr::Opaque(Vec::new())
+    } else {
+        Expr::Str(text.into())
     }
+}
+
+/// A generator expression that is used up where it stands is as good as a list.
+fn read_at_once(mut expr: Expr) -> Expr {
+    if let Expr::Comprehension(it) = &mut expr
+        && it.shape == Some(Shape::Iterator)
+    {
+        it.shape = Some(Shape::List);
+    }
+    expr
 }
 
 pub(super) fn operator(operator: ast::Operator) -> Operator {

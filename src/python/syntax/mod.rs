@@ -5,47 +5,84 @@ mod nesting;
 mod statements;
 pub mod tree;
 
-use super::{Skip, limits::MAX_FILE_BYTES};
-use crate::model::Limit;
-use ruff_python_ast::{ModModule, token::TokenKind};
-use ruff_python_parser::Parsed;
+use super::{Skip, inputs::digest, limits::MAX_FILE_BYTES};
+use crate::model::{Digest, Limit};
+use encoding_rs::{Encoding, UTF_8};
+use ruff_python_ast::token::TokenKind;
 use ruff_text_size::Ranged;
 use tree::{Block, Name};
 
 /// Why a file has no tree, and the line if there is one.
 pub type Unparsed = (Skip, Option<u32>);
 
-pub fn parse(bytes: &[u8]) -> Result<Block, Unparsed> {
-    let (_, parsed, lines) = parse_with_ruff(bytes)?;
-    let mut lowering = Lowering { lines, depth: 0, assigned: Vec::new(), leaves: 0, yields: false };
-    Ok(lowering.block(parsed.suite()))
+pub struct Module {
+    pub body: Block,
+    /// Of its tokens, so that comments and blank lines do not count.
+    pub digest: Digest,
+    /// Where its code first names `access_control`, and where a cluster policy's hook.
+    pub access_control_line: Option<u32>,
+    pub hook_line: Option<u32>,
+    pub may_see_its_path: bool,
 }
 
-/// The first line on which one of `words` is a name or a whole string. Comments do not count.
-pub fn first_mention(bytes: &[u8], words: &[&str]) -> Result<Option<u32>, Unparsed> {
-    let (source, parsed, lines) = parse_with_ruff(bytes)?;
-    let mention = parsed.tokens().iter().find(|token| {
-        let text = source.get(token.range().to_std_range()).unwrap_or_default();
-        matches!(token.kind(), TokenKind::Name | TokenKind::String)
-            && words.contains(&text.trim_matches(['"', '\'']))
-    });
-    Ok(mention.map(|token| lines.of(token)))
-}
-
-fn parse_with_ruff(bytes: &[u8]) -> Result<(String, Parsed<ModModule>, Lines), Unparsed> {
+pub fn parse(bytes: &[u8]) -> Result<Module, Unparsed> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err((Skip::Limit(Limit::TooLarge), None));
     }
-    let source = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+    let encoding = declared_encoding(bytes).ok_or((Skip::Limit(Limit::NotParsed), None))?;
+    let source = encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     nesting::check(&source)?;
     let lines = Lines(source.match_indices('\n').map(|(offset, _)| offset).collect());
-    match ruff_python_parser::parse_module(&source) {
-        Ok(parsed) => Ok((source, parsed, lines)),
-        Err(error) => Err((Skip::SyntaxError, Some(lines.of(&error.location)))),
+    let parsed = ruff_python_parser::parse_module(&source)
+        .map_err(|error| (Skip::SyntaxError, Some(lines.of(&error.location))))?;
+    let (mut code, mut access_control_line, mut hook_line) = (String::new(), None, None);
+    for token in parsed.tokens() {
+        let text = match token.kind() {
+            TokenKind::Comment | TokenKind::NonLogicalNewline => continue,
+            TokenKind::Newline => "\n",
+            TokenKind::Indent => "<indent>",
+            TokenKind::Dedent => "<dedent>",
+            _ => source.get(token.range().to_std_range()).unwrap_or_default(),
+        };
+        code.extend([text, "\0"]);
+        match text.trim_matches(['"', '\'', '_']) {
+            "access_control" => _ = access_control_line.get_or_insert(lines.of(token)),
+            "dag_policy" | "task_policy" | "hookimpl" => {
+                _ = hook_line.get_or_insert(lines.of(token))
+            }
+            _ => {}
+        }
     }
+    // Text that could not be decoded may differ where the tokens do not.
+    let is_lossy = code.contains(char::REPLACEMENT_CHARACTER);
+    let mut lowering = Lowering { lines, ..Lowering::default() };
+    Ok(Module {
+        body: lowering.block(parsed.suite()),
+        digest: digest(if is_lossy { bytes } else { code.as_bytes() }),
+        access_control_line,
+        hook_line,
+        may_see_its_path: code.matches("__name__\0").count() > code.matches("__name__\0==").count()
+            || ["__file__", "__module__", "fileloc", ".\0folder"]
+                .iter()
+                .any(|it| code.contains(it)),
+    })
+}
+
+/// What a comment such as `# coding: latin-1` in the first two lines asks for, if it is known.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    for line in bytes.split(|&byte| byte == b'\n').take(2).map(String::from_utf8_lossy) {
+        let declaration = line.split_once("coding:").or(line.split_once("coding="));
+        if let Some((_, rest)) = declaration.filter(|_| line.trim_start().starts_with('#')) {
+            let label = rest.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
+            let label = label.replace('_', "-").replace("latin-1", "latin1").replace("-sig", "");
+            return Encoding::for_label(label.trim_end_matches([';', ',']).as_bytes());
+        }
+    }
+    Some(UTF_8)
 }
 
 /// The offset at which each line ends.
+#[derive(Default)]
 struct Lines(Vec<usize>);
 
 impl Lines {
@@ -55,6 +92,7 @@ impl Lines {
 }
 
 /// Turns Ruff's tree into ours.
+#[derive(Default)]
 struct Lowering {
     lines: Lines,
     depth: usize,
@@ -64,4 +102,6 @@ struct Lowering {
     leaves: usize,
     /// Whether the current function has a `yield`.
     yields: bool,
+    /// The innermost class, whose name Python puts before private names.
+    class: Option<String>,
 }

@@ -126,15 +126,16 @@ impl Lowering {
 
     fn class(&mut self, class: &ast::StmtClassDef) -> Expr {
         let bases = self.exprs(class.bases());
-        let metaclass = class.arguments.as_ref().and_then(|all| all.find_keyword("metaclass"));
-        let metaclass = metaclass.map(|keyword| self.expr(&keyword.value));
+        let keywords = self.keywords(class.keywords());
         let fields = (class.body.iter().filter_map(Ruff::as_ann_assign_stmt))
             .filter(|field| !is_class_variable(&field.annotation))
             .filter_map(|field| Some(field.target.as_name_expr()?.id.as_str().into()))
             .collect();
+        let outer = self.class.replace(class.name.to_string());
         let body = self.block(&class.body);
+        self.class = outer;
         Expr::Class(
-            Class { name: class.name.as_str().into(), bases, metaclass, fields, body }.into(),
+            Class { name: class.name.as_str().into(), bases, keywords, fields, body }.into(),
         )
     }
 
@@ -254,8 +255,9 @@ impl Visitor<'_> for Captures {
 
 fn is_class_variable(annotation: &ast::Expr) -> bool {
     match annotation.as_subscript_expr().map_or(annotation, |it| &it.value) {
-        ast::Expr::Name(it) => it.id == "ClassVar",
-        ast::Expr::Attribute(it) => it.attr.as_str() == "ClassVar",
+        ast::Expr::Name(it) => it.id == "ClassVar" || it.id == "KW_ONLY",
+        ast::Expr::Attribute(it) => ["ClassVar", "KW_ONLY"].contains(&it.attr.as_str()),
+        ast::Expr::StringLiteral(it) => it.value.to_str().contains("ClassVar"),
         _ => false,
     }
 }

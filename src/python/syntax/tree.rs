@@ -176,7 +176,7 @@ pub enum Passing {
 pub struct Class {
     pub name: Name,
     pub bases: Vec<Expr>,
-    pub metaclass: Option<Expr>,
+    pub keywords: Vec<DictItem>,
     /// The annotated names, which a dataclass takes as arguments.
     pub fields: Vec<Name>,
     pub body: Block,

@@ -16,8 +16,12 @@ STYLES = PROJECT / "tests" / "imports" / "styles"
 
 
 def record(home: Home) -> str:
-    """Each DAG's file and `access_control`, and the files that fail to import, as JSON."""
     shutil.copytree(STYLES, home.dags, dirs_exist_ok=True)
+    return json.dumps(load(home), default=sorted, ensure_ascii=False) + "\n"
+
+
+def load(home: Home) -> dict[str, Any]:
+    """Each DAG's file and `access_control`, and the files that fail to import."""
     sys.path.append(str(home.dags))
     module = "airflow.dag_processing.dagbag" if home.release.since(3, 2) else "airflow.models"
     bag = importlib.import_module(module).DagBag(str(home.dags))
@@ -25,7 +29,7 @@ def record(home: Home) -> str:
     def below(file: str | Path) -> str:
         return (home.dags / file).relative_to(home.dags).as_posix()
 
-    found = {
+    return {
         "airflow": home.release.version,
         "dags": {
             dag_id: {"file": below(_loaded_from(dag)), "access_control": dag.access_control}
@@ -33,7 +37,6 @@ def record(home: Home) -> str:
         },
         "import_errors": sorted(map(below, bag.import_errors)),
     }
-    return json.dumps(found, default=sorted, ensure_ascii=False) + "\n"
 
 
 def _loaded_from(dag: Any) -> Path:

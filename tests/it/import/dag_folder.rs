@@ -6,7 +6,11 @@ use rolecall::python::{self, IgnoreSyntax, Reading, Skip};
 
 fn reading(files: &[(&str, &str)], options: impl Into<python::Options>) -> Reading {
     let files = Vec::from_iter(files.iter().map(|(path, text)| (*path, text.as_bytes())));
-    python::read(&files, options.into(), &mut |_, _| {})
+    python::read_sources(
+        python::Sources { dags: &files, ..Default::default() },
+        options.into(),
+        &mut |_, _| {},
+    )
 }
 
 fn ids(reading: &Reading) -> Vec<&str> {
@@ -32,7 +36,8 @@ fn what_cannot_be_worked_out_has_its_line_and_reason() {
         "import os\nrole = os.environ['TEAM']\ndag = DAG('x', access_control={role: {'can_read'}})",
     );
     let cause = Cause::DependsOn(Dependency::EnvironmentVariable);
-    assert_eq!(found.dags[0].access_control, AccessControl::computed(3, cause));
+    let inputs = found.dags[0].inputs.clone();
+    assert_eq!(found.dags[0].access_control, AccessControl::Computed { line: 3, cause, inputs });
 }
 
 #[test]

@@ -73,7 +73,14 @@ fn both(release: Release) -> (Reading, Bag) {
     let files = Vec::from_iter(files.iter().map(|(path, bytes)| (&**path, &**bytes)));
     let recorded = fs::read(folder(&format!("../airflow/recordings/styles/{release}.json")));
     let bag = serde_json::from_slice(&recorded.unwrap()).unwrap();
-    (python::read(&files, release.into(), &mut |_, _| {}), bag)
+    (
+        python::read_sources(
+            python::Sources { dags: &files, ..Default::default() },
+            release.into(),
+            &mut |_, _| {},
+        ),
+        bag,
+    )
 }
 
 #[test]
@@ -90,7 +97,8 @@ fn every_dag_is_as_airflow_loaded_it_and_only_run_time_is_unknown() {
             let is_certain = found.is_some_and(|dag| dag.access_control.is_read());
             let is_right =
                 value.is_some_and(|it| !it.is_read() || ours(it, release) == theirs(loaded));
-            if !is_placed || !is_right || is_certain == loaded.file.starts_with("run_time/") {
+            let needs_running = loaded.file.starts_with("run_time/") && id != "from_a_file";
+            if !is_placed || !is_right || is_certain == needs_running {
                 wrong
                     .push(format!("{release} {id}: {found:?} {place:?}, not {:?}", theirs(loaded)));
             }
@@ -101,6 +109,67 @@ fn every_dag_is_as_airflow_loaded_it_and_only_run_time_is_unknown() {
         wrong.extend(extra.map(|dag| format!("{release} has no {}", dag.id)));
         let doubts = reading.unnamed.iter().filter(|it| !it.file.starts_with("run_time/"));
         wrong.extend(doubts.map(|place| format!("{release} is in no doubt of {place:?}")));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[derive(Deserialize)]
+struct Program {
+    name: String,
+    files: BTreeMap<String, String>,
+    bag: Bag,
+}
+
+impl Program {
+    fn read(&self, release: Release) -> Reading {
+        let all = self.files.iter().map(|(path, text)| (&**path, text.as_bytes()));
+        let dags = Vec::from_iter(
+            all.clone().filter_map(|(path, it)| Some((path.strip_prefix("dags/")?, it))),
+        );
+        let plugins = Vec::from_iter(all.filter(|(path, _)| path.starts_with("plugins/")));
+        let sources = python::Sources { dags: &dags, plugins: &plugins, unread: &[] };
+        python::read_sources(sources, release.into(), &mut |_, _| {})
+    }
+
+    /// The first id on which the reading is neither right nor unknown.
+    fn wrong_id<'a>(&'a self, reading: &'a Reading, release: Release) -> Option<&'a str> {
+        let named = reading.dags.iter().map(|dag| (&*dag.id, &dag.access_control));
+        for (id, loaded) in &self.bag.dags {
+            let places = reading.unnamed.iter().filter(|place| place.id.allows(id));
+            let own = named.clone().filter(|(own, _)| own == id).map(|(_, value)| value);
+            let mut values = own.chain(places.map(|place| &place.access_control));
+            if !values.any(|it| !it.is_read() || ours(it, release) == theirs(loaded)) {
+                return Some(id);
+            }
+        }
+        // A file is taken to load.
+        let mut ids = named.map(|(id, _)| id).filter(|_| self.bag.import_errors.is_empty());
+        ids.find(|id| !self.bag.dags.contains_key(*id))
+    }
+}
+
+#[test]
+fn written_and_generated_programs_are_read_right_or_unknown() {
+    let mut wrong = Vec::new();
+    for release in [Release::V2_11, Release::V3_3] {
+        let recorded = folder(&format!("../airflow/recordings/programs/{release}.jsonl"));
+        let (mut generated, mut settled) = (0, 0);
+        for line in fs::read_to_string(recorded).unwrap().lines() {
+            let program: Program = serde_json::from_str(line).unwrap();
+            let (name, reading) = (&program.name, program.read(release));
+            let is_settled = reading.unnamed.is_empty()
+                && reading.dags.iter().all(|dag| dag.access_control.is_read());
+            if let Some(id) = program.wrong_id(&reading, release) {
+                wrong.push(format!("{release} {name}: {id} is wrong"));
+            } else if name.ends_with("exact") && (!is_settled || reading.dags.is_empty()) {
+                wrong.push(format!("{release} {name}: {reading:?}"));
+            } else if name.starts_with("seed") {
+                generated += 1;
+                settled += usize::from(is_settled);
+            }
+        }
+        println!("{release}: {settled} of {generated} generated programs are settled");
+        assert!(settled * 2 > generated, "{release}: {settled} of {generated}");
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -113,13 +113,14 @@ impl Dict {
         self.is_shuffled |= other.is_shuffled;
         let their_rest = other.rest.as_ref().filter(|_| !other.is_scope);
         for (key, ours) in &mut self.entries {
-            let before = (ours.is_certain, ours.value.kind().is_some());
+            let known = |it: &Entry| (it.is_certain, it.value.kind(), it.value.pattern().len());
+            let before = known(ours);
             let theirs = other.entries.get(key);
             ours.is_certain &= theirs.is_some_and(|theirs| theirs.is_certain);
             if let Some(value) = theirs.map(|theirs| &theirs.value).or(their_rest) {
                 ours.value = at.join(&ours.value, value);
             }
-            weakened |= before != (ours.is_certain, ours.value.kind().is_some());
+            weakened |= before != known(ours);
         }
         for (key, theirs) in &other.entries {
             if !self.entries.contains_key(key) {
@@ -127,7 +128,8 @@ impl Dict {
                 let value = at.join(our_rest.unwrap_or(&theirs.value), &theirs.value);
                 self.entries
                     .insert(key.clone(), Entry { value, is_certain: false, ..theirs.clone() });
-                weakened = true;
+                // Each round of a loop makes new objects, so keys that are objects never run out.
+                weakened |= !matches!(key, Key::Object(_));
             }
         }
         if other.rest.is_some() {

@@ -10,6 +10,12 @@ pub struct Ref {
     pub index: usize,
 }
 
+impl Ref {
+    pub fn is_older_than(self, other: Self) -> bool {
+        self.is_imported != other.is_imported || self < other
+    }
+}
+
 /// What imports made is kept apart, so that DAG files can share it.
 #[derive(Clone, Default)]
 pub struct Heap {
@@ -68,28 +74,33 @@ impl Heap {
         self.clone()
     }
 
-    /// Makes this heap stand for the other path too. Returns whether anything became less known.
-    pub fn merge(&mut self, other: &Self, cursor: &Cursor) -> bool {
-        self.own.merge(&other.own, cursor) | self.imported.merge(&other.imported, cursor)
+    /// Makes this heap stand for the other path too. Returns the objects that became less known.
+    pub fn merge(&mut self, other: &Self, cursor: &Cursor) -> Vec<Ref> {
+        let mut weakened = self.own.merge(&other.own, false, cursor);
+        weakened.extend(self.imported.merge(&other.imported, true, cursor));
+        weakened
     }
 }
 
 impl Region {
-    fn merge(&mut self, other: &Self, cursor: &Cursor) -> bool {
+    fn merge(&mut self, other: &Self, is_imported: bool, cursor: &Cursor) -> Vec<Ref> {
         self.stamp = self.stamp.filter(|_| self.stamp == other.stamp);
         self.pages.resize(self.pages.len().max(other.pages.len()), None);
-        let mut weakened = false;
-        for (ours, theirs) in self.pages.iter_mut().zip(&other.pages) {
+        let mut weakened = Vec::new();
+        for (page, (ours, theirs)) in self.pages.iter_mut().zip(&other.pages).enumerate() {
             let Some((ours, theirs)) = differing(ours, theirs) else { continue };
             cursor.spend(PAGE / 8);
-            for (ours, theirs) in ours.iter_mut().zip(theirs) {
+            for (index, (ours, theirs)) in (page * PAGE..).zip(ours.iter_mut().zip(theirs)) {
                 let Some((ours, theirs)) = differing(ours, theirs) else { continue };
                 cursor.spend((ours.weight() + theirs.weight()) / 4);
-                weakened |= match (ours, theirs) {
+                let is_weaker = match (ours, theirs) {
                     (Object::Seq(ours), Object::Seq(theirs)) => ours.merge(theirs, cursor),
                     (Object::Dict(ours), Object::Dict(theirs)) => ours.merge(theirs, cursor),
                     _ => false,
                 };
+                if is_weaker {
+                    weakened.push(Ref { is_imported, index });
+                }
             }
         }
         weakened

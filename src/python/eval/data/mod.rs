@@ -11,5 +11,5 @@ pub use arguments::Arguments;
 pub use dict::{Dict, Entry, Key};
 pub use heap::{Heap, Ref, Region};
 pub use object::{Closure, Object};
-pub use seq::Seq;
+pub use seq::{Basis, Seq};
 pub use value::{Cursor, Kind, Unknown, Value};

@@ -1,8 +1,13 @@
 //! Sequences that are known in whole or in part.
 
-use super::{Cursor, Value};
+use super::{Cursor, Object, Ref, Value};
 use crate::model::Dependency;
-use crate::python::syntax::tree::Shape;
+use crate::python::syntax::tree::{Name, Shape};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// Objects, or single variables of a scope, as they were when they were read.
+pub type Basis = FxHashMap<(Ref, Option<Name>), Rc<Object>>;
 
 /// A list, tuple, set or iterator: known items, then perhaps any number of unknown ones.
 #[derive(Clone, Default)]
@@ -14,6 +19,8 @@ pub struct Seq {
     pub is_shuffled: bool,
     /// Whether it is a `frozenset`.
     pub is_frozen: bool,
+    /// What an iterator or a dict's view was worked out from, sooner than Python would have.
+    pub basis: Option<Rc<Basis>>,
 }
 
 impl Seq {

@@ -30,6 +30,8 @@ pub struct Unknown {
     pub kind: Kind,
     /// The objects and outside names that it may be, or may contain.
     pub holds: Vec<Value>,
+    /// The known parts of a string, with `*` for the others.
+    pub pattern: Option<Name>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,8 +41,6 @@ pub enum Kind {
     Choice,
     /// `__name__`, which is never `"__main__"`.
     ModuleName,
-    /// The result of the call with this place among the suspects.
-    Suspect(usize),
 }
 
 impl Value {
@@ -60,8 +60,12 @@ impl Value {
         }
     }
 
+    pub fn outside_name(&self) -> Option<&str> {
+        if let Self::Outside(name) = self { Some(name) } else { None }
+    }
+
     pub fn is_outside(&self, dotted: &str) -> bool {
-        matches!(self, Self::Outside(name) if &**name == dotted)
+        self.outside_name() == Some(dotted)
     }
 
     pub fn address(&self) -> Option<Ref> {
@@ -91,6 +95,14 @@ impl Value {
 
     pub fn kind(&self) -> Option<Kind> {
         if let Self::Unknown(unknown) = self { Some(unknown.kind) } else { None }
+    }
+
+    pub fn pattern(&self) -> &str {
+        match self {
+            Self::Str(text) => text,
+            Self::Unknown(unknown) => unknown.pattern.as_deref().unwrap_or("*"),
+            _ => "*",
+        }
     }
 
     pub fn trust(&self) -> Option<Trust> {
@@ -170,7 +182,8 @@ impl Cursor {
         holds.dedup_by(|a, b| a.is_identical(b));
         let (line, cause) = origin.unwrap_or((0, cause));
         let line = if line == 0 { self.line } else { line };
-        Unknown { line, cause, trust: trust.unwrap_or(Trust::Inert), kind: Kind::Anything, holds }
+        let trust = trust.unwrap_or(Trust::Inert);
+        Unknown { line, cause, trust, kind: Kind::Anything, holds, pattern: None }
     }
 
     /// The value after two paths meet.
@@ -180,7 +193,23 @@ impl Cursor {
         }
         let kind =
             if ours.is_listed() && theirs.is_listed() { Kind::Choice } else { Kind::Anything };
-        Unknown { kind, ..self.blend(Dependency::Condition, [ours, theirs]) }.into()
+        let pattern = common_ends(ours.pattern(), theirs.pattern());
+        Unknown { kind, pattern, ..self.blend(Dependency::Condition, [ours, theirs]) }.into()
+    }
+}
+
+/// `sales_*_daily` for `sales_eu_daily` and `sales_us_daily`.
+fn common_ends(ours: &str, theirs: &str) -> Option<Name> {
+    let same = |(a, b): &(char, char)| a == b && *a != '*';
+    let start: String = ours.chars().zip(theirs.chars()).take_while(same).map(|it| it.0).collect();
+    let [ours, theirs] =
+        [ours.get(start.len()..)?, theirs.get(start.len()..)?].map(|it| it.chars().rev());
+    let end: Vec<char> = ours.zip(theirs).take_while(same).map(|it| it.0).collect();
+    let is_any = start.is_empty() && end.is_empty();
+    if is_any {
+        None
+    } else {
+        Some(format!("{start}*{}", String::from_iter(end.iter().rev())).into())
     }
 }
 

@@ -12,8 +12,8 @@ from _evaluator import (
     misfit,
     register,
     stands_for,
+    task,
     unknown,
-    use,
 )
 
 import airflow
@@ -57,12 +57,12 @@ for module in ("airflow.security.permissions", "airflow.providers.fab.www.securi
 class DAG(airflow.RestOfDag):
     def __init__(self, dag_id: str, *args: Any, **kwargs: Any) -> None:
         check_id(dag_id)
-        use(*args, **kwargs)
         for name, kind in REFUSED.items():
             if (name in kwargs) is True:
                 misfit(kind)
         self._dag_id, self._line_ = dag_id, line()
         self.auto_register = kwargs.get("auto_register", True)
+        self.timetable = args[1] if args[1:] else kwargs.get("timetable", kwargs.get("schedule"))
         # Far down the list, `access_control` could come by position.
         setattr(self, STORED, adopt(kwargs) if len(args) < 15 else unknown())
 
@@ -118,13 +118,61 @@ def dag(dag_id: Any = "", *args: Any, **kwargs: Any) -> Callable:
     return decorate(function)
 
 
+@stands_for("_evaluator.any_dag")
+def any_dag() -> DAG:
+    """What a cluster policy is tried on. It stands for its own tasks too."""
+    made = DAG(unknown(), schedule=unknown())
+    made.dag, made.get_dag = made, lambda: made
+    return made
+
+
+@stands_for("airflow.policies.hookimpl")
+def hookimpl(function: Any = None, specname: str = "", **options: Any) -> Callable:
+    """A hook may go by another name than its function's."""
+    if function is None:
+        return hookimpl
+    if "mutation_hook" not in function.__name__:
+        function._is_hook_ = True
+    return function
+
+
+@stands_for("airflow.configuration.conf.get")
+def setting(section: str, key: str, **options: Any) -> Any:
+    return airflow.settings.DAGS_FOLDER if key.lower() == "dags_folder" else airflow.Setting()
+
+
+@stands_for("airflow.decorators.task_group", "airflow.sdk.task_group")
+def task_group(function: Any = None, **options: Any) -> Callable:
+    def group(*args: Any, **kwargs: Any) -> Any:
+        function(*args, **kwargs)
+        return task()
+
+    group.override = group.partial = lambda **options: group
+    group.expand = group.expand_kwargs = lambda *args, **kwargs: group(**task())
+    return group if callable(function) is True else task_group
+
+
+@stands_for(
+    "airflow.Dataset",
+    "airflow.datasets.Dataset",
+    "airflow.datasets.DatasetAlias",
+    "airflow.sdk.Asset",
+    "airflow.sdk.AssetAlias",
+    "airflow.timetables.assets.AssetOrTimeSchedule",
+    "airflow.timetables.datasets.DatasetOrTimeSchedule",
+)
+class Asset(airflow.RestOfAsset):
+    _is_asset_ = True
+    __and__ = __or__ = lambda self, other: self
+
+
 @stands_for("airflow.sdk.asset", "airflow.sdk.definitions.asset.decorators.asset")
 def asset(
     name: Any = None, dag_id: Any = None, access_control: Any = None, **options: Any
 ) -> Callable:
     def decorate(function: Callable) -> Any:
         register(DAG(dag_id or name or function.__name__, access_control=access_control))
-        return use(options)
+        return Asset()
 
     return decorate
 
@@ -138,4 +186,4 @@ asset.multi = asset
 )
 def sub_dag_operator(subdag: DAG, **options: Any) -> Any:
     register(subdag)
-    return use(**options)
+    return task(**options)

@@ -7,18 +7,16 @@ from _evaluator import stands_for
 
 @stands_for("builtins.enumerate")
 def enumerate(items: Iterable, start: int = 0) -> Iterator:
-    pairs = []
     for item in items:
-        pairs.append((start, item))
+        yield start, item
         start += 1
-    return iter(pairs)
 
 
 @stands_for("builtins.zip")
 def zip(*sources: Iterable, strict: bool = False) -> Iterator:
     lists = [list(source) for source in sources]
     length = min([len(items) for items in lists], default=0)
-    return (tuple([items[at] for items in lists]) for at in range(length))
+    yield from [tuple([items[at] for items in lists]) for at in range(length)]
 
 
 @stands_for("builtins.map")
@@ -35,7 +33,12 @@ def filter(test: Callable | None, items: Iterable) -> Iterator:
 
 @stands_for("builtins.reversed")
 def reversed(items: Iterable) -> Iterator:
-    return iter(list(items)[::-1])
+    yield from list(items)[::-1]
+
+
+@stands_for("builtins.iter")
+def iter(items: Iterable) -> Iterator:
+    yield from items
 
 
 @stands_for("builtins.any")
@@ -108,6 +111,3 @@ class property:
 
     def setter(self, fset: Callable) -> "property":
         return property(self.fget, fset)
-
-    def deleter(self, fdel: Callable) -> "property":
-        return self

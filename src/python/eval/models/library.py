@@ -33,15 +33,7 @@ def product(*sources: Iterable, repeat: int = 1) -> Iterator:
     pools, rows = [list(source) for source in sources], [()]
     for pool in [pool for _ in range(repeat) for pool in pools]:
         rows = [(*row, item) for row in rows for item in pool]
-    return iter(rows)
-
-
-@stands_for("functools.reduce")
-def reduce(function: Callable, items: Iterable, *start: Any) -> Any:
-    result, *others = [*start, *items]
-    for item in others:
-        result = function(result, item)
-    return result
+    yield from rows
 
 
 @stands_for("functools.wraps")
@@ -82,12 +74,12 @@ class cached_property:
 def contextmanager(generator: Callable) -> type:
     class Manager:
         def __init__(self, *args: Any, **kwargs: Any) -> None:
-            self.start = lambda: generator(*args, **kwargs)
+            self.steps = generator(*args, **kwargs)
 
         def __enter__(self) -> Any:
-            return next(self.start())
+            return next(self.steps)
 
         def __exit__(self, *error: Any) -> None:
-            pass
+            list(self.steps)
 
-    return lambda *args, **kwargs: Manager(*args, **kwargs)
+    return Manager

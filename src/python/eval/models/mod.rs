@@ -8,15 +8,17 @@ use super::{
     paths::Jump,
 };
 use crate::model::{DagId, Dependency};
-use crate::python::syntax;
+use crate::python::{folder::ROOT, syntax};
+use serde::de::IgnoredAny;
 
 /// Each may use those before it.
-const SOURCES: [&str; 5] = [
+const SOURCES: [&str; 6] = [
     include_str!("builtins.py"),
     include_str!("classes.py"),
     include_str!("library.py"),
     include_str!("paths.py"),
     include_str!("airflow.py"),
+    include_str!("dagfactory.py"),
 ];
 
 /// What a model may ask to warn of.
@@ -34,9 +36,10 @@ impl Evaluator<'_> {
             let version =
                 this.tuple([version.major, version.minor].map(|it| Value::Int(it.into())));
             this.write(MODELS, "_evaluator.AIRFLOW", version);
+            this.write(MODELS, "airflow.settings.DAGS_FOLDER", ROOT.into());
             this.write(MODELS, "sys.path", Value::Object(SEARCH_PATH));
             SOURCES.iter().try_for_each(|source| {
-                let tree = syntax::parse(source.as_bytes()).unwrap_or_default();
+                let tree = syntax::parse(source.as_bytes()).map(|it| it.body).unwrap_or_default();
                 let globals = this.allocate(Dict::scope());
                 this.in_frame(Frame::new(vec![globals], false), |this| this.block(&tree))
             })
@@ -59,14 +62,8 @@ impl Evaluator<'_> {
                 self.bind(Value::Outside("_evaluator.enter".into()), &names)
             }
             ("enter", [names, model]) => {
-                for name in self
-                    .items(names)
-                    .items
-                    .iter()
-                    .filter_map(|name| self.text(name))
-                    .collect::<Vec<_>>()
-                {
-                    self.write(MODELS, name, model.clone());
+                for name in self.items(names).items {
+                    self.write(MODELS, name.pattern(), model.clone());
                 }
                 model.clone()
             }
@@ -86,13 +83,26 @@ impl Evaluator<'_> {
                 self.register(dag, true);
                 Value::None
             }
-            ("misfit", [Value::Str(kind)]) => {
-                MISFITS
-                    .iter()
-                    .filter(|(name, _)| *name == &**kind)
-                    .for_each(|(_, why)| self.misfit(why));
+            ("misfit", [kind]) => {
+                self.misfit(MISFITS.iter().find(|it| it.0 == kind.pattern()).map_or("", |it| it.1));
                 Value::None
             }
+            ("read_file", [path]) => self.read_file(path).unwrap_or_else(|| self.unread_file()),
+            ("kind_of", [path]) => self.kind_of_file(path).unwrap_or_else(|| self.unread_file()),
+            ("list_files", [directory, glob]) => {
+                self.list_files(directory, glob).unwrap_or_else(|| self.unread_file())
+            }
+            ("is_ignored", [Value::Str(path)]) => {
+                let below = path.strip_prefix(ROOT).unwrap_or_default().trim_start_matches('/');
+                Value::Bool(self.folder.ignores.hides(below))
+            }
+            ("parse", [Value::Str(text), format]) => {
+                let is_broken =
+                    format.pattern() == "json" && serde_json::from_str::<IgnoredAny>(text).is_err();
+                let parsed = self.load_yaml(text, format.pattern() == "dag-factory");
+                parsed.filter(|_| !is_broken).unwrap_or_else(|| self.unread_file())
+            }
+            ("parse" | "is_ignored", [text, ..]) => self.computed([text]),
             ("call_with_params", [function]) => {
                 self.call(function, Arguments::unknown(&self.at.unknown(Dependency::DagParameter)))?
             }

@@ -1,9 +1,9 @@
-"""The parts of `os.path` and `pathlib` that need no disk."""
+"""Paths, files, and the formats that they are read in."""
 
 import pathlib
 from typing import Any
 
-from _evaluator import stands_for, unknown
+from _evaluator import kind_of, list_files, parse, read_file, stands_for, unknown
 
 stands_for("os.sep", "os.path.sep")("/")
 stands_for("os.pardir", "os.path.pardir")("..")
@@ -61,6 +61,56 @@ def abspath(path: Any) -> str:
     return "/" + "/".join(kept)
 
 
+@stands_for("builtins.open", "io.open")
+class File:
+    _only_enters_ = True
+
+    def __init__(self, file: Any, mode: str = "r", encoding: Any = None, **options: Any) -> None:
+        text = read_file(str(file))
+        is_plain = mode in ("r", "rt", "rb") and encoding in (None, "utf-8", "utf8", "UTF-8")
+        self._text_ = text if is_plain else unknown()
+
+    def __enter__(self) -> "File":
+        return self
+
+    def read(self) -> str:
+        text, self._text_ = self._text_, ""
+        return text
+
+    def __getattr__(self, name: str) -> Any:
+        self._text_ = unknown()
+        return self._text_
+
+
+def loader(format: str) -> Any:
+    def load(source: Any, Loader: Any = None) -> Any:
+        text = source.read() if isinstance(source, File) is True else source
+        return unknown() if callable(Loader) is True else parse(text, format)
+
+    return load
+
+
+def is_a(*kinds: str) -> Any:
+    """The disk may hold files that were not given."""
+    return lambda path: kind_of(str(path)) in kinds if kind_of(str(path)) else unknown()
+
+
+stands_for("json.load", "json.loads")(loader("json"))
+stands_for("yaml.load", "yaml.full_load", "yaml.safe_load", "yaml.BaseLoader")(loader("yaml"))
+exists = stands_for("os.path.exists")(is_a("file", "directory"))
+isfile = stands_for("os.path.isfile")(is_a("file"))
+isdir = stands_for("os.path.isdir")(is_a("directory"))
+stands_for("os.listdir")(lambda path: list_files(str(path), "*"))
+
+
+@stands_for("glob.glob", "glob.iglob")
+def glob(pattern: str, recursive: bool = False) -> list[str]:
+    fixed = dirname(pattern.split("*")[0].split("?")[0].split("[")[0])
+    rest = pattern[len(fixed) + 1 :]
+    found = list_files(fixed, rest if recursive else rest.replace("**", "*"))
+    return [f"{fixed}/{path}" for path in found if "/." not in f"/{path}" or "/." in f"/{rest}"]
+
+
 @stands_for("pathlib.Path", "pathlib.PurePath", "pathlib.PosixPath", "pathlib.PurePosixPath")
 class Path(pathlib.OnDisk):
     name = property(lambda self: basename(self._path_) if self._path_ != "." else "")
@@ -102,4 +152,22 @@ class Path(pathlib.OnDisk):
     def with_suffix(self, suffix: str) -> "Path":
         return self.parent / (self.stem + suffix)
 
-    __str__, __truediv__ = as_posix, joinpath
+    def with_name(self, name: str) -> "Path":
+        return self.parent / name
+
+    def read_text(self, encoding: Any = None) -> str:
+        return File(self, encoding=encoding).read()
+
+    def glob(self, pattern: str) -> list["Path"]:
+        return [Path(f"{self._path_}/{path}") for path in list_files(self._path_, pattern)]
+
+    def rglob(self, pattern: str) -> list["Path"]:
+        return self.glob("**/" + pattern)
+
+    def iterdir(self) -> list["Path"]:
+        return self.glob("*")
+
+    def open(self, *args: Any, **kwargs: Any) -> File:
+        return File(self, *args, **kwargs)
+
+    __str__, __truediv__, exists, is_file, is_dir = as_posix, joinpath, exists, isfile, isdir
