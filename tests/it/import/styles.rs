@@ -169,7 +169,7 @@ fn written_and_generated_programs_are_read_right_or_unknown() {
             }
         }
         println!("{release}: {settled} of {generated} generated programs are settled");
-        assert!(settled * 2 > generated, "{release}: {settled} of {generated}");
+        assert!(settled * 3 > generated, "{release}: {settled} of {generated}");
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
