@@ -2,6 +2,7 @@
 
 use super::{assert_same, member, pre_register, prove, set_up, start};
 use crate::build::*;
+use crate::recipes::follow;
 use crate::standin::{Run, StandIn, imported};
 use rolecall::catalog::keys;
 use rolecall::engine::Settings;
@@ -222,16 +223,17 @@ fn a_failure_on_the_way_is_neither_hidden_nor_made_worse() {
 
 #[test]
 #[ignore = "needs Airflow and gcloud"]
-fn someone_leaves_a_group_or_the_script_says_that_they_have_not() {
+fn offboarding_leaves_the_group_or_the_script_says_that_it_has_not() {
     let (mut cloud, release) = start();
-    let setup = [bind(binding("roles/composer.admin", &format!("group:{ADMINS}")), true)];
+    let admins = binding("roles/composer.admin", &format!("group:{ADMINS}"));
+    let setup = [bind(admins, true), user("ana", &["Public"])];
     let mut exported = environment(&release.version().to_string(), setup);
     let members = ["user:ana@example.com", "user:ben@example.com"].map(MemberId::from);
-    Arc::make_mut(&mut exported.iam).groups.insert(ADMINS.into(), members.clone().into());
+    Arc::make_mut(&mut exported.iam).groups.insert(ADMINS.into(), members.into());
     let current = set_up(&mut cloud, &exported);
-    let leaves =
-        Edit::GroupMember { group: ADMINS.into(), member: members[0].clone(), held: false };
-    let workspace = Workspace::new(current.clone()).edit([leaves]).unwrap();
+    let person = [("person", "ana@example.com")];
+    let workspace =
+        follow(&Workspace::new(current.clone()), "offboard", &person).unwrap().workspace;
 
     // gcloud reports this refusal as "There is no such a group".
     let refusal = json!([403, {"error": {"code": 403, "message": "Permission denied"}}]);
@@ -241,6 +243,7 @@ fn someone_leaves_a_group_or_the_script_says_that_they_have_not() {
     assert!(refused.status != 0 && !refused.output.contains("Done."), "{}", refused.output);
 
     prove(&mut cloud, &workspace);
+    assert_eq!(workspace.draft().environment.iam.groups[ADMINS].len(), 1);
     assert_same(&imported(&cloud.export()), &current, "after the rollback");
 }
 
