@@ -2,7 +2,7 @@
 
 use crate::{
     store::use_store,
-    widgets::{Card, CodeBlock, TextField},
+    widgets::{Card, CodeBlock, TextField, remembered},
 };
 use leptos::prelude::*;
 use rolecall::{
@@ -18,7 +18,9 @@ pub fn view() -> AnyView {
     } else {
         workspace.current().address.clone()
     };
-    let [project, location, name] = [known.project, known.location, known.name].map(RwSignal::new);
+    let project = remembered("collect", "project", known.project);
+    let location = remembered("collect", "location", known.location);
+    let name = remembered("collect", "environment", known.name);
     let text = Signal::derive(move || {
         script(&Address {
             project: project.get(),
