@@ -96,9 +96,14 @@ fn rest_of_the_change(current: &Environment, proposed: &Environment) -> FolderCh
     let settings = Settings::of(proposed);
     FolderChange::between(current, proposed, |old, new| {
         let is_touched = (&old.inputs, old.is_final) != (&new.inputs, new.is_final);
+        // Otherwise an edit of its own makes it sync.
+        let is_as_it_was =
+            old.file == new.file && old.access_control.same_value(&new.access_control);
         let may_open = || {
             proposed.cluster_policy.is_some()
-                || Declared::of(new, proposed, &settings).asks_for_more(&current.grants_on(&new.id))
+                || is_as_it_was
+                    && Declared::of(new, proposed, &settings)
+                        .asks_for_more(&current.grants_on(&new.id))
         };
         old.schedule != new.schedule || is_touched && may_open()
     })

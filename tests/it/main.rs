@@ -27,6 +27,7 @@ mod matrix;
 mod plan;
 mod plan_live;
 mod plan_simulator;
+mod pull_requests;
 mod random;
 mod recipes;
 mod replay;
