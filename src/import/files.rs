@@ -19,6 +19,8 @@ pub mod limits {
     pub const FILES: usize = 100_000;
     /// Archives within archives.
     pub const ARCHIVE_DEPTH: usize = 3;
+    /// In a spreadsheet.
+    pub const COLUMNS: usize = 2_000;
     /// Lists and maps within each other. The JSON parser allows somewhat more.
     pub const NESTING: usize = 32;
 }

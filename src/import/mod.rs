@@ -16,7 +16,9 @@
 
 mod assemble;
 mod build;
+mod choices;
 mod dag_source;
+mod drift;
 mod files;
 mod layout;
 mod part;
@@ -27,14 +29,18 @@ mod text;
 
 pub use assemble::settings_are_assumed;
 pub use build::Import;
+pub use choices::{Column, ColumnChoice, Meaning, Question, SheetChoices, SheetReading, TabChoice};
 pub use dag_source::MANIFEST_SCRIPT;
+pub use drift::{Difference, Drift};
 pub use files::{Files, limits};
 pub use layout::may_hold_anything;
+pub use part::is_placeholder;
 pub use report::{Gravity, ImportError, ImportReport, Kind, Problem, Understood};
 
-use crate::model::{Environment, Release};
+use crate::model::{Date, Environment, Release};
 use layout::Layout;
 use part::Parts;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -47,6 +53,9 @@ pub struct Options {
     pub only_some_dags: bool,
     /// Whether a DAG folder beside a workspace is a proposed change, even beside fresh exports.
     pub folder_is_change: bool,
+    pub sheets: SheetChoices,
+    /// When each file was last written, by its path. It dates exports that do not say when they were made.
+    pub dates: BTreeMap<String, Date>,
 }
 
 /// Reads files of any kind, in any order. `progress` hears how many DAG files are done, and of how many.
@@ -54,6 +63,25 @@ pub fn read(files: Files, options: Options, progress: &mut dyn FnMut(usize, usiz
     let mut report = ImportReport::default();
     let files = files.into_sorted(&mut report);
     let layout = Layout::of(&files, &mut report);
-    let parts = Parts::read(&layout.exports, &mut report);
-    build::build(parts, &layout, options, report, progress)
+    let parts = match Parts::read(&layout.exports, &options, &mut report) {
+        Ok(parts) => parts,
+        Err(error) => {
+            return Import {
+                workspace: Err(error),
+                report,
+                without_draft: None,
+                unread: Vec::new(),
+            };
+        }
+    };
+    let opened = parts.workspaces.first().map(|opened| Environment::clone(opened.current()));
+    let before = opened.or_else(|| options.base.clone());
+    let mut import = build::build(parts, &layout, options, report, progress);
+    if let (Some(before), Ok(after)) = (before, &import.workspace)
+        && import.report.continues
+        && before != **after.current()
+    {
+        import.report.drift = Drift::between(&before, after.current());
+    }
+    import
 }

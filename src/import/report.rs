@@ -1,5 +1,7 @@
 //! What an import understood, assumed and skipped.
 
+use super::choices::{SheetReading, TabChoice};
+use super::drift::Drift;
 use crate::model::Release;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -12,6 +14,10 @@ pub struct ImportReport {
     pub archives: Vec<String>,
     /// What was decided where the files disagree or fall short, one sentence each.
     pub notes: Vec<String>,
+    pub sheets: Vec<SheetReading>,
+    pub workbooks: Vec<TabChoice>,
+    /// From the base, or the workspace among the files, to the result.
+    pub drift: Drift,
     /// Whether the result builds on the base, and does not replace it.
     pub continues: bool,
     /// Whether the files leave the Airflow version to the user.
@@ -75,6 +81,14 @@ pub enum ImportError {
     Unrecorded(String),
     #[error("the files describe two environments, {0} and {1}; import one at a time")]
     TwoEnvironments(String, String),
+    #[error("{} and {} are two states of {subject}; give only the newer one", files[0], files[1])]
+    TwoStates { subject: String, files: [String; 2] },
+    #[error("the columns of {0} can be read in more than one way")]
+    WhichColumns(String),
+    #[error("several tabs of {0} list people")]
+    WhichTab(String),
+    #[error("no spreadsheet has a column {0:?}")]
+    NoSuchColumn(String),
     #[error("there are two workspaces among the files; give one")]
     TwoWorkspaces,
     #[error("the DAG folder cannot be applied to the draft: {0}")]

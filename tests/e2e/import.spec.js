@@ -117,14 +117,56 @@ test("importing again shows the drift, keeps the draft and names conflicts", asy
   await choose(page, file("users.json", JSON.stringify(users)));
   await expect(preview(page)).toContainText("The draft keeps 1 change.");
   await expect(page.getByText("People: 1 removed, 1 changed")).toBeVisible();
-  await expect(page.getByText(/Give person1@example.com the role Op. Dropped/)).toBeVisible();
+  await expect(page.getByText("person2@example.com (gains Admin)")).toBeVisible();
+  await expect(page.getByText(/Give person1@example.com the role Op. Kept to settle/)).toBeVisible();
   await expect(page.locator(".review")).toContainText("person2@example.com");
   await expect(part(page, "Roles")).toContainText("Kept");
   await expectAccessible(page);
   await accept(page, "Refresh the workspace");
   const second = await workspace(page);
-  expect(second.draft).toEqual([give("person0")]);
+  expect(second.draft).toEqual([give("person0"), give("person1")]);
   expect(second.current.roles).toEqual(first.current.roles);
+});
+
+test("a sheet's columns are shown, and an open one waits for an answer", async ({ page }) => {
+  await open(page, "import");
+  await choose(page, file("people.csv", "Email,Op,finance\nzoe@example.com,x,x\nben@example.com,,x (until March)\n"));
+  const column = (name) => page.getByRole("group", { name, exact: true });
+  await expect(column("finance")).toContainText("neither a tick nor empty");
+  await expect(preview(page)).toHaveCount(0);
+  await expectAccessible(page);
+  await column("finance").getByLabel("Read as").selectOption("ticks");
+  await expect(preview(page)).toContainText("2 people");
+  await column("Op").getByLabel("Read as").selectOption("ignore");
+  await expect(column("Op").getByLabel("Read as")).toBeFocused();
+  await accept(page);
+  expect((await workspace(page)).current.users.map(({ roles }) => roles)).toEqual([["finance"], ["finance"]]);
+});
+
+test("removing most people needs a second look", async ({ page }) => {
+  await open(page, "import");
+  await chooseFolder(page, STORED);
+  await accept(page);
+  await choose(page, file("users.json", JSON.stringify(JSON.parse(text(`${STORED}/users.json`)).slice(0, 2))));
+  await expect(preview(page)).toContainText("This removes 8 of 10 people.");
+  await expect(preview(page).getByRole("button", { name: "Refresh the workspace" })).toBeDisabled();
+  await page.getByLabel("Yes, remove them").check();
+  await accept(page, "Refresh the workspace");
+  expect((await workspace(page)).current.users).toHaveLength(2);
+});
+
+test("Back loses neither waiting files nor typed text", async ({ page }) => {
+  await open(page, "people");
+  await goTo(page, "Import");
+  await chooseFolder(page, STORED);
+  await page.getByRole("button", { name: "Paste text…" }).click();
+  await page.getByRole("textbox", { name: "Text" }).fill("Email,Roles");
+  await page.goBack();
+  await expect(page.getByRole("heading", { name: "People", level: 1 })).toBeVisible();
+  await page.goForward();
+  await expect(preview(page)).toContainText("10 people");
+  await page.getByRole("button", { name: "Paste text…" }).click();
+  await expect(page.getByRole("textbox", { name: "Text" })).toHaveValue("Email,Roles");
 });
 
 test("what could not be worked out leads to where it is filled in", async ({ page }) => {

@@ -3,8 +3,11 @@
 use crate::failure::{Failure, notes};
 use crate::source;
 use rolecall::engine;
-use rolecall::import::{Kind, Options};
+use rolecall::import::{Drift, ImportReport, Kind, Options, limits};
+use rolecall::present::import::{columns_as_read, drift_lines};
+use rolecall::text::words::list;
 use rolecall::workspace::Workspace;
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::{fs, path::Path, path::PathBuf, process::ExitCode};
 
@@ -15,38 +18,90 @@ pub struct Arguments {
     /// The workspace to write. To refresh one and keep its draft, give it as a SOURCE too
     #[arg(short, long, value_name = "WORKSPACE")]
     output: PathBuf,
+    /// Write it even if most of the people, DAGs, roles or grants that were known are gone
+    #[arg(long)]
+    allow_removals: bool,
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
-    let source::Imported { workspace, import } = arguments.inputs.import(Options::default())?;
+    let options = Options { dates: arguments.inputs.dates(), ..Options::default() };
+    let source::Imported { workspace, import } = arguments.inputs.import(options)?;
     let report = import.report;
     let path = &arguments.output;
-    let failure =
-        |cause: &dyn std::fmt::Display| Failure::input(format!("{}: {cause}", path.display()));
-    if let Some(loss) = loss(path, report.has(Kind::Workspace)) {
-        return Err(failure(&loss));
+    let failure = |cause: &dyn Display| Failure::input(format!("{}: {cause}", path.display()));
+
+    let mut drift = report.drift.clone();
+    if let Some(old) = existing(path).map_err(|why| failure(&why))?
+        && !is_source(path, &arguments.inputs, &report)
+    {
+        if !keeps_work(&old, &workspace) {
+            return Err(failure(&WOULD_LOSE_WORK));
+        }
+        let overwritten = Drift::between(old.current(), workspace.current());
+        if drift.large_removals.is_empty() {
+            drift = overwritten;
+        }
     }
-    write(path, &workspace.to_json()).map_err(|error| failure(&error))?;
+    if !drift.large_removals.is_empty() && !arguments.allow_removals {
+        notes(drift_lines(&drift));
+        let removals = list(&drift.large_removals, "and");
+        return Err(failure(&format!(
+            "this would remove {removals}, so nothing was written; if that is right, add --allow-removals"
+        )));
+    }
+    let json = workspace.to_json();
+    check_readable(&json).map_err(|why| failure(&format!("nothing was written, as {why}")))?;
+    write(path, &json).map_err(|error| failure(&error))?;
+
     for understood in &report.understood {
         writeln!(out, "{}: {}", understood.file, understood.summary)?;
+    }
+    for line in report.sheets.iter().map(columns_as_read).chain(drift_lines(&drift)) {
+        writeln!(out, "{line}")?;
     }
     notes(engine::assumptions(workspace.current()));
     writeln!(out, "Wrote {}", path.display())?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// What writing over a file would lose that no import brings back.
-fn loss(path: &Path, has_workspace: bool) -> Option<&'static str> {
-    let existing =
-        path.is_file().then(|| fs::read(path).ok())?.filter(|bytes| !bytes.is_empty())?;
-    let Ok(old) = Workspace::from_json(&String::from_utf8_lossy(&existing)) else {
-        return Some("it is not a workspace, so it is left alone; choose another name");
-    };
-    let has_work =
-        !(old.edits().is_empty() && old.expectations().is_empty() && old.accepted().is_empty());
-    (has_work && !has_workspace).then_some(
-        "its draft, expectations or accepted findings would be lost; give it as a SOURCE too, or delete it first",
-    )
+const WOULD_LOSE_WORK: &str = "its draft, expectations or accepted findings would be lost; give it as a SOURCE too, or delete it first";
+
+/// The workspace that is about to be replaced. Any other file is left alone.
+fn existing(path: &Path) -> Result<Option<Workspace>, String> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let bytes = fs::read(path).map_err(|error| format!("{error}, so it is left alone"))?;
+    if bytes.is_empty() {
+        return Ok(None);
+    }
+    let old = Workspace::from_json(&String::from_utf8_lossy(&bytes));
+    old.map(Some).map_err(|why| format!("{why}, so it is left alone; choose another name"))
+}
+
+/// Whether the workspace that the import built on is this very file.
+fn is_source(path: &Path, inputs: &source::Inputs, report: &ImportReport) -> bool {
+    let Ok(path) = path.canonicalize() else { return false };
+    let opened = report.understood.iter().find(|read| read.kind == Kind::Workspace);
+    opened.is_some_and(|opened| inputs.places_of(&opened.file).any(|place| place == path))
+}
+
+fn keeps_work(old: &Workspace, new: &Workspace) -> bool {
+    let edits = new.all_edits();
+    old.all_edits().iter().all(|edit| edits.contains(edit))
+        && old.expectations().iter().all(|expectation| new.expectations().contains(expectation))
+        && old.accepted().iter().all(|(id, reason)| new.accepted().get(id) == Some(reason))
+}
+
+fn check_readable(json: &str) -> Result<(), String> {
+    if json.len() as u64 > limits::FILE_BYTES {
+        let most = limits::FILE_BYTES / limits::MEGABYTE;
+        return Err(format!("it would be over the limit of {most} MB for a file"));
+    }
+    match Workspace::from_json(json) {
+        Ok(_) => Ok(()),
+        Err(why) => Err(format!("it could not be opened again: {why}")),
+    }
 }
 
 /// A failed write leaves the old file as it was.

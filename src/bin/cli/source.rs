@@ -1,16 +1,17 @@
 //! Turns the SOURCE arguments into a workspace.
 
+mod disk;
+mod flags;
+
 use crate::failure::{Failure, notes, warn};
+use flags::Flags;
 use rolecall::engine::{self, Engine, Who};
-use rolecall::import::{
-    self, Files, Gravity, Import, ImportError, ImportReport, Options, Problem, limits,
-};
-use rolecall::model::Release;
+use rolecall::import::{self, Files, Gravity, Import, ImportReport, Options, Problem};
+use rolecall::model::Date;
+use rolecall::text::words::list;
 use rolecall::workspace::Workspace;
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-use std::{fs, io, io::Read};
-use walkdir::WalkDir;
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 
 /// A repository has many files that are no exports, and only so many are named.
 const MOST_FOREIGN: usize = 10;
@@ -20,9 +21,8 @@ pub struct Inputs {
     /// A workspace, an export, or a folder or zip of them; a folder's dags/ is the DAG folder
     #[arg(required = true, value_name = "SOURCE")]
     paths: Vec<PathBuf>,
-    /// Use this Airflow version's rules if the environment's is not given, or was not recorded
-    #[arg(long, value_name = "VERSION")]
-    airflow: Option<Release>,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 #[derive(clap::Args)]
@@ -92,7 +92,7 @@ impl Folder {
 }
 
 pub fn read(paths: &[PathBuf]) -> Result<Loaded, Failure> {
-    Inputs { paths: paths.to_vec(), airflow: None }.read(folder_as_change())
+    Inputs { paths: paths.to_vec(), flags: Flags::default() }.read(folder_as_change())
 }
 
 fn folder_as_change() -> Options {
@@ -104,6 +104,22 @@ impl Inputs {
         self.read(options)?.settle()
     }
 
+    /// A source that cannot be listed is reported when it is read.
+    fn entries(&self) -> impl Iterator<Item = disk::Entry> {
+        self.paths.iter().flat_map(|path| disk::entries(path).unwrap_or_default())
+    }
+
+    pub fn dates(&self) -> BTreeMap<String, Date> {
+        let exports = self.entries().filter(|entry| !entry.name.ends_with(".py"));
+        exports.filter_map(|entry| Some((entry.name, disk::modified(&entry.path)?))).collect()
+    }
+
+    /// The real paths of the files that the report calls `name`.
+    pub fn places_of(&self, name: &str) -> impl Iterator<Item = PathBuf> {
+        let entries = self.entries().filter(move |entry| entry.name == name);
+        entries.filter_map(|entry| entry.path.canonicalize().ok())
+    }
+
     fn read(&self, mut options: Options) -> Result<Loaded, Failure> {
         let mut files = Files::default();
         let mut named = Vec::new();
@@ -112,16 +128,18 @@ impl Inputs {
             let failure = |error| Failure::input(format!("{}: {error}", path.display()));
             if path.is_dir() {
                 let earlier = files.paths().count();
-                add_folder(&mut files, path).map_err(failure)?;
+                disk::add_folder(&mut files, path).map_err(failure)?;
                 let added = files.paths().skip(earlier).map(String::from).collect();
                 folders.push(Folder { path: path.clone(), files: added });
             } else {
-                named.push(add_named(&mut files, path).map_err(failure)?);
+                disk::add_file(&mut files, path).map_err(failure)?;
+                named.push(disk::file_name(path));
             }
         }
-        options.release = self.airflow;
+        options.release = self.flags.airflow;
+        options.sheets = self.flags.sheets();
         options.only_some_dags = named.iter().any(|name| name.ends_with(".py"))
-            || folders.iter().any(|folder| below_dags(&folder.path).is_some());
+            || folders.iter().any(|folder| disk::below_dags(&folder.path).is_some());
         Ok(Loaded { import: import::read(files, options, &mut |_, _| {}), named, folders })
     }
 }
@@ -143,9 +161,8 @@ impl Loaded {
         };
         let (fatal, others): (Vec<_>, Vec<_>) = report.problems.iter().partition(is_fatal);
         if !fatal.is_empty() {
-            return Err(Failure::input(
-                fatal.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nrolecall: "),
-            ));
+            let causes = fatal.iter().map(|problem| flags::explain_problem(problem, report));
+            return Err(Failure::input(causes.collect::<Vec<_>>().join("\nrolecall: ")));
         }
         let of = |gravity| others.iter().filter(move |problem| problem.gravity == gravity);
         let shown = of(Gravity::Skipped).chain(of(Gravity::Foreign).take(MOST_FOREIGN));
@@ -161,74 +178,15 @@ impl Loaded {
             return Err(Failure::input(format!("{path}: it holds no DAG file and no export")));
         }
         notes(&report.notes);
+        if !report.drift.large_removals.is_empty() {
+            let removals = list(&report.drift.large_removals, "and");
+            notes([format!("These files remove {removals} from the workspace.")]);
+        }
         match import.workspace.clone() {
             Ok(workspace) => Ok(Imported { workspace, import }),
-            Err(stop @ ImportError::Unrecorded(_)) => {
-                Err(Failure::input(format!("{stop} with --airflow")))
-            }
-            Err(stop) => Err(Failure::input(stop)),
+            Err(error) => Err(Failure::input(flags::explain(&error, report))),
         }
     }
-}
-
-fn with_slashes(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-}
-
-/// Returns its name in the import. A DAG file keeps its folders below `dags`. Any other is known by its name alone.
-fn add_named(files: &mut Files, path: &Path) -> io::Result<String> {
-    let is_python = path.extension().is_some_and(|extension| extension == "py");
-    let dags = path.ancestors().find(|folder| is_python && folder.ends_with("dags"));
-    let above = dags.unwrap_or(path).parent().unwrap_or(Path::new(""));
-    let name = with_slashes(path.strip_prefix(above).unwrap_or(path));
-    if files.admits(&name, fs::metadata(path)?.len()) {
-        // A pipe does not know its size.
-        let mut bytes = Vec::new();
-        fs::File::open(path)?.take(limits::ARCHIVE_BYTES + 1).read_to_end(&mut bytes)?;
-        files.add(&name, bytes);
-    }
-    Ok(name)
-}
-
-/// `dags/finance` for `repo/dags/finance`. Nothing for a folder that is or has a DAG folder itself.
-fn below_dags(folder: &Path) -> Option<&Path> {
-    if folder.ends_with("dags") || folder.join("dags").is_dir() {
-        return None;
-    }
-    let dags = folder.ancestors().filter(|above| above.ends_with("dags")).last()?;
-    let path = folder.strip_prefix(dags.parent()?).ok()?;
-    Some(path).filter(|path| path.iter().all(|part| part != ".."))
-}
-
-fn add_folder(files: &mut Files, folder: &Path) -> io::Result<()> {
-    // `.` and `..` have no name of their own.
-    let whole = folder.canonicalize()?;
-    let own_name = Path::new(folder.file_name().or(whole.file_name()).unwrap_or_default());
-    let top = below_dags(folder).unwrap_or(own_name);
-    let name = |path: &Path| with_slashes(&top.join(path.strip_prefix(folder).unwrap_or(path)));
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    for entry in
-        walk.into_iter().filter_entry(|entry| import::may_hold_anything(&name(entry.path())))
-    {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() => {
-                let name = name(entry.path());
-                if files.admits(&name, entry.metadata()?.len()) {
-                    match fs::read(entry.path()) {
-                        Ok(bytes) => files.add(&name, bytes),
-                        Err(error) => files.unreadable(&name, &error.to_string()),
-                    }
-                }
-            }
-            Ok(_) => {}
-            // A link that loops or leads nowhere holds nothing.
-            Err(error)
-                if error.io_error().is_none_or(|error| error.kind() == io::ErrorKind::NotFound) => {
-            }
-            Err(error) => return Err(error.into()),
-        }
-    }
-    Ok(())
 }
 
 /// The person that `--user` names. A stranger is refused, since that is more often a typing mistake.

@@ -64,6 +64,8 @@ fn run_import(job: ImportJob, files: Files, post: &Function) -> Answer {
     let options = Options {
         base: base.map(|base| Environment::clone(base.current())),
         release: job.release,
+        sheets: job.sheets,
+        dates: job.dates,
         ..Options::default()
     };
     let mut last_told = 0.0;

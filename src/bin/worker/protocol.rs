@@ -5,9 +5,10 @@
 //! of [`Job`] and one of [`Answer`].
 
 use js_sys::Array;
-use rolecall::import::{ImportError, ImportReport};
-use rolecall::model::Release;
+use rolecall::import::{ImportError, ImportReport, SheetChoices};
+use rolecall::model::{Date, Release};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::collections::BTreeMap;
 use wasm_bindgen::{JsCast, JsValue};
 
 /// A browser may have cached the page or the worker of an earlier release.
@@ -23,6 +24,8 @@ pub struct ImportJob {
     /// The JSON of the workspace to build on.
     pub base: Option<String>,
     pub release: Option<Release>,
+    pub sheets: SheetChoices,
+    pub dates: BTreeMap<String, Date>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,74 +1,136 @@
-//! Airflow's list of users replaces the known one. A sheet only adds to it.
+//! Airflow's whole list of users replaces the known one. Part of it, or a sheet, removes nobody.
 
 use super::roles::is_but_for_spaces;
 use crate::catalog::Catalog;
 use crate::engine::Settings;
-use crate::import::{ImportReport, part::People};
-use crate::model::{Assumption, Email, Environment, RoleName, User};
+use crate::import::ImportReport;
+use crate::import::part::{People, Source};
+use crate::model::{Account, Assumption, Email, Environment, RoleName, User};
 use crate::text::words::some_of;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub fn join(environment: &mut Environment, parts: Vec<People>, report: &mut ImportReport) {
-    if parts.is_empty() {
-        return;
-    }
-    let (sheets, exports): (Vec<_>, Vec<_>) = parts.into_iter().partition(|people| people.is_sheet);
-    let is_exported = !exports.is_empty();
-    let mut users: BTreeMap<Email, User> = BTreeMap::new();
-    let mut differing = BTreeSet::new();
-    if is_exported {
-        environment.set_assumed(
-            Assumption::EveryoneActive,
-            exports.iter().all(|people| !people.has_active_flag),
-        );
-        environment.set_assumed(Assumption::RegisteredByAddress, false);
-    } else {
-        users.extend(environment.users.iter().map(|user| (user.email.clone(), user.clone())));
-    }
-    for mut people in exports {
-        if people.may_lack_spaces {
-            respell(&mut people, environment, is_but_for_spaces);
+pub fn join(environment: &mut Environment, mut parts: Vec<People>, report: &mut ImportReport) {
+    if !parts.is_empty() {
+        parts.sort_by_key(|people| people.source);
+        let (sheets, exports) = parts.into_iter().partition(|it| it.source == Source::Sheet);
+        let mut joined = Joined::default();
+        joined.add_exports(exports, environment);
+        joined.add_sheets(sheets, environment, report);
+        if !joined.disputed.is_empty() {
+            let people = some_of(joined.disputed.iter(), 5);
+            report.note(format!(
+                "The files disagree about the roles of {people}: Airflow's own export is used."
+            ));
         }
-        for mut user in people.users {
-            let known = users.get(&user.email).or_else(|| environment.users.get(&user.email));
-            user.inactive |= !people.has_active_flag && known.is_some_and(|known| known.inactive);
-            differing.extend(
-                users
-                    .get(&user.email)
-                    .filter(|other| other.roles != user.roles)
-                    .map(|other| other.email.clone()),
-            );
-            users.insert(user.email.clone(), user);
-        }
+        environment.users = joined.users.into_values().collect();
+        super::iam::settle_members(environment);
     }
-    let known: FxHashMap<String, Email> =
-        users.keys().map(|email| (email.to_lowercase(), email.clone())).collect();
-    for mut people in sheets {
-        respell(&mut people, environment, str::eq_ignore_ascii_case);
-        for user in people.users {
-            match known.get(&user.email.to_lowercase()).and_then(|email| users.get_mut(email)) {
-                Some(record) if is_exported => {
-                    differing.extend((record.roles != user.roles).then_some(user.email))
+    judge_origin(environment, report);
+}
+
+#[derive(Default)]
+struct Joined {
+    users: BTreeMap<Email, User>,
+    /// Those whom Airflow listed in this import.
+    exported: FxHashSet<Email>,
+    disputed: BTreeSet<Email>,
+}
+
+impl Joined {
+    fn add_exports(&mut self, exports: Vec<People>, environment: &mut Environment) {
+        if exports.iter().any(|people| people.source == Source::WholeList) {
+            let has_flag = exports.iter().any(|people| people.has_active_flag);
+            environment.set_assumed(Assumption::EveryoneActive, !has_flag);
+            environment.set_assumed(Assumption::RegisteredByAddress, false);
+        } else {
+            let known = environment.users.iter();
+            self.users.extend(known.map(|user| (user.email.clone(), user.clone())));
+            if exports.iter().any(|people| !people.has_active_flag) {
+                environment.set_assumed(Assumption::EveryoneActive, true);
+            }
+        }
+        for mut people in exports {
+            if people.may_lack_spaces {
+                respell(&mut people, environment, is_but_for_spaces);
+            }
+            for mut user in people.users {
+                let known = self.users.get(&user.email);
+                if !self.exported.insert(user.email.clone())
+                    && known.is_some_and(|other| other.roles != user.roles)
+                {
+                    self.disputed.insert(user.email.clone());
                 }
-                Some(record) => {
-                    record.inactive =
-                        if people.has_active_flag { user.inactive } else { record.inactive };
-                    record.roles = user.roles;
+                if !people.has_active_flag {
+                    let known = known.or_else(|| environment.users.get(&user.email));
+                    user.inactive = known.is_some_and(|known| known.inactive);
                 }
-                None => {
-                    environment.set_assumed(Assumption::RegisteredByAddress, true);
-                    let roles = user.roles.clone();
-                    users.entry(user.email.clone()).or_insert(user).roles.extend(roles);
-                }
+                self.users.insert(user.email.clone(), user);
             }
         }
     }
-    if !differing.is_empty() {
-        let people = some_of(differing.iter(), 5);
-        report.note(format!("The files disagree about the roles of {people}: Airflow's own export is used, and of two the last by name."));
+
+    /// Someone who is on several sheets, such as one for each team, gets the roles of all.
+    fn add_sheets(
+        &mut self,
+        sheets: Vec<People>,
+        environment: &mut Environment,
+        report: &mut ImportReport,
+    ) {
+        let spellings: FxHashMap<String, Email> =
+            self.users.keys().map(|email| (email.to_lowercase(), email.clone())).collect();
+        let mut given = FxHashSet::default();
+        let mut combined = BTreeSet::new();
+        for mut people in sheets {
+            respell(&mut people, environment, str::eq_ignore_ascii_case);
+            for user in people.users {
+                let has_roles = !people.roles_not_given.contains(&user.email);
+                let email =
+                    spellings.get(&user.email.to_lowercase()).unwrap_or(&user.email).clone();
+                let is_first = has_roles && given.insert(email.clone());
+                let Some(record) = self.users.get_mut(&email) else {
+                    if user.account() == Account::PreRegistered {
+                        environment.set_assumed(Assumption::RegisteredByAddress, true);
+                    }
+                    self.users.insert(email, user);
+                    continue;
+                };
+                let differs = has_roles && record.roles != user.roles;
+                if self.exported.contains(&email) {
+                    if differs {
+                        self.disputed.insert(user.email);
+                    }
+                    continue;
+                }
+                if people.has_active_flag {
+                    record.inactive = user.inactive;
+                }
+                if is_first {
+                    record.roles = user.roles;
+                } else if differs {
+                    record.roles.extend(user.roles);
+                    combined.insert(email);
+                }
+            }
+        }
+        if !combined.is_empty() {
+            let people = some_of(combined.iter(), 5);
+            report.note(format!("Several sheets give roles to {people}: they get those of all."));
+        }
     }
-    environment.users = users.into_values().collect();
+}
+
+/// Composer names a user after their Google account or their address. Where most have other names
+/// and nobody has signed in through Google, the list is another Airflow's.
+fn judge_origin(environment: &mut Environment, report: &mut ImportReport) {
+    let with = |account| environment.users.iter().filter(|user| user.account() == account).count();
+    let is_foreign =
+        with(Account::SignedIn) == 0 && with(Account::Colliding) * 2 > environment.users.len();
+    let is_described = !super::settings_are_assumed(environment);
+    environment.set_assumed(Assumption::NotComposer, is_foreign && !is_described);
+    if is_foreign && is_described {
+        report.note("Most usernames are neither Google accounts nor addresses, so Composer would refuse their sign-in. If the users are from an Airflow that is not Composer, import them into a workspace of their own.".to_owned());
+    }
 }
 
 /// A role that does not exist, but is like exactly one that does, is that one.
@@ -82,19 +144,19 @@ fn respell(people: &mut People, environment: &Environment, is_like: fn(&str, &st
         known.extend(dag.file.as_ref().and_then(|file| settings.folder_role(file)));
         known.extend(dag.access_control.entries().iter().map(|entry| &*entry.role));
     }
+    let held: FxHashSet<&RoleName> = people.users.iter().flat_map(|user| &user.roles).collect();
     let mut spellings = FxHashMap::<RoleName, RoleName>::default();
-    let mut spell = |role: &RoleName| {
-        let spelling = spellings.entry(role.clone()).or_insert_with(|| {
-            let mut alike =
-                known.iter().filter(|name| !known.contains(&**role) && is_like(name, role));
-            alike
-                .next()
-                .filter(|_| alike.next().is_none())
-                .map_or_else(|| role.clone(), |&name| name.into())
-        });
-        spelling.clone()
-    };
+    for role in held.into_iter().filter(|role| !known.contains(&***role)) {
+        let mut alike = known.iter().filter(|name| is_like(name, role));
+        if let (Some(&name), None) = (alike.next(), alike.next()) {
+            spellings.insert(role.clone(), name.into());
+        }
+    }
+    if spellings.is_empty() {
+        return;
+    }
     for user in &mut people.users {
-        user.roles = user.roles.iter().map(&mut spell).collect();
+        let spelt = user.roles.iter().map(|role| spellings.get(role).unwrap_or(role));
+        user.roles = spelt.cloned().collect();
     }
 }

@@ -18,7 +18,7 @@ pub fn join(environment: &mut Environment, parts: &[Roles], report: &mut ImportR
     }
     let mut exported = BTreeMap::<&RoleName, BTreeSet<Permission>>::new();
     let mut differing = BTreeSet::new();
-    // Where two exports have a role, the list of all roles counts, or else the later name.
+    // Where two exports have a role, the list of all roles counts.
     let (whole, partial): (Vec<_>, Vec<_>) =
         parts.iter().filter(|roles| roles.has_permissions).partition(|roles| roles.is_whole());
     for roles in partial.into_iter().chain(whole) {
@@ -26,16 +26,22 @@ pub fn join(environment: &mut Environment, parts: &[Roles], report: &mut ImportR
             let respell = |held: &Permission| {
                 if roles.may_lack_spaces { with_spaces(held, environment) } else { held.clone() }
             };
-            let held: BTreeSet<_> = held.iter().map(respell).collect();
-            if exported.get(role).is_some_and(|earlier| *earlier != held) {
+            let mut held: BTreeSet<_> = held.iter().map(respell).collect();
+            if roles.cut_at.as_ref() == Some(role) && holds_more(environment, role, &held) {
+                continue;
+            }
+            if let Some(earlier) = exported.get(role).filter(|earlier| **earlier != held) {
                 differing.insert(role);
+                if !roles.is_whole() {
+                    held.extend(earlier.iter().cloned());
+                }
             }
             exported.insert(role, held);
         }
     }
     if !differing.is_empty() {
         let roles = some_of(differing.iter(), 5);
-        report.note(format!("The exports disagree about {roles}: the list of all roles is used, or else the last file by name."));
+        report.note(format!("The exports disagree about {roles}: the list of all roles is used, or else all that the others give."));
     }
     let named: BTreeSet<&RoleName> = parts.iter().flat_map(|roles| roles.held.keys()).collect();
     let names_all = parts.iter().any(|roles| !roles.has_permissions && roles.is_whole());
@@ -63,7 +69,9 @@ pub fn join(environment: &mut Environment, parts: &[Roles], report: &mut ImportR
                         grants.entry(dag.to_owned()).or_insert_with(|| DagGrants::none(dag.into()));
                     on_dag.add(name, right.into(), DagRights::NONE);
                 }
-                None => drop(role.permissions.insert(permission.clone())),
+                None => {
+                    role.permissions.insert(permission.clone());
+                }
             }
         }
         roles.push(role);
@@ -76,6 +84,16 @@ pub fn join(environment: &mut Environment, parts: &[Roles], report: &mut ImportR
         environment.set_assumed(Assumption::OnlyHeldEmptyRoles, !names_all);
     }
     is_whole
+}
+
+/// Whether a role is known to hold all of `listed` and more, so that the list was cut off within it.
+fn holds_more(environment: &Environment, role: &RoleName, listed: &BTreeSet<Permission>) -> bool {
+    let Some(known) = environment.roles.get(role).filter(|_| environment.is_exported(role)) else {
+        return false;
+    };
+    let on_dags = environment.grants.iter().map(|grants| grants.of(role).certain.iter().count());
+    let is_known = |held: &Permission| held.on_dag().is_some() || known.permissions.contains(held);
+    listed.iter().all(is_known) && known.permissions.len() + on_dags.sum::<usize>() > listed.len()
 }
 
 /// Puts back a space that a wrapped cell lost.

@@ -3,7 +3,7 @@
 use crate::catalog::{Catalog, keys};
 use crate::import::{
     ImportError, ImportReport,
-    part::{Description, Parts},
+    part::{Description, Parts, Source},
 };
 use crate::model::{Address, Assumption, Environment, Permission, Release, Role, Version};
 use std::collections::BTreeSet;
@@ -15,18 +15,42 @@ pub fn settings(
     chosen: Option<Release>,
     report: &mut ImportReport,
 ) -> Result<Environment, ImportError> {
-    let Some(description) = parts.descriptions.last() else {
-        return Ok(undescribed(parts, base, chosen, report));
+    let mut environment = match parts.descriptions.last() {
+        Some(description) => described(description, parts, base, chosen, report)?,
+        None => undescribed(parts, base, chosen, report),
     };
+    date(&mut environment, parts, report);
+    Ok(environment)
+}
+
+/// An environment is as old as its list of users: one fresh policy or sheet does not renew the rest.
+fn date(environment: &mut Environment, parts: &Parts, report: &mut ImportReport) {
+    let Some(date) = parts.collected else { return };
+    let has_users = parts.people.iter().any(|people| people.source == Source::WholeList);
+    if let Some(known) = environment.collected.filter(|known| has_users && date < *known) {
+        report.note(format!("These exports are of {date}, and older than those of {known}."));
+    }
+    if has_users || environment.users.is_empty() {
+        environment.collected = Some(date);
+    }
+}
+
+fn described(
+    description: &Description,
+    parts: &Parts,
+    base: Option<Environment>,
+    chosen: Option<Release>,
+    report: &mut ImportReport,
+) -> Result<Environment, ImportError> {
     if let Some(other) =
-        parts.descriptions.iter().find(|other| !is_same(&other.address, &description.address))
+        parts.descriptions.iter().find(|other| !description.address.may_be(&other.address))
     {
         return Err(ImportError::TwoEnvironments(
             full_name(&other.address),
             full_name(&description.address),
         ));
     }
-    let base = base.filter(|base| is_same(&base.address, &description.address));
+    let base = base.filter(|base| description.address.may_be(&base.address));
     report.continues = base.is_some();
     let (airflow, release) = version(description, base.as_ref(), chosen, report)?;
     let mut environment = base.unwrap_or_else(|| Environment::empty(airflow, release));
@@ -50,12 +74,6 @@ pub fn settings(
 /// Whether it was imported without its description.
 pub fn settings_are_assumed(environment: &Environment) -> bool {
     environment.assumes(&Assumption::DefaultSettings)
-}
-
-/// Whether no part that both have differs.
-fn is_same(a: &Address, b: &Address) -> bool {
-    let agree = |a: &str, b: &str| a.is_empty() || b.is_empty() || a == b;
-    agree(&a.project, &b.project) && agree(&a.location, &b.location) && agree(&a.name, &b.name)
 }
 
 fn full_name(address: &Address) -> String {

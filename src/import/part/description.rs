@@ -19,6 +19,12 @@ pub struct Description {
 }
 
 impl Description {
+    pub fn has_settings_of(&self, other: &Self) -> bool {
+        self.airflow == other.airflow
+            && self.overrides == other.overrides
+            && self.role_bindings == other.role_bindings
+    }
+
     pub fn summary(&self) -> String {
         match &*self.address.name {
             "" => format!("Airflow {}", self.airflow),

@@ -5,7 +5,18 @@ use crate::import::{report::Flaw, text::Record};
 use crate::model::{
     Binding, Condition, Email, IamPermission, IamRole, MemberId, RoleBinding, Scope,
 };
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+// These two stand in a group for members that were not listed. IAM has no such kinds of member, so
+// the engine answers "unknown" for whoever they might be.
+/// Beside `user:ADDRESS`, where the list does not say whether that is a person or a group.
+pub const MAYBE_GROUP: &str = "maybeGroup:";
+/// For the rest of a list of which only a page was given.
+pub const UNLISTED: &str = "unlistedMembersOf:";
+
+pub fn is_placeholder(member: &MemberId) -> bool {
+    member.starts_with(MAYBE_GROUP) || member.starts_with(UNLISTED)
+}
 
 #[derive(Debug)]
 pub struct Policy {
@@ -20,8 +31,15 @@ pub struct Group {
     pub address: Option<String>,
     /// Such as `groups/01abc`.
     pub resource: String,
-    /// Each address, with whether it is a group's, if that is said.
-    pub members: Vec<(String, Option<bool>)>,
+    pub members: Vec<GroupMember>,
+    pub is_partial: bool,
+}
+
+#[derive(Debug)]
+pub struct GroupMember {
+    pub address: String,
+    /// Only the full view of a list says so.
+    pub is_group: Option<bool>,
 }
 
 impl Group {
@@ -31,6 +49,7 @@ impl Group {
             address: Some(address),
             resource: String::new(),
             members: Vec::new(),
+            is_partial: false,
         }
     }
 }
@@ -90,6 +109,12 @@ fn scope(policy: Record<'_>, bindings: &[Record<'_>], origin: Origin<'_>) -> Sco
         binding.text(&["role"]).starts_with("roles/storage.legacy")
             || members(*binding).any(|member| member.starts_with("project"))
     };
+    // The file's name decides only where a policy would fit either.
+    let fits_a_bucket = |binding: &Record<'_>| {
+        is_storage(binding) || !binding.text(&["role"]).starts_with("roles/")
+    };
+    let mut words = origin.stem().unwrap_or("").split(|c: char| !c.is_alphabetic());
+    let is_called_bucket = words.any(|word| word.eq_ignore_ascii_case("bucket"));
     let command = origin.above.lines().rfind(|line| line.contains("get-iam-policy")).unwrap_or("");
     let after =
         |word: &str| command.split_once(word).and_then(|(_, rest)| rest.split_whitespace().next());
@@ -97,9 +122,11 @@ fn scope(policy: Record<'_>, bindings: &[Record<'_>], origin: Origin<'_>) -> Sco
         Scope::Ancestor(format!("folders/{folder}").into())
     } else if let Some(organization) = after("organizations get-iam-policy ") {
         Scope::Ancestor(format!("organizations/{organization}").into())
+    } else if command.contains("projects get-iam-policy") {
+        Scope::Project
     } else if policy.text(&["kind"]) == "storage#policy"
         || command.contains("gs://")
-        || origin.stem().is_some_and(|stem| stem.contains("bucket"))
+        || is_called_bucket && bindings.iter().all(fits_a_bucket)
         || bindings.iter().any(is_only_on_buckets)
         || !bindings.is_empty() && bindings.iter().all(is_storage)
     {
@@ -157,7 +184,9 @@ fn ancestor(record: Record<'_>) -> Result<Policy, Flaw> {
     policy(scope, &bindings)
 }
 
-fn custom_roles(records: &[Record<'_>]) -> Result<Vec<(IamRole, BTreeSet<IamPermission>)>, Flaw> {
+fn custom_roles(
+    records: &[Record<'_>],
+) -> Result<BTreeMap<IamRole, BTreeSet<IamPermission>>, Flaw> {
     let role = |record: &Record<'_>| {
         let name = IamRole::from(&*record.text(&["name"]));
         if name.is_empty() {
@@ -196,7 +225,7 @@ fn group(records: &[Record<'_>], origin: Origin<'_>) -> Group {
             ("", "") => None,
             (kind, name) => Some(kind == "GROUP" || name.starts_with("groups/")),
         };
-        Some((key.text(&["id"]).into(), is_group))
+        Some(GroupMember { address: key.text(&["id"]).into(), is_group })
     };
     let name = records.first().map(|first| first.text(&["name"])).unwrap_or_default();
     Group {
@@ -204,5 +233,6 @@ fn group(records: &[Record<'_>], origin: Origin<'_>) -> Group {
         address: group_address(origin),
         resource: name.split("/memberships/").next().unwrap_or("").to_owned(),
         members: records.iter().filter_map(member).collect(),
+        is_partial: false,
     }
 }

@@ -4,27 +4,28 @@ mod dags;
 mod description;
 mod file;
 mod iam;
+mod kinds;
+mod lists;
 mod people;
+mod recognise;
 mod roles;
+mod sheet;
+mod sheets;
 
 pub use dags::Listing;
 pub use description::Description;
-pub use iam::{Group, Policy};
-pub use people::People;
+pub use iam::{Group, GroupMember, MAYBE_GROUP, Policy, UNLISTED, is_placeholder};
+pub use people::{People, Source};
 pub use roles::Roles;
 
-use super::{
-    report::{Flaw, Gravity, ImportReport, Kind, Problem, Understood},
-    text::Record,
-};
-use crate::model::{Dag, IamPermission, IamRole, RoleBinding, Scope};
+use super::Options;
+use super::report::{Flaw, ImportError, ImportReport, Kind, Understood};
+use super::text::Record;
+use crate::model::{Dag, Date, IamPermission, IamRole, RoleBinding};
 use crate::python::File;
-use crate::text::words::count;
 use crate::workspace::Workspace;
-use std::collections::BTreeSet;
-
-/// What starts each line of the collecting script's list of refusals.
-const REFUSAL: &str = "Rolecall skipped ";
+use kinds::Part;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Everything that the exports hold, in the order of their files' names.
 #[derive(Debug, Default)]
@@ -39,26 +40,31 @@ pub struct Parts {
     pub listings: Vec<Listing>,
     pub policies: Vec<Policy>,
     pub has_ancestors: bool,
-    pub custom_roles: Vec<(IamRole, BTreeSet<IamPermission>)>,
+    pub custom_roles: BTreeMap<IamRole, BTreeSet<IamPermission>>,
     pub groups: Vec<Group>,
-    /// Each group's resource name, such as `groups/01abc`, with its address.
-    pub group_names: Vec<(String, String)>,
+    /// Each group's address, by its resource name, such as `groups/01abc`.
+    pub group_names: BTreeMap<String, String>,
     pub role_bindings: Option<Vec<RoleBinding>>,
+    /// When the exports were made, if there are any and that is known.
+    pub collected: Option<Date>,
 }
 
-enum Part {
-    Workspace(Workspace),
-    Descriptions(Vec<Description>),
-    People(People),
-    Roles(Roles),
-    Dags(Vec<Dag>),
-    Listing(Listing),
-    Policy(Policy),
-    Ancestors(Vec<Policy>),
-    CustomRoles(Vec<(IamRole, BTreeSet<IamPermission>)>),
-    Group(Group),
-    GroupNames(Vec<(String, String)>),
-    RoleBindings(Vec<RoleBinding>),
+/// A part, before it is joined with the others.
+struct Found {
+    file: String,
+    part: Part,
+    extent: Extent,
+}
+
+/// How much of its list a part has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    Whole,
+    /// One page from Airflow's REST API.
+    Page {
+        total: usize,
+    },
+    MayBeCutOff,
 }
 
 /// Where a block was found.
@@ -74,46 +80,71 @@ impl Origin<'_> {
     fn stem(&self) -> Option<&str> {
         Some(self.file.rsplit('/').next()?.rsplit_once('.')?.0)
     }
+
+    fn found(&self, part: Part, extent: Extent) -> Found {
+        Found { file: self.file.to_owned(), part, extent }
+    }
+}
+
+/// Whether the user gave this very file, and not a folder or zip that has it among others.
+fn is_named(file: &str) -> bool {
+    !file.contains('/')
 }
 
 impl Parts {
     /// A file counts whole or not at all.
-    pub fn read(files: &[File<'_>], report: &mut ImportReport) -> Self {
-        let mut parts = Self::default();
+    pub fn read(
+        files: &[File<'_>],
+        options: &Options,
+        report: &mut ImportReport,
+    ) -> Result<Self, ImportError> {
+        let mut found = Vec::new();
         for &(file, bytes) in files {
-            let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-            if text.starts_with(REFUSAL) {
-                let refusals =
-                    text.lines().filter_map(|line| line.strip_prefix(REFUSAL)?.split_once(": "));
-                report.problems.extend(refusals.map(|(part, why)| {
-                    Problem::new(
-                        part,
-                        Gravity::Skipped,
-                        format!("the script could not collect it: {why}"),
-                    )
-                }));
-                continue;
-            }
-            match file::read(file, &text, report) {
-                Ok(found) => found.into_iter().for_each(|part| parts.add(part, file, report)),
+            match file::read(file, bytes, options, report) {
+                Ok(parts) => found.extend(parts),
                 Err(flaw) => report.problems.push(flaw.of(file)),
             }
         }
-        parts
+        lists::check_one_state(&found)?;
+        lists::mark_partial(&mut found, report);
+
+        let mut parts = Self::default();
+        let mut sheets = Vec::new();
+        for Found { file, part, .. } in found {
+            match part {
+                Part::Sheet(sheet) => sheets.push(sheets::Waiting { file, sheet }),
+                part => parts.add(part, &file, report),
+            }
+        }
+        // Which roles exist helps to tell a sheet's columns, so sheets come last.
+        sheets::read(sheets, &mut parts, options, report)?;
+        parts.collected = parts.collected.or_else(|| oldest_export(options, report));
+        Ok(parts)
     }
 
     fn add(&mut self, part: Part, file: &str, report: &mut ImportReport) {
-        let (kind, summary) = part.summary();
-        report.understood.push(Understood { file: file.to_owned(), kind, summary });
+        if let Some(summary) = part.summary() {
+            report.understood.push(Understood {
+                file: file.to_owned(),
+                kind: part.kind(),
+                summary,
+            });
+        }
         match part {
             Part::Workspace(workspace) => self.workspaces.push(workspace),
             Part::Descriptions(descriptions) => self.descriptions.extend(descriptions),
+            Part::Collected(date) => self.collected = Some(date),
             Part::People(mut people) => {
                 report.problems.extend(people.left_out.drain(..).map(|flaw| flaw.of(file)));
                 self.people.push(people);
             }
+            Part::Sheet(_) => {}
             Part::Roles(roles) => self.roles.push(roles),
-            Part::Dags(dags) => self.dags.get_or_insert_default().extend(dags),
+            Part::Dags { dags, is_partial } => {
+                self.dags_are_partial =
+                    is_partial && (self.dags.is_none() || self.dags_are_partial);
+                self.dags.get_or_insert_default().extend(dags);
+            }
             Part::Listing(listing) => self.listings.push(listing),
             Part::Policy(policy) => self.policies.push(policy),
             Part::Ancestors(policies) => {
@@ -128,63 +159,15 @@ impl Parts {
     }
 }
 
-impl Part {
-    fn summary(&self) -> (Kind, String) {
-        match self {
-            Self::Workspace(workspace) => (
-                Kind::Workspace,
-                format!("a workspace with {}", count(workspace.edits().len(), "change")),
-            ),
-            Self::Descriptions(all) => (
-                Kind::Description,
-                all.iter().map(Description::summary).collect::<Vec<_>>().join("; "),
-            ),
-            Self::People(people) => (Kind::People, count(people.users.len(), "person")),
-            Self::Roles(roles) => (Kind::Roles, roles.summary()),
-            Self::Dags(dags) if dags.iter().any(|dag| dag.file.is_none()) => {
-                (Kind::DagList, format!("{}, ids only", count(dags.len(), "DAG")))
-            }
-            Self::Dags(dags) => (Kind::DagList, count(dags.len(), "DAG")),
-            Self::Listing(listing) => (
-                Kind::BucketListing,
-                format!("{}, names only", count(listing.files.len(), "DAG file")),
-            ),
-            Self::Policy(policy) => {
-                let kind = if policy.scope == Scope::Bucket {
-                    Kind::BucketPolicy
-                } else {
-                    Kind::ProjectPolicy
-                };
-                (
-                    kind,
-                    format!(
-                        "{} on the {}",
-                        count(policy.bindings.len(), "grant"),
-                        policy.scope.name()
-                    ),
-                )
-            }
-            Self::Ancestors(policies) => {
-                let grants = policies.iter().map(|policy| policy.bindings.len()).sum();
-                (
-                    Kind::AncestorPolicies,
-                    format!("{} on the project and above it", count(grants, "grant")),
-                )
-            }
-            Self::CustomRoles(roles) => {
-                (Kind::CustomIamRole, count(roles.len(), "custom IAM role"))
-            }
-            Self::Group(group) => {
-                (Kind::Group, format!("a group of {}", count(group.members.len(), "member")))
-            }
-            Self::GroupNames(names) => {
-                (Kind::Group, format!("the address of {}", count(names.len(), "group")))
-            }
-            Self::RoleBindings(bindings) => {
-                (Kind::RoleBindings, count(bindings.len(), "role binding"))
-            }
-        }
-    }
+/// A file in a zip is as old as the zip.
+fn oldest_export(options: &Options, report: &ImportReport) -> Option<Date> {
+    let date = |file: &str| {
+        let folders = file.match_indices('/').filter_map(|(end, _)| file.get(..end));
+        folders.chain([file]).find_map(|path| options.dates.get(path)).copied()
+    };
+    let kinds = [Kind::Description, Kind::People, Kind::Roles, Kind::DagList];
+    let exports = report.understood.iter().filter(|read| kinds.contains(&read.kind));
+    exports.filter_map(|read| date(&read.file)).min()
 }
 
 /// A flaw in one item of a list, by its line or else its place.
@@ -195,14 +178,18 @@ fn flaw_in(record: Record<'_>, index: usize, why: &str) -> Flaw {
     }
 }
 
-/// A name that decoding has mangled would silently match nothing.
+/// What is wrong with a name in which another program has already lost a letter. It would silently
+/// match nothing.
+fn mangled(name: &str) -> Option<String> {
+    name.contains('\u{fffd}').then(|| {
+        let name = name.replace('\u{fffd}', "?");
+        format!("has {name:?}, in which a letter was lost; save the original as UTF-8")
+    })
+}
+
 fn check_encoding(record: Record<'_>, index: usize, name: &str) -> Result<(), Flaw> {
-    match name.contains('\u{fffd}') {
-        true => Err(flaw_in(
-            record,
-            index,
-            &format!("has {name:?}, which is not UTF-8; save the file as UTF-8"),
-        )),
-        false => Ok(()),
+    match mangled(name) {
+        Some(why) => Err(flaw_in(record, index, &why)),
+        None => Ok(()),
     }
 }

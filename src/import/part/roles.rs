@@ -1,6 +1,6 @@
 //! `roles list`, `roles export`, and permissions copied from Airflow's UI.
 
-use super::{Origin, check_encoding, flaw_in};
+use super::{Origin, check_encoding, flaw_in, is_named};
 use crate::catalog::Composer;
 use crate::import::{
     report::Flaw,
@@ -16,23 +16,26 @@ pub struct Roles {
     pub held: BTreeMap<RoleName, Vec<Permission>>,
     pub has_permissions: bool,
     pub may_lack_spaces: bool,
+    /// Whether it is a page or may have been cut off.
+    pub is_partial: bool,
+    /// The role at which a table that may have been cut off ends. It may hold more than is listed.
+    pub cut_at: Option<RoleName>,
 }
 
 impl Roles {
     /// Whether it lists every role, bar those with no permission. `roles export` has no built-in ones.
     pub fn is_whole(&self) -> bool {
-        ["Admin", "Op", "User", "Viewer"].iter().all(|&built_in| self.held.contains_key(built_in))
+        let has = |role: &&str| self.held.contains_key(*role);
+        !self.is_partial && ["Admin", "Op", "User", "Viewer"].iter().all(has)
     }
 
     pub fn summary(&self) -> String {
         let roles = count(self.held.len(), "role");
-        match self.has_permissions {
-            true => format!(
-                "{roles} with {}",
-                count(self.held.values().map(Vec::len).sum(), "permission")
-            ),
-            false => format!("{roles}, names only"),
+        if !self.has_permissions {
+            return format!("{roles}, names only");
         }
+        let permissions = count(self.held.values().map(Vec::len).sum(), "permission");
+        format!("{roles} with {permissions}")
     }
 
     fn add(&mut self, role: &str, permissions: impl IntoIterator<Item = Permission>) {
@@ -68,8 +71,14 @@ pub fn read(
         roles.add(&name, permissions(record).map_err(|why| flaw_in(record, index, why))?);
     }
     // Any list of words has the form of an export of names, so one in a folder must show that it is one.
-    let is_meant = !origin.file.contains('/') || origin.file.to_ascii_lowercase().contains("role");
-    Ok((has_permissions || is_meant || roles.is_whole()).then_some(roles))
+    let is_meant = is_named(origin.file) || origin.file.to_ascii_lowercase().contains("role");
+    if !(has_permissions || is_meant || roles.is_whole()) {
+        return Ok(None);
+    }
+    if table.is_some_and(|table| table.may_be_cut_off) {
+        roles.cut_at = records.last().map(|last| (*last.text(&["name"])).into());
+    }
+    Ok(Some(roles))
 }
 
 fn permissions(record: Record<'_>) -> Result<Vec<Permission>, &'static str> {

@@ -1,6 +1,7 @@
 //! Tables that are held together by spaces alone: Airflow's `-o plain`, and lists of names.
 
 use super::{Block, Found, Table, Text, table};
+use unicode_width::UnicodeWidthStr;
 
 /// The stretches between runs of two or more spaces, each with the column at which it starts.
 fn fields(line: &str) -> Vec<(usize, &str)> {
@@ -20,6 +21,13 @@ pub fn aligned(text: &Text, first: usize) -> Found {
     }
     let mut table = Table::new(&headings);
     let end = text.end_of_table(first + 1);
+    // Airflow ends each row of its users with a list in brackets.
+    let ends_with_list = |at: usize| text.line(at).trim_end().ends_with(']');
+    let last = text.len().saturating_sub(1);
+    let is_row = end == text.len() && fields(text.line(last)).len() > 1;
+    if is_row && ends_with_list(first + 1) && table.has(&["roles"]) && !ends_with_list(last) {
+        return Err(table::cut_in_row(last));
+    }
     for at in first + 1..end {
         let fields = fields(text.line(at));
         if fields.len() < 2
@@ -48,7 +56,7 @@ pub fn aligned(text: &Text, first: usize) -> Found {
 /// `roles list`, or Airflow 1's list of DAG ids.
 pub fn single(text: &Text, first: usize) -> Found {
     let is_rule =
-        |at: usize| ["==", "--"].iter().any(|rule| text.line(at).trim_start().starts_with(rule));
+        |at: usize| ["=", "--"].iter().any(|rule| text.line(at).trim_start().starts_with(rule));
     let heading = match text.line(first).trim() {
         "DAGS" if is_rule(first + 1) => "dag_id",
         heading @ ("name" | "dag_id") => heading,
@@ -57,6 +65,13 @@ pub fn single(text: &Text, first: usize) -> Found {
     let mut table = Table::new(&[heading]);
     let top = first + 1 + usize::from(is_rule(first + 1));
     let end = text.end_of_table(top);
+    let is_ruled = text.line(first + 1).trim_start().starts_with('=');
+    table.may_be_cut_off = is_ruled && end == text.len() && !text.line(end - 1).trim().is_empty();
+    let header = text.line(first);
+    if table.may_be_cut_off && header.ends_with(' ') && text.line(end - 1).width() < header.width()
+    {
+        return Err(table::cut_in_row(end - 1));
+    }
     // The rule above Airflow 1's report of parse times ends the list too.
     for at in (top..end).take_while(|&at| !is_rule(at)) {
         let name = text.line(at).trim();

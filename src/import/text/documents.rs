@@ -1,8 +1,7 @@
 //! JSON and YAML.
 
-use super::{Block, Found, Text, table};
+use super::{Block, Found, Text, Value, table};
 use crate::import::{limits, report::Flaw};
-use serde_json::Value;
 
 pub fn begins_json(line: &str) -> bool {
     let mut marks = line.chars().filter(|c| !c.is_whitespace());
@@ -34,7 +33,7 @@ pub fn json(text: &Text, first: usize) -> Found {
                     items.push(item);
                     end = stream.byte_offset();
                 }
-                value = items.into();
+                value = Value::Array(items.into());
             }
             let lines = rest.get(..end).map_or(1, |read| read.lines().count());
             Ok(Some((Block::Document(value), first + lines)))
@@ -150,10 +149,10 @@ pub fn yaml(text: &Text, first: usize) -> Found {
     match serde_saphyr::from_str_multiple_with_options::<Value, Vec<_>>(&source, options) {
         Ok(documents) => {
             let items = documents.into_iter().flat_map(|document| match document {
-                Value::Array(items) => items,
+                Value::Array(items) => items.into_vec(),
                 other => vec![other],
             });
-            Ok(Some((Block::Document(items.collect()), end)))
+            Ok(Some((Block::Document(Value::Array(items.collect())), end)))
         }
         Err(error) => {
             let line = error.location().map(|location| first + location.line() as usize);

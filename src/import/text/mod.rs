@@ -7,13 +7,18 @@ mod ruled;
 mod sheet;
 mod table;
 mod ui_list;
+mod value;
+mod workbook;
 
-pub use record::{Record, scalar};
-pub use table::Table;
+pub use record::{Record, is_among, is_email_heading, plain, scalar, unnumbered};
+pub use sheet::{Header, Row, Sheet, address};
+pub use table::{Table, is_airflows_users};
 pub use ui_list::UiList;
+pub use workbook::{Tab, tabs as workbook_tabs};
 
 use super::report::Flaw;
-use serde_json::Value;
+use std::borrow::Cow;
+use value::Value;
 
 /// One command's output, or one thing that was copied.
 #[derive(Debug)]
@@ -21,9 +26,21 @@ pub enum Block {
     /// JSON or YAML. Each document of a stream is an item of one list. Null is somebody else's YAML.
     Document(Value),
     Table(Table),
+    Sheet(Sheet),
     /// The `gs://` addresses of a listing.
     Objects(Vec<String>),
     Permissions(Vec<UiList>),
+}
+
+impl Block {
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Document(value) => Record::new(value).items().next().is_none(),
+            Self::Table(table) => table.is_empty(),
+            Self::Sheet(sheet) => sheet.rows.is_empty(),
+            Self::Objects(_) | Self::Permissions(_) => false,
+        }
+    }
 }
 
 /// Text whose log lines are blank, so that the others keep their numbers.
@@ -36,9 +53,7 @@ pub struct Text {
 impl Text {
     pub fn new(decoded: &str) -> Self {
         let mut clean = Self { text: String::with_capacity(decoded.len() + 1), starts: Vec::new() };
-        // Web pages and chats put these in what is copied from them.
-        let decoded =
-            decoded.replace(['\u{a0}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "");
+        let decoded = without_odd_spaces(decoded);
         for line in decoded.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')) {
             let start = clean.text.len();
             clean.starts.push(start);
@@ -88,23 +103,23 @@ impl Text {
         }
         if blocks.is_empty() {
             let whole = ui_list::read(self).map(Block::Permissions);
-            blocks.extend(
-                whole.or_else(|| sheet::headless(self).map(Block::Table)).map(|block| ("", block)),
-            );
+            let whole = whole.or_else(|| sheet::without_known_header(self).map(Block::Sheet));
+            blocks.extend(whole.map(|block| ("", block)));
         }
         Ok(blocks)
     }
 
-    /// Where the next command, or its output, begins.
+    /// Whether the next command, or its output, begins at a line.
+    fn begins_other_output(&self, at: usize) -> bool {
+        let line = self.line(at);
+        is_prompt(line)
+            || documents::begins_json(line)
+            || documents::begins_yaml(line)
+            || table::is_header(line)
+    }
+
     fn end_of_table(&self, first: usize) -> usize {
-        let begins = |&at: &usize| {
-            let line = self.line(at);
-            is_prompt(line)
-                || documents::begins_json(line)
-                || documents::begins_yaml(line)
-                || table::is_header(line)
-        };
-        (first..self.len()).find(begins).unwrap_or(self.len())
+        (first..self.len()).find(|&at| self.begins_other_output(at)).unwrap_or(self.len())
     }
 }
 
@@ -135,6 +150,16 @@ fn objects(text: &Text, first: usize) -> Found {
     let is_other = |&at: &usize| address(at).is_none() && !text.line(at).trim().is_empty();
     let end = (first..text.len()).find(is_other).unwrap_or(text.len());
     Ok(Some((Block::Objects((first..end).filter_map(address).collect()), end)))
+}
+
+/// Web pages and chats put these in what is copied from them.
+fn without_odd_spaces(text: &str) -> Cow<'_, str> {
+    const NO_BREAK: [char; 2] = ['\u{a0}', '\u{202f}'];
+    const ZERO_WIDTH: [char; 2] = ['\u{200b}', '\u{feff}'];
+    if text.is_ascii() {
+        return text.into();
+    }
+    text.replace(NO_BREAK, " ").replace(ZERO_WIDTH, "").into()
 }
 
 fn push_without_colours(clean: &mut String, line: &str) {

@@ -1,6 +1,6 @@
 //! One item of a list, whichever format it came in.
 
-use serde_json::Value;
+use super::Value;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,10 +19,20 @@ pub fn is_among(key: &str, names: &[&str]) -> bool {
     names.iter().any(|name| plain(key).eq(name.chars()))
 }
 
+/// `Email`, or `Work e-mail`.
+pub fn is_email_heading(heading: &str) -> bool {
+    const LONGEST_BYTES: usize = 40;
+    if heading.len() > LONGEST_BYTES || heading.contains('@') {
+        return false;
+    }
+    let plain: String = plain(heading).collect();
+    Record::EMAIL.contains(&&*plain) || plain.ends_with("email") || plain.ends_with("emailaddress")
+}
+
 /// Text as it is, and a number or a boolean as Python prints it.
 pub fn scalar(value: &Value) -> Option<Cow<'_, str>> {
     match value {
-        Value::String(text) => Some(text.into()),
+        Value::String(text) => Some(Cow::Borrowed(text)),
         Value::Number(number) => Some(number.to_string().into()),
         Value::Bool(true) => Some("True".into()),
         Value::Bool(false) => Some("False".into()),
@@ -38,6 +48,9 @@ impl<'a> Record<'a> {
         &["username", "user", "person", "member", "principal", "account", "login"];
     pub const ROLES: &'static [&'static str] =
         &["roles", "role", "airflowroles", "airflowrole", "rolename", "rolenames", "ロール"];
+    pub const ACTIVE: &'static [&'static str] = &["active", "isactive"];
+    pub const FIRST_NAME: &'static [&'static str] = &["firstname", "givenname", "first"];
+    pub const LAST_NAME: &'static [&'static str] = &["lastname", "surname", "familyname", "last"];
 
     pub fn new(value: &'a Value) -> Self {
         Self { value, line: None }
@@ -64,8 +77,11 @@ impl<'a> Record<'a> {
     }
 
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
-        let fields = self.value.as_object().into_iter().flatten();
-        fields.map(move |(key, value)| (key.as_str(), Self { value, ..self }))
+        let fields = match self.value {
+            Value::Object(fields) => fields,
+            _ => &[][..],
+        };
+        fields.iter().map(move |(key, value)| (&**key, Self { value, ..self }))
     }
 
     /// The fields with one of these plain names, numbered or not: `Role 1`, `Role 2`.

@@ -34,7 +34,9 @@ pub fn read(text: &Text, first: usize) -> Found {
         if more.len() != headings.len() {
             return Ok(None);
         }
-        headings.iter_mut().zip(more).for_each(|(heading, more)| heading.push_str(more));
+        for (heading, more) in headings.iter_mut().zip(more) {
+            heading.push_str(more);
+        }
     }
     if !table::is_airflows(&headings) && !super::sheet::is_about_people(&headings) {
         return Ok(None);
@@ -42,11 +44,24 @@ pub fn read(text: &Text, first: usize) -> Found {
     let mut rows = Rows::new(&headings, text.line(rule));
     let end = text.end_of_table(rule + 1);
     // The next table's frame is not a row of this one.
-    for at in (rule + 1..end).filter(|&at| text.line(at).contains(BARS) && !is_rule(text.line(at)))
-    {
+    let is_row = |&at: &usize| text.line(at).contains(BARS) && !is_rule(text.line(at));
+    let last = (rule + 1..end).rfind(is_row).unwrap_or(rule);
+    // Airflow ends a table with a blank line or a frame. One in Markdown was typed, and has neither.
+    let is_closed = last + 1 < text.len() && {
+        let below = text.line(last + 1);
+        last + 1 == end || below.trim().is_empty() || is_rule(below)
+    };
+    // Airflow pads each row to the width of the rule, unless the copy lost that.
+    let is_padded = opening.ends_with(' ') && opening.width() == text.line(rule).width();
+    if !is_closed && is_padded && text.line(last).width() < opening.width() {
+        return Err(table::cut_in_row(last));
+    }
+    for at in (rule + 1..end).filter(is_row) {
         rows.add(at, cells(text.line(at), is_framed))?;
     }
-    Ok(Some((Block::Table(rows.finish()), end)))
+    let mut table = rows.finish();
+    table.may_be_cut_off = !is_closed;
+    Ok(Some((Block::Table(table), end)))
 }
 
 /// Joins the lines of cells that were wrapped.
@@ -66,10 +81,8 @@ impl<'a> Rows<'a> {
         let padding = |at: usize| usize::from(at > 0) + usize::from(at + 1 < strokes.len());
         let widths =
             strokes.iter().enumerate().map(|(at, stroke)| stroke.len().saturating_sub(padding(at)));
-        let mut table = Table::new(headings);
-        table.is_sheet = !table::is_airflows(headings);
         Self {
-            table,
+            table: Table::new(headings),
             widths: if strokes.len() == headings.len() { widths.collect() } else { Vec::new() },
             anchor: headings
                 .iter()

@@ -1,6 +1,6 @@
 //! The parts of an environment: which are there, and how to get the others.
 
-use crate::import::{ImportReport, Kind, script::word};
+use crate::import::{ImportReport, Kind, is_placeholder, script::word};
 use crate::model::{AccessControl, Address, Basis, Environment, Member, Scope};
 use crate::text::{
     label::{Label, Tone},
@@ -143,10 +143,8 @@ fn roles(environment: &Environment, commands: &Commands) -> Extent {
     let (known, assumed, unknown) =
         (with(Basis::Known), with(Basis::Assumed), with(Basis::Unknown));
     // Older versions have no command that lists permissions.
-    let command = match environment.airflow.at_least(2, 5, 1) {
-        true => commands.list(environment, "roles", "-p "),
-        false => String::new(),
-    };
+    let can_list = environment.airflow.at_least(2, 5, 1);
+    let command = if can_list { commands.list(environment, "roles", "-p ") } else { String::new() };
     if assumed + unknown == 0 {
         return Extent::Whole(format!("{}, with their stored grants", count(known, "role")));
     }
@@ -213,13 +211,11 @@ fn project(environment: &Environment, commands: &Commands) -> Extent {
 }
 
 fn bucket(environment: &Environment, commands: &Commands) -> Extent {
-    match environment.iam.bucket_known {
-        true => Extent::Whole(grants(environment, true)),
-        false => Extent::None(
-            "Who can write DAG files is not fully known.",
-            format!("gcloud storage buckets get-iam-policy gs://{}", commands.bucket),
-        ),
+    if environment.iam.bucket_known {
+        return Extent::Whole(grants(environment, true));
     }
+    let command = format!("gcloud storage buckets get-iam-policy gs://{}", commands.bucket);
+    Extent::None("Who can write DAG files is not fully known.", command)
 }
 
 /// Missing where no binding names a group or a custom role.
@@ -232,6 +228,8 @@ fn definitions(environment: &Environment) -> Option<Extent> {
         .map(|binding| &binding.member)
         .chain(bound)
         .chain(iam.groups.values().flatten());
+    // A group that was listed only in part, or without types, needs listing again.
+    let unsettled = iam.groups.iter().filter(|(_, members)| members.iter().any(is_placeholder));
     let unlisted = members.filter_map(|member| match member.member() {
         Member::Group(group) if !iam.groups.contains_key(&*group.to_ascii_lowercase()) => {
             Some(group)
@@ -243,14 +241,19 @@ fn definitions(environment: &Environment) -> Option<Extent> {
         .filter(|role| role.is_custom() && !iam.custom_roles.contains_key(*role))
         .map(|role| &**role);
     let mut seen = rustc_hash::FxHashSet::default();
-    let missing: Vec<&str> = unlisted.chain(undefined).filter(|name| seen.insert(*name)).collect();
+    let missing: Vec<&str> = unlisted
+        .chain(unsettled.map(|(group, _)| &**group))
+        .chain(undefined)
+        .filter(|name| seen.insert(*name))
+        .collect();
     let Some(first) = missing.first() else {
         let known = format!(
             "{}, {}",
             count(iam.groups.len(), "group"),
             count(iam.custom_roles.len(), "custom role")
         );
-        return (iam.groups.len() + iam.custom_roles.len() > 0).then_some(Extent::Whole(known));
+        let is_empty = iam.groups.is_empty() && iam.custom_roles.is_empty();
+        return if is_empty { None } else { Some(Extent::Whole(known)) };
     };
     let command = match first.split('/').collect::<Vec<_>>()[..] {
         [kind, parent, "roles", name] => {

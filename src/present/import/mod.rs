@@ -3,7 +3,9 @@
 mod checklist;
 mod gaps;
 mod preview;
+mod sheets;
 
 pub use checklist::{Item, checklist};
 pub use gaps::{Answer, Gap, answers, gaps, name_after_files};
-pub use preview::{ImportPreview, problems};
+pub use preview::{ImportPreview, ProblemLine, drift_lines, problems};
+pub use sheets::{columns_as_read, meanings};

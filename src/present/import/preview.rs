@@ -1,11 +1,11 @@
 //! What accepting an import would do to the open workspace.
 
 use crate::catalog::Catalog;
-use crate::import::{Gravity, ImportReport, Kind, Problem};
-use crate::model::{Edit, Environment, Keyed, Table};
+use crate::import::{Difference, Drift, Gravity, ImportReport, Kind, Problem};
+use crate::model::Edit;
 use crate::present::workspace::{environment_name, is_example};
 use crate::review::edits::describe;
-use crate::text::words::{capitalized, count, number};
+use crate::text::words::{capitalized, count, list, number, some_of};
 use crate::workspace::Workspace;
 
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub struct ImportPreview {
     pub effect: String,
     /// What differs in the environment, a line for each kind of thing.
     pub drift: Vec<String>,
+    /// What the user has to confirm, where most of something would go.
+    pub second_look: Option<String>,
     /// The draft's changes that collide with the drift.
     pub conflicts: Vec<String>,
 }
@@ -28,7 +30,7 @@ impl ImportPreview {
         let refreshes = report.continues && !report.has(Kind::Workspace);
         let workspace =
             if refreshes { open.refresh((**imported.current()).clone()) } else { imported.clone() };
-        let (before, after) = (open.current(), workspace.current());
+        let after = workspace.current();
         let (people, dags) = (count(after.users.len(), "person"), count(after.dags.len(), "DAG"));
         Self {
             title: format!(
@@ -36,8 +38,9 @@ impl ImportPreview {
                 environment_name(&workspace),
                 count(after.roles.len(), "role")
             ),
-            effect: if refreshes { kept(open, &workspace) } else { replaced(open) },
-            drift: if refreshes { drift(before, after) } else { Vec::new() },
+            effect: if refreshes { kept(open, &workspace) } else { opened_beside(open) },
+            drift: report.drift.differences.iter().map(Difference::summary).collect(),
+            second_look: second_look(&report.drift),
             conflicts: if refreshes { conflicts(open, &workspace) } else { Vec::new() },
             refreshes,
             workspace,
@@ -51,91 +54,48 @@ impl ImportPreview {
     }
 }
 
-fn replaced(open: &Workspace) -> String {
-    match (is_example(open), open.edits().len()) {
-        (true, _) => "It takes the place of the example.".to_owned(),
-        (false, 0) => {
-            format!("It takes the place of {}. Undo brings that back.", environment_name(open))
-        }
-        (false, changes) => format!(
-            "It takes the place of {} and of the draft's {}. Save that first to keep it.",
-            environment_name(open),
-            count(changes, "change")
-        ),
+fn opened_beside(open: &Workspace) -> String {
+    let name = if is_example(open) { "The example" } else { environment_name(open) };
+    format!("It opens as a workspace of its own. {name} stays in the list of environments.")
+}
+
+fn second_look(drift: &Drift) -> Option<String> {
+    if drift.large_removals.is_empty() {
+        return None;
     }
+    Some(format!("This removes {}.", list(&drift.large_removals, "and")))
+}
+
+/// `People removed: ana@example.com and ben@example.com`, and so on.
+pub fn drift_lines(drift: &Drift) -> Vec<String> {
+    let mut lines = Vec::new();
+    for difference in &drift.differences {
+        for (how, names) in difference.lists() {
+            lines.push(format!("{} {how}: {}", difference.subject, some_of(names.iter(), 10)));
+        }
+    }
+    lines
 }
 
 fn kept(open: &Workspace, next: &Workspace) -> String {
-    let (kept, refused) = (next.edits().len(), next.draft().refused.len());
+    let kept = next.edits().len();
     let mut effect = "It refreshes the open workspace.".to_owned();
     if kept > 0 {
         effect += &format!(" The draft keeps {}.", count(kept, "change"));
     }
-    match open.edits().len().saturating_sub(kept + refused) {
+    match open.entries().len().saturating_sub(next.entries().len()) {
         0 => effect,
         1 => format!("{effect} 1 change is already in effect."),
         done => format!("{effect} {} changes are already in effect.", number(done)),
     }
 }
 
-/// How many rows were added, removed and changed.
-fn tally<T: Keyed + PartialEq>(before: &Table<T>, after: &Table<T>) -> [usize; 3] {
-    before.differences(after).fold([0; 3], |[added, removed, changed], pair| match pair {
-        (None, _) => [added + 1, removed, changed],
-        (_, None) => [added, removed + 1, changed],
-        _ => [added, removed, changed + 1],
-    })
-}
-
-fn drift(before: &Environment, after: &Environment) -> Vec<String> {
-    let (old, new) = (&before.iam.bindings, &after.iam.bindings);
-    let settings =
-        (&before.overrides, &before.role_bindings) != (&after.overrides, &after.role_bindings);
-    let tallies = [
-        ("People", tally(&before.users, &after.users)),
-        ("Roles", tally(&before.roles, &after.roles)),
-        ("DAGs", tally(&before.dags, &after.dags)),
-        ("Grants on DAGs", [0, 0, tally(&before.grants, &after.grants).iter().sum()]),
-        (
-            "IAM grants",
-            [
-                new.iter().filter(|new| !old.contains(new)).count(),
-                old.iter().filter(|old| !new.contains(old)).count(),
-                0,
-            ],
-        ),
-    ];
-    let lines =
-        tallies.into_iter().filter(|(_, counts)| *counts != [0; 3]).map(|(what, counts)| {
-            let counts = counts
-                .into_iter()
-                .zip(["added", "removed", "changed"])
-                .filter(|(rows, _)| *rows > 0);
-            format!(
-                "{what}: {}",
-                counts
-                    .map(|(rows, how)| format!("{} {how}", number(rows)))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
-        });
-    let version = (before.airflow != after.airflow)
-        .then(|| format!("Airflow: {}, was {}", after.airflow, before.airflow));
-    version
-        .into_iter()
-        .chain(settings.then(|| "Settings: changed".to_owned()))
-        .chain(lines)
-        .collect()
-}
-
 fn conflicts(open: &Workspace, next: &Workspace) -> Vec<String> {
     let (before, after) = (open.current(), next.current());
     let describe = |edit: &Edit| describe(edit, Catalog::of(after.release));
-    let dropped = next
-        .draft()
-        .refused
-        .iter()
-        .map(|(edit, why)| format!("{}. Dropped, because {why}.", describe(edit)));
+    let stalled = next.stalled().iter().map(|(edit, why)| {
+        format!("{}. Kept to settle under Changes, because {why}.", describe(edit))
+    });
     let changed_too = |edit: &&Edit| match edit {
         Edit::Override { key, .. } => before.overrides.get(key) != after.overrides.get(key),
         Edit::AccessControl { dag, .. } => {
@@ -146,21 +106,24 @@ fn conflicts(open: &Workspace, next: &Workspace) -> Vec<String> {
         _ => false,
     };
     let overruling = next.edits().iter().filter(changed_too);
-    dropped
+    stalled
         .chain(overruling.map(|edit| {
             format!("{}. Kept, but it overrules a change that was made since.", describe(edit))
         }))
         .collect()
 }
 
-/// The problems of these gravities, each as its place and a sentence.
-pub fn problems(report: &ImportReport, gravities: &[Gravity]) -> Vec<(String, String)> {
-    let of = |&gravity| {
-        report.problems.iter().filter(move |problem: &&Problem| problem.gravity == gravity)
+pub struct ProblemLine {
+    pub place: String,
+    pub sentence: String,
+}
+
+/// The problems of these gravities, in that order.
+pub fn problems(report: &ImportReport, gravities: &[Gravity]) -> Vec<ProblemLine> {
+    let of = |&gravity| report.problems.iter().filter(move |problem| problem.gravity == gravity);
+    let line = |problem: &Problem| ProblemLine {
+        place: problem.place(),
+        sentence: capitalized(problem.why.trim_end_matches('.')) + ".",
     };
-    gravities
-        .iter()
-        .flat_map(of)
-        .map(|problem| (problem.place(), capitalized(problem.why.trim_end_matches('.')) + "."))
-        .collect()
+    gravities.iter().flat_map(of).map(line).collect()
 }

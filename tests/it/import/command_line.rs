@@ -98,3 +98,84 @@ fn import_never_writes_over_work_or_an_export() {
     let refreshed = Workspace::from_json(&text("w.json")).unwrap();
     assert_eq!((refreshed.current().users.len(), refreshed.edits().len()), (2, 1));
 }
+
+#[test]
+fn an_ambiguous_sheet_names_the_flag_that_settles_it() {
+    let sheet = "Email,Op,finance\nzoe@example.com,x,x\nben@example.com,,x (until March)\n";
+    let directory = scratch(&[("p.csv", sheet)]);
+    let run = rolecall(directory.path(), &["import", "p.csv", "-o", "w.json"]);
+    assert!(run.code == 2 && run.err.contains("--column finance=ticks"), "{}", run.err);
+    let settled = ["import", "p.csv", "-o", "w.json", "--column", "finance=ticks"];
+    assert!(rolecall(directory.path(), &settled).ok().contains("ticks from Op and finance"));
+}
+
+#[test]
+fn another_workspace_never_takes_the_place_of_ones_work() {
+    let blank = Workspace::new(pasted(SHEET));
+    let expectation =
+        r#"{"who": ["someone_new"], "claim": "cannot", "ability": "view", "dags": "all"}"#;
+    for worked in [
+        blank.expecting(serde_json::from_str(expectation).unwrap()),
+        blank.accept(&["no-admin".into()], "known"),
+        blank.edit([Edit::CreateRole { role: "new".into() }]).unwrap(),
+    ] {
+        let (blank, worked) = (blank.to_json(), worked.to_json());
+        for other in ["staging.json", "other/w.json"] {
+            let directory = scratch(&[(other, &blank), ("w.json", &worked)]);
+            let run = rolecall(directory.path(), &["import", other, "-o", "w.json"]);
+            assert!(run.code == 2 && run.err.contains("would be lost"), "{}", run.err);
+            assert_eq!(fs::read_to_string(directory.path().join("w.json")).unwrap(), worked);
+        }
+    }
+}
+
+#[test]
+fn removing_most_of_anything_takes_a_flag() {
+    let saved = Workspace::new(stored()).to_json();
+    let one = r#"[{"username": "erin@example.com", "email": "erin@example.com", "roles": []}]"#;
+    for sources in [&["w.json", "one.json"][..], &["one.json"]] {
+        let directory = scratch(&[("w.json", &saved), ("one.json", one)]);
+        let command = [&["import", "-o", "w.json"], sources].concat();
+        let run = rolecall(directory.path(), &command);
+        assert!(run.code == 2 && run.err.contains("remove 5 of 6 people"), "{}", run.err);
+        assert_eq!(fs::read_to_string(directory.path().join("w.json")).unwrap(), saved);
+        let out = rolecall(directory.path(), &[&command[..], &["--allow-removals"]].concat()).ok();
+        assert!(out.contains("People removed: ana@example.com, bruno@example.com"), "{out}");
+    }
+}
+
+#[test]
+fn a_workspace_is_dated_by_its_exports() {
+    let directory = scratch(&[("users.json", &sample("exports/2.11.2/users-list-json.txt"))]);
+    let leap_day = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_709_208_000);
+    fs::File::open(directory.path().join("users.json")).unwrap().set_modified(leap_day).unwrap();
+    rolecall(directory.path(), &["import", "users.json", "-o", "w.json"]).ok();
+    assert!(fs::read_to_string(directory.path().join("w.json")).unwrap().contains("2024-02-29"));
+}
+
+#[test]
+fn a_folder_that_holds_nothing_is_an_error() {
+    let directory = scratch(&[("p.csv", SHEET), ("notes/README.md", "hello")]);
+    fs::create_dir(directory.path().join("dags")).unwrap();
+    for folder in ["dags", "notes"] {
+        let run = rolecall(directory.path(), &["access", "p.csv", folder]);
+        assert!(run.code == 2 && run.err.contains("holds no DAG file"), "{}", run.err);
+    }
+}
+
+#[test]
+fn a_closed_standard_error_changes_no_exit_code() {
+    let directory = scratch(&[("p.csv", SHEET)]);
+    for (arguments, code) in [
+        (&["access", "p.csv"][..], 0),
+        (&["import", "p.csv", "-o", "w.json"], 0),
+        (&["diff", "p.csv"], 0),
+        (&["access", "missing"], 2),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_rolecall"));
+        let run = command.current_dir(directory.path()).args(arguments).stderr(writer).output();
+        assert_eq!(run.unwrap().status.code(), Some(code), "{arguments:?}");
+    }
+}

@@ -6,6 +6,8 @@ mod archives;
 mod command_line;
 mod dag_folder;
 mod google;
+mod keeps;
+mod sheets;
 mod styles;
 mod typed;
 
@@ -60,6 +62,17 @@ fn describe(airflow: &str, overrides: &str) -> String {
     format!(
         "config:\n  dagGcsPrefix: gs://bucket/dags\n  softwareConfig:\n    airflowConfigOverrides: {{{overrides}}}\n    imageVersion: composer-3-airflow-{airflow}-build.1\nname: projects/acme/locations/europe-west1/environments/prod\n"
     )
+}
+
+/// Six people, their roles and six DAGs, as real Airflow 2.11 exported them.
+fn stored() -> Environment {
+    let lists = ["users-list", "roles-list-p", "dags-list"]
+        .map(|list| sample(&format!("exports/2.11.2/{list}-json.txt")));
+    pasted(&(describe("2.11.2", "") + &lists.concat()))
+}
+
+fn over(base: &Environment, files: &[File]) -> Import {
+    read_with(files, Options { base: Some(base.clone()), ..Options::default() })
 }
 
 const PER_FOLDER: &str = "webserver-rbac_autoregister_per_folder_roles: 'True'";

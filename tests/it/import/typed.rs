@@ -46,10 +46,7 @@ fn an_ambiguous_sheet_is_refused() {
             b"email,team\nana@example.com,finance\n",
             "a.csv: the list of people has no column called Roles",
         ),
-        (
-            b"email,roles\nana@example.com,Comptabilit\xe9\n",
-            "a.csv:2: the row has \"Comptabilit\u{fffd}\", which is not UTF-8",
-        ),
+        (b"email,roles\nana@example.com,Comptabilit\xe9\n", "a.csv:2: the text is not UTF-8"),
     ] {
         let said = refusal("a.csv", sheet);
         assert!(said.starts_with(cause), "{said}");

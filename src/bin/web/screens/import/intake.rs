@@ -1,5 +1,6 @@
 //! Drop, pick or paste.
 
+use super::kept;
 use super::session::{Progress, Session, State};
 use super::sources::{self, UnreadableFolder};
 use crate::widgets::{Button, Chip, FileDrop, FileInput, FormDialog, Icon, TextField, opens};
@@ -19,7 +20,7 @@ pub fn view(session: Session) -> AnyView {
     on_cleanup(move || pasting.remove());
     let on_files = Callback::new(move |files| session.add(sources::picked(files)));
     let waiting = move || {
-        let sources = session.sources.read();
+        let sources = &session.pending.read().sources;
         let chip = |source: &sources::Source| {
             let name = source.name.clone();
             view! { <Chip text=name.clone() on_remove=move || session.remove(&name) /> }.into_any()
@@ -28,7 +29,7 @@ pub fn view(session: Session) -> AnyView {
             sources.len().checked_sub(MOST_CHIPS + 1).map(|more| format!("and {} more", more + 1));
         (sources.iter().take(MOST_CHIPS).map(chip).collect::<Vec<_>>(), more).into_any()
     };
-    let is_first = move || session.sources.read().is_empty();
+    let is_first = move || session.pending.read().sources.is_empty();
     view! {
         <div class="import-intake" class:compact=move || !is_first()>
             <FileDrop on_drop=move |transfer| take(session, &transfer)>
@@ -70,11 +71,12 @@ fn take(session: Session, transfer: &DataTransfer) {
 }
 
 fn paste(session: Session, on_close: Callback<()>) -> AnyView {
-    let text = RwSignal::new(String::new());
+    let text = kept::text("pasted", String::new());
     let on_submit = move || match text.get().trim() {
         "" => Err("there is no text yet".to_owned()),
         _ => {
             session.paste(&text.get());
+            text.set(String::new());
             Ok(())
         }
     };

@@ -2,9 +2,11 @@
 
 mod collect;
 mod intake;
+mod kept;
 mod lists;
 mod preview;
 mod session;
+mod sheets;
 mod sources;
 mod worker;
 

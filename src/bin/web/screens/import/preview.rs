@@ -1,13 +1,13 @@
 //! What was understood, assumed and skipped, and what accepting would change.
 
-use super::{lists, session::Session};
+use super::{lists, session::Session, sheets};
 use crate::screens::review::ReviewList;
 use crate::shared::Shared;
 use crate::store::use_store;
 use crate::widgets::{Button, Card, Checkbox, Icon, Kind, Notice, Select};
 use leptos::prelude::*;
 use rolecall::engine::{self, Engine};
-use rolecall::import::{Gravity, ImportError, ImportReport};
+use rolecall::import::{Difference, Drift, Gravity, ImportError, ImportReport};
 use rolecall::present::{
     import::{ImportPreview, checklist, problems},
     workspace::releases,
@@ -16,7 +16,7 @@ use rolecall::review::Review;
 use rolecall::text::{
     label::Tone,
     query::Choice,
-    words::{capitalized, count},
+    words::{capitalized, count, number},
 };
 
 pub fn view(
@@ -37,7 +37,12 @@ pub fn view(
         Ok(preview) => preview,
         Err(why) => {
             let (title, skipped) = (capitalized(&why.to_string()), skipped(report));
-            return view! { {damaged} <Card title actions=move || discard(session)>{picker} {skipped}</Card> }.into_any();
+            return view! {
+                {damaged}
+                <Card title actions=move || discard(session)>{picker} {skipped}</Card>
+                {sheets::view(session, report)}
+            }
+            .into_any();
         }
     };
     let environment = preview.workspace.current();
@@ -49,7 +54,8 @@ pub fn view(
     view! {
         {decision(session, preview.clone(), is_whole, picker)}
         {damaged}
-        {preview.refreshes.then(|| drift(&preview))}
+        {sheets::view(session, report)}
+        {preview.refreshes.then(|| drift(&preview, &report.drift))}
         <div class="import-columns">
             <Card title="Understood">{items}</Card>
             <Card title="Worth knowing">{rest}</Card>
@@ -69,10 +75,13 @@ fn decision(
     picker: Option<AnyView>,
 ) -> AnyView {
     let (title, effect) = (preview.title.clone(), preview.effect.clone());
-    let anew = (preview.refreshes || session.starts_anew.get_untracked()).then(|| {
-        let on_change = move |anew| session.starts_anew.set(anew);
-        view! { <Checkbox label="Start a new workspace from these files alone" checked=session.starts_anew on_change /> }.into_any()
+    let starts_anew = session.pending.read_untracked().starts_anew;
+    let anew = (preview.refreshes || starts_anew).then(|| {
+        let on_change = move |anew| session.pending.write().starts_anew = anew;
+        view! { <Checkbox label="Start a new workspace from these files alone" checked=starts_anew on_change /> }.into_any()
     });
+    let is_confirmed = RwSignal::new(preview.second_look.is_none());
+    let second_look = preview.second_look.clone().map(|warning| second_look(warning, is_confirmed));
     let label = match (is_whole, preview.refreshes) {
         (false, _) => "Import the rest",
         (true, true) => "Refresh the workspace",
@@ -86,8 +95,9 @@ fn decision(
                     <p class="muted">{effect}</p>
                 </div>
                 {discard(session)}
-                <Button kind=Kind::Primary icon=Icon::Check on:click=move |_| session.accept(&preview)>{label}</Button>
+                <Button kind=Kind::Primary icon=Icon::Check disabled=Signal::derive(move || !is_confirmed.get()) on:click=move |_| session.accept(&preview)>{label}</Button>
             </header>
+            {second_look}
             {picker}
             {anew}
         </section>
@@ -95,17 +105,28 @@ fn decision(
     .into_any()
 }
 
+fn second_look(warning: String, is_confirmed: RwSignal<bool>) -> AnyView {
+    let on_change = move |checked| is_confirmed.set(checked);
+    view! {
+        <Notice tone=Tone::Warn>
+            <span class="grow"><strong>{warning}</strong> " Check that the files are whole, and of this environment."</span>
+            <Checkbox label="Yes, remove them" checked=is_confirmed on_change />
+        </Notice>
+    }
+    .into_any()
+}
+
 fn release_picker(session: Session, used: Option<String>) -> AnyView {
     let blank = used.is_none().then(|| Choice { label: "Choose…".into(), ..Choice::new("", "") });
     let choices = blank.into_iter().chain(releases()).collect();
-    let on_change = move |release| session.release.set(release);
+    let on_change = move |release| session.pending.write().release = release;
     view! { <div class="import-release"><Select label="Use the rules of Airflow" choices value=used.unwrap_or_default() on_change /></div> }.into_any()
 }
 
 fn lines(report: &ImportReport, gravities: &[Gravity]) -> Vec<lists::Line> {
     problems(report, gravities)
         .into_iter()
-        .map(|(place, why)| [place, why, String::new()])
+        .map(|problem| [problem.place, problem.sentence, String::new()])
         .collect()
 }
 
@@ -119,21 +140,41 @@ fn skipped(report: &ImportReport) -> AnyView {
         .into_any()
 }
 
-fn drift(preview: &ImportPreview) -> AnyView {
+/// The first few names show at once, and the rest when asked for.
+fn names(how: &'static str, names: &[String]) -> AnyView {
+    const FIRST: usize = 8;
+    const MORE: usize = 200;
+    let (names, shown) = (names.to_vec(), RwSignal::new(FIRST));
+    let list = move || {
+        let hidden = names.len().saturating_sub(shown.get());
+        let more = (hidden > 0).then(|| {
+            let label = format!("and {} more", number(hidden));
+            view! { " " <button type="button" class="link" on:click=move |_| *shown.write() += MORE>{label}</button> }.into_any()
+        });
+        (names.iter().take(shown.get()).cloned().collect::<Vec<_>>().join(", "), more).into_any()
+    };
+    view! { <dt>{capitalized(how)}</dt> <dd>{list}</dd> }.into_any()
+}
+
+fn difference(difference: &Difference) -> AnyView {
+    let lists: Vec<_> = difference.lists().map(|(how, all)| names(how, all)).collect();
+    view! { <div class="import-difference"><h3>{difference.summary()}</h3> <dl>{lists}</dl></div> }
+        .into_any()
+}
+
+fn drift(preview: &ImportPreview, drift: &Drift) -> AnyView {
     let after = Engine::new((**preview.workspace.current()).clone());
     let review = Shared::new(Review::between(&use_store().current.get_untracked(), &after));
-    let lead = match preview.drift.is_empty() && review.is_empty() {
-        true => "Nothing has changed.".to_owned(),
-        false => review.summary(),
-    };
-    let drift = preview.drift.join(" · ");
+    let is_same = preview.drift.is_empty() && review.is_empty();
+    let lead = if is_same { "Nothing has changed.".to_owned() } else { review.summary() };
+    let differences: Vec<_> = drift.differences.iter().map(difference).collect();
     let conflicts = lists::sentences(preview.conflicts.clone());
     let conflicts = (!conflicts.is_empty()).then(|| {
         view! { <Notice tone=Tone::Warn>{lists::section("Conflicts with the draft", conflicts)}</Notice> }.into_any()
     });
     view! {
         <Card title="Since the last import" lead>
-            <p>{drift}</p>
+            {differences}
             {conflicts}
             <ReviewList review />
         </Card>

@@ -1,7 +1,8 @@
 //! The files that wait to be imported, and what the worker made of them. Every change reads them again.
 
-use super::sources::Source;
-use super::worker::{self, Answer, ImportJob, Job, News, Running, Stage, WorkerFailure};
+use super::kept::{self, Pending};
+use super::sources::{self, Source};
+use super::worker::{self, Answer, ImportJob, Job, NamedBlob, News, Running, Stage, WorkerFailure};
 use crate::{shared::Shared, store::Store};
 use leptos::prelude::*;
 use rolecall::{
@@ -48,28 +49,20 @@ impl Progress {
 
 #[derive(Clone, Copy)]
 pub struct Session {
-    pub sources: RwSignal<Vec<Source>, LocalStorage>,
-    /// Whose rules to use where the files leave that open. Empty until the user picks.
-    pub release: RwSignal<String>,
-    /// Whether to leave the open workspace out of it.
-    pub starts_anew: RwSignal<bool>,
+    pub pending: RwSignal<Pending, LocalStorage>,
     pub state: RwSignal<State>,
     pub progress: RwSignal<Progress>,
     running: StoredValue<Option<Running>, LocalStorage>,
-    pastes: StoredValue<usize>,
     store: Store,
 }
 
 impl Session {
     pub fn new(store: Store) -> Self {
         let session = Self {
-            sources: RwSignal::new_local(Vec::new()),
-            release: RwSignal::default(),
-            starts_anew: RwSignal::default(),
+            pending: kept::pending(),
             state: RwSignal::new(State::Waiting),
             progress: RwSignal::default(),
             running: StoredValue::new_local(None),
-            pastes: StoredValue::new(0),
             store,
         };
         Effect::new(move || session.read());
@@ -78,21 +71,23 @@ impl Session {
 
     /// A source takes the place of an earlier one of its name.
     pub fn add(self, new: Vec<Source>) {
-        self.sources.try_update(|sources| {
-            sources.retain(|old| new.iter().all(|new| new.name != old.name));
-            sources.extend(new);
+        self.pending.try_update(|pending| {
+            pending.sources.retain(|old| new.iter().all(|new| new.name != old.name));
+            pending.sources.extend(new);
         });
     }
 
     pub fn paste(self, text: &str) {
         if !text.trim().is_empty() {
-            *self.pastes.write_value() += 1;
-            self.add(Source::pasted(self.pastes.get_value(), text).into_iter().collect());
+            let mut pending = self.pending.write();
+            pending.pastes += 1;
+            let source = Source::pasted(pending.pastes, text);
+            pending.sources.extend(source);
         }
     }
 
     pub fn remove(self, name: &str) {
-        self.sources.write().retain(|source| source.name != name);
+        self.pending.write().sources.retain(|source| source.name != name);
     }
 
     pub fn show_progress(self, progress: Progress) {
@@ -103,34 +98,40 @@ impl Session {
     }
 
     pub fn discard(self) {
-        self.sources.set(Vec::new());
-        self.release.set(String::new());
-        self.starts_anew.set(false);
+        self.pending.set(Pending::default());
         self.state.set(State::Waiting);
     }
 
     pub fn accept(self, preview: &ImportPreview) {
         self.discard();
         self.state.set(State::Accepted);
-        self.store.commit(preview.label(), preview.workspace.clone());
+        if preview.refreshes {
+            self.store.commit(preview.label(), preview.workspace.clone());
+        } else {
+            self.store.add_workspace(preview.label(), preview.workspace.clone());
+        }
     }
 
     fn read(self) {
         self.running.set_value(None);
-        let sources = self.sources.read();
-        if sources.is_empty() {
+        let pending = self.pending.read();
+        if pending.sources.is_empty() {
             if !matches!(*self.state.read_untracked(), State::Accepted | State::Waiting) {
                 self.state.set(State::Waiting);
             }
             return;
         }
         let open = self.store.workspace();
-        let builds_on_open = !self.starts_anew.get() && !is_example(&open);
+        let builds_on_open = !pending.starts_anew && !is_example(&open);
+        let files: Vec<_> = pending.sources.iter().flat_map(|it| it.files.clone()).collect();
+        let exports = files.iter().filter(|file| !file.path.ends_with(".py"));
+        let date = |file: &NamedBlob| Some((file.path.clone(), sources::modified(&file.blob)?));
         let job = Job::Import(ImportJob {
             base: builds_on_open.then(|| open.to_json()),
-            release: self.release.get().parse().ok(),
+            release: pending.release.parse().ok(),
+            sheets: pending.sheets.clone(),
+            dates: exports.filter_map(date).collect(),
         });
-        let files = sources.iter().flat_map(|source| source.files.iter().cloned()).collect();
         self.show_progress(Progress::unmeasured("Reading"));
         match worker::start(&job, files, move |news| self.hear(news)) {
             Ok(running) => self.running.set_value(Some(running)),

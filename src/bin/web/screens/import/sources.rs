@@ -3,6 +3,7 @@
 use super::worker::NamedBlob;
 use js_sys::{Array, Function, Promise};
 use rolecall::import::may_hold_anything;
+use rolecall::model::Date;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -26,6 +27,13 @@ impl Source {
         let blob = Blob::new_with_str_sequence(&Array::of1(&text.into())).ok()?;
         Some(Self::one(format!("Pasted text {number}"), blob))
     }
+}
+
+/// The day on which a file was last written. Pasted text is of today.
+pub fn modified(blob: &Blob) -> Option<Date> {
+    let time = blob.dyn_ref::<File>().map_or_else(js_sys::Date::now, File::last_modified);
+    let time = js_sys::Date::new(&time.into());
+    Date::new(time.get_full_year() as u16, time.get_month() as u8 + 1, time.get_date() as u8)
 }
 
 /// The name of a dropped folder that the browser could not list.

@@ -1,0 +1,43 @@
+//! What the Import screen holds while another screen is shown, so that Back loses nothing.
+
+use super::sources::Source;
+use leptos::prelude::*;
+use rolecall::import::SheetChoices;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+/// The files that wait, and what the user has said about them.
+#[derive(Clone, Default)]
+pub struct Pending {
+    pub sources: Vec<Source>,
+    /// Whose rules to use where the files leave that open. Empty until the user picks.
+    pub release: String,
+    /// Whether to leave the open workspace out of it.
+    pub starts_anew: bool,
+    pub sheets: SheetChoices,
+    /// Numbers the pasted texts.
+    pub pastes: usize,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Field {
+    name: &'static str,
+    initial: String,
+}
+
+thread_local! {
+    static PENDING: ArcRwSignal<Pending> = ArcRwSignal::default();
+    static TEXTS: RefCell<BTreeMap<Field, ArcRwSignal<String>>> = RefCell::default();
+}
+
+pub fn pending() -> RwSignal<Pending, LocalStorage> {
+    RwSignal::from_local(PENDING.with(Clone::clone))
+}
+
+/// A field's text. It starts again when `initial` changes, as it does with the workspace.
+pub fn text(name: &'static str, initial: String) -> RwSignal<String> {
+    TEXTS.with_borrow_mut(|texts| {
+        let field = Field { name, initial: initial.clone() };
+        texts.entry(field).or_insert_with(|| ArcRwSignal::new(initial)).clone().into()
+    })
+}
