@@ -95,12 +95,12 @@ test("a bad file is named with its cause, and changes nothing", async ({ page })
 
 test("a version that was not recorded waits for a choice", async ({ page }) => {
   await open(page, "import");
-  await choose(page, file("environment.json", text(`${STORED}/environment.json`).replace("2.11.2", "2.7.3")));
-  await expect(page.getByRole("heading", { name: /Airflow 2.7.3 were not recorded/ })).toBeVisible();
+  await choose(page, file("environment.json", text(`${STORED}/environment.json`).replace("2.11.2", "2.8.4")));
+  await expect(page.getByRole("heading", { name: /Airflow 2.8.4 were not recorded/ })).toBeVisible();
   await expect(preview(page)).toHaveCount(0);
   await page.getByLabel("Use the rules of Airflow").selectOption("2.9");
   await accept(page);
-  expect((await workspace(page)).current).toMatchObject({ airflow: "2.7.3", release: "2.9" });
+  expect((await workspace(page)).current).toMatchObject({ airflow: "2.8.4", release: "2.9" });
 });
 
 test("importing again shows the drift, keeps the draft and names conflicts", async ({ page }) => {

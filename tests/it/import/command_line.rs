@@ -67,10 +67,10 @@ fn a_bad_source_ends_with_code_2_and_writes_nothing() {
 
 #[test]
 fn an_unrecorded_version_asks_for_a_choice() {
-    let directory = scratch(&[("e.yaml", &describe("2.7.3", ""))]);
+    let directory = scratch(&[("e.yaml", &describe("2.8.4", ""))]);
     let run = rolecall(directory.path(), &["access", "e.yaml"]);
     assert!(
-        run.code == 2 && run.err.contains("2.7.3") && run.err.contains("--airflow"),
+        run.code == 2 && run.err.contains("2.8.4") && run.err.contains("--airflow"),
         "{}",
         run.err
     );

@@ -57,12 +57,12 @@ fn each_form_of_image_gives_its_versions() {
 
 #[test]
 fn another_minor_version_is_never_mapped_silently() {
-    let text = describe("2.7.3", "");
+    let text = describe("2.8.4", "");
     let files = [("a", text.as_bytes())];
-    assert_eq!(read(&files).workspace.unwrap_err(), ImportError::Unrecorded("2.7.3".into()));
+    assert_eq!(read(&files).workspace.unwrap_err(), ImportError::Unrecorded("2.8.4".into()));
     let chosen =
         clean(read_with(&files, Options { release: Some(Release::V2_9), ..Options::default() }));
-    assert_eq!((chosen.airflow.to_string(), chosen.release), ("2.7.3".into(), Release::V2_9));
+    assert_eq!((chosen.airflow.to_string(), chosen.release), ("2.8.4".into(), Release::V2_9));
     let again = clean(read_with(&files, Options { base: Some(chosen), ..Options::default() }));
     assert_eq!(again.release, Release::V2_9);
 }
