@@ -66,6 +66,8 @@ pub enum Param {
     Can,
     Dag,
     Dags,
+    /// The environment that a link was made in. Only the router uses it.
+    Environment,
     Export,
     Finding,
     Folder,
@@ -107,6 +109,7 @@ impl Param {
         (Self::Status, "status"),
         (Self::Tab, "tab"),
         (Self::Version, "version"),
+        (Self::Environment, "env"),
     ];
 }
 

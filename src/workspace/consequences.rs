@@ -2,7 +2,6 @@
 
 use super::{Standing, Workspace, subject::Subject};
 use crate::engine::Refusal;
-use rustc_hash::FxHashMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Consequences {
@@ -18,8 +17,7 @@ pub struct Consequences {
 
 impl Consequences {
     pub fn between(before: &Workspace, after: &Workspace) -> Self {
-        let kept: FxHashMap<_, _> =
-            after.entries.iter().map(|entry| (entry.edit.target(), entry)).collect();
+        let kept = after.by_target();
         let came_or_went = |subject: Subject<'_>| {
             subject.is_in(&before.draft.environment) != subject.is_in(&after.draft.environment)
         };

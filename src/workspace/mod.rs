@@ -20,7 +20,7 @@ pub use file::{FORMAT, Unreadable};
 pub(crate) use learn::names_every_role;
 
 use crate::engine::{Draft, Refusal};
-use crate::model::{Edit, Environment, Expectation, Text};
+use crate::model::{Edit, Environment, Expectation, Target, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -107,14 +107,27 @@ impl Workspace {
         Ok(Self { entries: entries.into(), draft: Arc::new(draft), ..self.clone() })
     }
 
+    /// Whether the two have different edits, or only one has an edit, for a target of `edits`.
+    pub fn differs_on(&self, other: &Self, edits: &[Edit]) -> bool {
+        let (ours, theirs) = (self.by_target(), other.by_target());
+        edits.iter().any(|edit| {
+            let [ours, theirs] =
+                [&ours, &theirs].map(|side| side.get(&edit.target()).map(|entry| &entry.edit));
+            ours != theirs
+        })
+    }
+
+    fn by_target(&self) -> FxHashMap<Target<'_>, &Entry> {
+        self.entries.iter().map(|entry| (entry.edit.target(), entry)).collect()
+    }
+
     /// Records `action` as what made the edits that have no action yet and that `before` lacks.
     pub fn attributed_to(&self, action: &str, before: &Self) -> Self {
-        let known: FxHashMap<_, _> =
-            before.entries.iter().map(|entry| (entry.edit.target(), &entry.edit)).collect();
+        let known = before.by_target();
         let action = Text::from(action);
         let mut entries = self.entries.to_vec();
         for entry in entries.iter_mut().filter(|entry| entry.action.is_none()) {
-            if known.get(&entry.edit.target()) != Some(&&entry.edit) {
+            if known.get(&entry.edit.target()).is_none_or(|old| old.edit != entry.edit) {
                 entry.action = Some(action.clone());
             }
         }
@@ -124,6 +137,12 @@ impl Workspace {
     /// Takes back the edits that `pick` chooses. Those that depend on them stall.
     pub fn revert(&self, pick: impl Fn(&Edit) -> bool) -> Self {
         self.with_entries(self.entries.iter().filter(|entry| !pick(&entry.edit)).cloned().collect())
+    }
+
+    /// Takes back these edits.
+    pub fn without(&self, edits: &[Edit]) -> Self {
+        let targets: FxHashSet<_> = edits.iter().map(Edit::target).collect();
+        self.revert(|edit| targets.contains(&edit.target()))
     }
 
     /// The same `Arc` until one is added or removed.

@@ -1,6 +1,6 @@
 // Nothing is lost: not to a reload, another tab, the browser's storage or a crash.
 import { readFileSync } from "node:fs";
-import { downloaded, expect, expectAccessible, goTo, open, pick, saved, test } from "./fixtures.js";
+import { downloaded, example, expect, expectAccessible, goTo, open, pick, saved, test } from "./fixtures.js";
 
 const ANA = "people?person=ana@example.com";
 const panel = (page) => page.getByRole("complementary");
@@ -8,6 +8,24 @@ const giveRole = (page, role) => pick(page, "Give them a role", role);
 const held = (page, role) => panel(page).getByRole("button", { name: `Remove + ${role}` });
 const draftOf = (text) => JSON.parse(text).draft.map(({ membership }) => membership.role);
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+const choose = (page, buffer) => page.getByRole("banner").locator("[type=file]").setInputFiles({ name: "w.json", mimeType: "application/json", buffer });
+const switcher = (page) => page.getByTitle("Switch environment");
+const environments = (page) => page.getByRole("group", { name: "Environments" });
+
+async function switchTo(page, name) {
+  await switcher(page).click();
+  await environments(page).getByRole("button", { name }).click();
+}
+
+/** Opens a copy of the example as the environment `acme/NAME`. */
+async function add(page, name) {
+  const workspace = example();
+  Object.assign(workspace.current.address, { project: "acme", name });
+  workspace.current.collected = "2027-01-04";
+  await choose(page, Buffer.from(JSON.stringify(workspace)));
+  await expect(switcher(page)).toContainText(name);
+}
 
 /** Puts records into the page's storage, and gives all that it then holds. */
 function storage(page, records = {}) {
@@ -59,19 +77,19 @@ test("a saved file opens again, a bad one changes nothing, and everything can be
   await expect(held(page, "ml")).toBeHidden();
   expect(await storage(page)).toEqual({});
 
-  const choose = (buffer) => page.getByRole("banner").locator("[type=file]").setInputFiles({ name: "w.json", mimeType: "application/json", buffer });
-  await choose(Buffer.from(file));
+  await choose(page, Buffer.from(file));
   await expect(held(page, "ml")).toBeVisible();
-  await choose(Buffer.from(file.replace('"rolecall": 2', '"rolecall": 3')));
-  await expect(page.getByRole("alert")).toContainText("w.json: it has format 2, from a newer Rolecall");
-  await choose(Buffer.from(file.slice(0, 500)));
+  await choose(page, Buffer.from(file.replace('"rolecall": 2', '"rolecall": 3')));
+  await expect(page.getByRole("alert")).toContainText("w.json: it has format 3, from a newer Rolecall");
+  await choose(page, Buffer.from(file.slice(0, 500)));
   await expect(page.getByRole("alert")).toContainText("damaged");
   await expect(held(page, "ml")).toBeVisible();
 
-  await press(page, "Undo");
+  // The file got a workspace of its own, beside the example.
+  await switchTo(page, /^example(?!.*edit)/);
   await expect(held(page, "ml")).toBeHidden();
   // As Windows PowerShell writes a file.
-  await choose(Buffer.from(`\ufeff${file.replaceAll("\n", "\r\n")}`, "utf16le"));
+  await choose(page, Buffer.from(`\ufeff${file.replaceAll("\n", "\r\n")}`, "utf16le"));
   await expect(held(page, "ml")).toBeVisible();
 });
 
@@ -227,4 +245,112 @@ test("?open= takes a path on this site alone, and never replaces other work", as
     await expect(page.getByRole("alert")).toContainText(cause);
     await expect(held(page, "ml")).toBeVisible();
   }
+});
+
+test("each environment keeps its own draft and undo steps, and the example replaces nothing", async ({ page }) => {
+  await page.addInitScript(() => (StorageManager.prototype.persist = async () => (window.askedToPersist = true)));
+  await open(page, ANA);
+  await add(page, "prod");
+  await giveRole(page, "ml");
+  await add(page, "staging");
+  await expect(held(page, "ml")).toBeHidden();
+  await giveRole(page, "platform");
+  await press(page, "Workspace");
+  await press(page, "Open the example");
+  await expect(switcher(page)).toContainText("example");
+
+  await switchTo(page, /^prod acme · Airflow .* · collected 2027-01-04 · 1 edit$/);
+  await expect(held(page, "ml")).toBeVisible();
+  await press(page, "Undo");
+  await expect(held(page, "ml")).toBeHidden();
+  await press(page, "Redo");
+  await saved(page);
+  expect(await page.evaluate(() => window.askedToPersist)).toBe(true);
+  await page.reload();
+  await expect(held(page, "ml")).toBeVisible();
+  await switcher(page).click();
+  await expectAccessible(page);
+  await environments(page).getByRole("button", { name: /^staging/ }).click();
+  await expect(held(page, "platform")).toBeVisible();
+
+  await press(page, "Workspace");
+  await press(page, "Remove this workspace…");
+  await press(page, "Remove");
+  await expect(switcher(page)).toContainText("prod");
+  expect(JSON.stringify(await storage(page))).not.toContain("staging");
+});
+
+test("an environment that could not be stored is still there after a switch", async ({ page }) => {
+  await page.addInitScript(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await open(page, ANA);
+  await add(page, "prod");
+  await giveRole(page, "ml");
+  await add(page, "staging");
+  await switchTo(page, /^prod/);
+  await expect(held(page, "ml")).toBeVisible();
+});
+
+test("a link opens the environment that it names, or says that it is not here", async ({ page, context }) => {
+  await open(page, ANA);
+  await add(page, "prod");
+  await giveRole(page, "ml");
+  await expect(page).toHaveURL(/#.*env=acme%2Fprod$/);
+  const link = page.url();
+  await add(page, "staging");
+  await saved(page);
+
+  const other = await context.newPage();
+  await other.goto(link);
+  await expect(held(other, "ml")).toBeVisible();
+  await other.goto(link.replace("prod", "dev"));
+  await expect(other.getByText("The link is for acme/dev")).toBeVisible();
+  await other.reload();
+  await expect(other.getByText("The link is for acme/dev")).toBeVisible();
+  await expect(panel(other)).toBeHidden();
+  await expectAccessible(other);
+  await press(other, "Show the same in prod");
+  await expect(held(other, "ml")).toBeVisible();
+
+  await page.reload();
+  await expect(switcher(page)).toContainText("staging");
+});
+
+test("a form that was left open asks before it overwrites another tab's edit", async ({ page, context }) => {
+  const other = await context.newPage();
+  for (const [tab, role] of [[page, "finance"], [other, "auditors"]]) {
+    await open(tab, "dags?dag=lead_scoring");
+    await press(tab, "Edit access_control…");
+    await pick(tab.getByRole("dialog"), "Add a role", role);
+  }
+  const save = (tab) => press(tab.getByRole("dialog"), "Save");
+  await save(other);
+  await expect(page.getByText("Took another tab's changes")).toBeAttached();
+  await save(page);
+  await expect(page.getByRole("alert")).toContainText("Another tab changed this while the form was open");
+  expect((await storage(page))["rest:"]).toContain("auditors");
+  await save(page);
+  await expect.poll(async () => (await storage(page))["rest:"]).toContain("finance");
+});
+
+test("erasing reaches a second tab, and a tab that missed it stores nothing again", async ({ page, context }) => {
+  const [other, deaf] = [await context.newPage(), await context.newPage()];
+  await deaf.addInitScript(() => Object.defineProperty(BroadcastChannel.prototype, "onmessage", { set() {} }));
+  await open(page, ANA);
+  await add(page, "prod");
+  await saved(page);
+  await open(other, ANA);
+  await open(deaf, ANA);
+  await expect(switcher(other)).toContainText("prod");
+
+  await press(page, "Workspace");
+  await press(page, "Erase everything…");
+  await press(page, "Erase");
+  await expect(switcher(other)).toContainText("example");
+  await giveRole(deaf, "ml");
+  await expect(deaf.getByRole("alert")).toContainText("removed from the browser's storage");
+  expect(await storage(deaf)).toEqual({});
 });

@@ -1,6 +1,6 @@
 // What holds on every screen.
 import { readFileSync } from "node:fs";
-import { expect, expectAccessible, open, test } from "./fixtures.js";
+import { example, expect, expectAccessible, goTo, open, pick, test } from "./fixtures.js";
 
 const SCREENS = [
   "view-as",
@@ -110,4 +110,50 @@ test("the policy of a release build blocks inline scripts and other origins", as
     return directives.toSorted();
   });
   expect(blocked).toEqual(["connect-src", "script-src-elem"]);
+});
+
+test("the first stop of the keyboard skips to the screen", async ({ page }) => {
+  await open(page, "people");
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("link", { name: "Skip to the screen" })).toBeInViewport();
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Tab");
+  await expect(page.locator(".screen :focus")).toBeVisible();
+  await expect(page).toHaveURL(/people$/);
+});
+
+test("a reload and Back keep the side, the person and the scroll position", async ({ page }) => {
+  await page.setViewportSize({ width: 1360, height: 600 });
+  await open(page, "view-as");
+  await pick(page, "Person", "ben@example.com");
+  await page.getByRole("button", { name: "Current", exact: true }).click();
+  const list = page.locator(".windowed-scroller").first();
+  await list.evaluate((element) => new Promise((resolve) => {
+    element.addEventListener("scroll", resolve);
+    element.scrollTop = 120;
+  }));
+  const expectKept = async () => {
+    await expect(page.getByRole("combobox", { name: "Person" })).toHaveValue("ben@example.com");
+    await expect(page.getByRole("button", { name: "Current", exact: true })).toHaveAttribute("aria-pressed", "true");
+    await expect(list).toHaveJSProperty("scrollTop", 120);
+  };
+  await goTo(page, "Settings");
+  await page.goBack();
+  await expectKept();
+  await page.reload();
+  await expectKept();
+});
+
+test("at 390 px the top bar and the navigation fit, and a preview shows", async ({ page }) => {
+  const workspace = example();
+  workspace.current.address.name = "analytics-production-europe-west1-blue";
+  workspace.draft = [{ version: { airflow: "3.1.8", release: "3.1" } }];
+  await page.setViewportSize({ width: 390, height: 800 });
+  await open(page, "changes", workspace);
+  for (const control of await page.locator(":is(.top-bar, .navigation) :is(a, button):visible").all()) {
+    await expect(control).toBeInViewport({ ratio: 1 });
+  }
+  await expect(page.getByText("The draft is a preview of Airflow 3.1.8")).toBeInViewport();
+  await page.getByRole("button", { name: "End the preview" }).click();
+  await expect(page.getByText("The draft changes nothing yet")).toBeVisible();
 });

@@ -4,6 +4,7 @@ mod browser;
 mod router;
 mod saving;
 mod screens;
+mod scroll;
 mod shared;
 mod shell;
 mod store;

@@ -5,7 +5,9 @@ use leptos::prelude::*;
 use rolecall::change::Proposal;
 use rolecall::engine::{Diff, Engine, Refusal};
 use rolecall::model::{Edit, Environment, Fact};
-use rolecall::workspace::Workspace;
+use rolecall::present::workspace::announcement;
+use rolecall::workspace::{Consequences, Workspace};
+use std::mem;
 
 const UNDO_STEPS: usize = 200;
 
@@ -30,11 +32,33 @@ struct Step {
     workspace: Shared<Workspace>,
 }
 
+/// A workspace with the steps that Undo and Redo take from it.
+pub struct History {
+    pub present: Shared<Workspace>,
+    past: Vec<Step>,
+    future: Vec<Step>,
+}
+
+impl History {
+    pub fn new(workspace: Workspace) -> Self {
+        Self { present: Shared::new(workspace), past: Vec::new(), future: Vec::new() }
+    }
+}
+
+/// A form that was open when another tab's changes came in, and the workspace that filled it in.
+struct StaleForm {
+    dialog: web_sys::Element,
+    base: Shared<Workspace>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Store {
     workspace: RwSignal<Shared<Workspace>>,
     past: RwSignal<Vec<Step>>,
     future: RwSignal<Vec<Step>>,
+    stale_form: StoredValue<Option<StaleForm>, LocalStorage>,
+    /// A workspace that waits for the autosave to give it a slot, with what brought it.
+    pub arriving: RwSignal<Option<(String, Workspace)>>,
     pub side: RwSignal<Side>,
     pub toast: RwSignal<Option<Toast>>,
     pub current: Memo<Shared<Engine>>,
@@ -69,8 +93,21 @@ impl Store {
             Side::Draft => draft.get(),
         });
         let diff = Memo::new(move |_| Shared::new(Diff::between(&current.get(), &draft.get())));
-        let (past, future, toast) = Default::default();
-        Self { workspace, past, future, side, toast, current, draft, shown, diff }
+        let (past, future, arriving, toast) = Default::default();
+        let stale_form = StoredValue::new_local(None);
+        Self {
+            workspace,
+            past,
+            future,
+            stale_form,
+            arriving,
+            side,
+            toast,
+            current,
+            draft,
+            shown,
+            diff,
+        }
     }
 
     pub fn workspace(self) -> Shared<Workspace> {
@@ -103,9 +140,12 @@ impl Store {
 
     /// As [`Self::edit`], for a form that shows the refusal itself.
     pub fn try_edit<E: From<Refusal>>(self, label: String, edits: Vec<Edit>) -> Result<(), E> {
+        if self.stale_base().is_some_and(|base| base.differs_on(&self.peek(), &edits)) {
+            return Err(self.refuse_stale_form().into());
+        }
         let edited = self.peek().edit(edits)?;
         self.side.set(Side::Draft);
-        if edited.edits() == self.peek().edits() {
+        if edited.entries() == self.peek().entries() {
             self.note("Nothing changed: the draft was already so.");
         } else {
             self.commit(label, edited);
@@ -120,18 +160,44 @@ impl Store {
 
     /// As [`Self::learn`], for a form that shows the refusal itself.
     pub fn try_learn<E: From<Refusal>>(self, label: String, facts: Vec<Fact>) -> Result<(), E> {
-        let before = Workspace::clone(&self.peek());
-        let learnt = facts.into_iter().try_fold(before, |workspace, fact| workspace.learn(fact))?;
-        let label = match learnt.draft().refused.first() {
-            Some((_, why)) => format!("{label}. Part of the draft no longer applies: {why}"),
-            None => label,
-        };
-        self.commit(label, learnt);
+        if self.stale_base().is_some_and(|base| base.current() != self.peek().current()) {
+            return Err(self.refuse_stale_form().into());
+        }
+        self.commit(label, self.peek().learn_all(facts)?);
         Ok(())
     }
 
-    /// Replaces the workspace as one undoable step: an import, an accepted finding, an opened file.
+    /// Takes back these edits.
+    pub fn revert(self, label: String, edits: &[Edit]) {
+        let reverted = self.peek().without(edits);
+        // The only edits that go are those that the label speaks of.
+        let consequences =
+            Consequences { cancelled: 0, ..Consequences::between(&self.peek(), &reverted) };
+        let text = announcement(&label, &consequences);
+        self.replace(label, reverted);
+        self.toast.set(Some(Toast::Undoable(text)));
+    }
+
+    /// Takes back some edits and makes others, as one step.
+    pub fn replace_edits(self, old: &[Edit], Proposal { label, edits }: Proposal) {
+        match self.peek().without(old).edit(edits) {
+            Ok(edited) => self.commit(label, edited),
+            Err(refusal) => self.report(Err(refusal.into())),
+        }
+    }
+
+    /// Takes a changed copy of the workspace as one undoable step: a recipe, an import, an accepted
+    /// finding. Its new edits get `label` as their action, and the toast says what became of others.
     pub fn commit(self, label: String, workspace: Workspace) {
+        let before = self.peek();
+        let text = announcement(&label, &Consequences::between(&before, &workspace));
+        let attributed = workspace.attributed_to(&label, &before);
+        self.replace(label, attributed);
+        self.toast.set(Some(Toast::Undoable(text)));
+    }
+
+    /// Takes a workspace as it is, as one undoable step.
+    pub fn replace(self, label: String, workspace: Workspace) {
         let mut past = self.past.write();
         if past.len() == UNDO_STEPS {
             past.remove(0);
@@ -142,9 +208,39 @@ impl Store {
         self.toast.set(Some(Toast::Undoable(label)));
     }
 
-    /// Opens the workspace of another environment.
+    /// Takes what another tab stored. A form that is open then asks before it overwrites that.
+    pub fn follow_other_tab(self, workspace: Workspace) {
+        if let Ok(Some(dialog)) = document().query_selector("dialog[open]") {
+            let base = self.stale_base().unwrap_or_else(|| self.peek());
+            self.stale_form.set_value(Some(StaleForm { dialog, base }));
+        }
+        self.replace("Took another tab's changes".into(), workspace);
+    }
+
+    fn stale_base(self) -> Option<Shared<Workspace>> {
+        let form = self.stale_form.read_value();
+        form.as_ref().filter(|form| form.dialog.is_connected()).map(|form| form.base.clone())
+    }
+
+    /// Only once: submitting again is the user's answer.
+    fn refuse_stale_form(self) -> Refusal {
+        self.stale_form.set_value(None);
+        Refusal::ChangedMeanwhile
+    }
+
+    /// Opens a workspace of its own, such as another environment's. The open one stays in the switcher.
     pub fn add_workspace(self, label: String, workspace: Workspace) {
-        self.commit(label, workspace);
+        self.arriving.set(Some((label, workspace)));
+    }
+
+    /// Shows another workspace, and gives back the one that was shown.
+    pub fn exchange(self, next: History) -> History {
+        self.toast.set(None);
+        History {
+            present: mem::replace(&mut self.workspace.write(), next.present),
+            past: mem::replace(&mut self.past.write(), next.past),
+            future: mem::replace(&mut self.future.write(), next.future),
+        }
     }
 
     pub fn report(self, result: Result<(), String>) {

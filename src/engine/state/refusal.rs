@@ -51,6 +51,10 @@ pub enum Refusal {
     Inherited,
     #[error("IAM takes no condition on the basic role {0}")]
     ConditionOnBasicRole(IamRole),
+    #[error(
+        "another tab changed this while the form was open: cancel to see that change, or submit again to replace it"
+    )]
+    ChangedMeanwhile,
 }
 
 /// For a form that only shows the reason.

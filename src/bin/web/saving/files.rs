@@ -15,7 +15,7 @@ pub fn save(store: Store) {
 pub async fn open(store: Store, file: File) {
     let name = file.name();
     let opened =
-        read(&file).await.map(|workspace| store.commit(format!("Opened {name}"), workspace));
+        read(&file).await.map(|workspace| store.add_workspace(format!("Opened {name}"), workspace));
     store.report(opened.map_err(|why| format!("Could not open {name}: {why}")));
 }
 

@@ -3,8 +3,13 @@
 mod autosave;
 pub mod crash;
 mod database;
+mod environments;
 pub mod files;
+mod slot;
 mod start;
+pub mod tab;
 
 pub use autosave::{Autosave, Status};
-pub use start::{EXAMPLE, Start, fetch_workspace};
+pub use environments::Listed;
+pub use slot::Slot;
+pub use start::{EXAMPLE, Start, fetch_workspace, linked_path};

@@ -1,8 +1,9 @@
 //! Which workspace the page opens with.
 
 use super::{
-    Status,
+    Listed, Slot, Status,
     database::{self, Stamp, Stored},
+    tab,
 };
 use gloo_net::http::Request;
 use leptos::prelude::location;
@@ -14,53 +15,68 @@ pub struct Start {
     pub workspace: Workspace,
     /// Why it is not the one that was asked for.
     pub complaint: Option<String>,
-    /// The PATH of `?open=PATH`, if it was opened.
-    pub link: Option<String>,
+    pub(super) slot: Slot,
     pub(super) stamp: Stamp,
     pub(super) status: Status,
+    pub(super) stored: Vec<Listed>,
 }
 
 impl Start {
-    /// The stored workspace, or else the linked one, or else the example.
+    /// The workspace of a `?open=` link, or else the one that was open last, or else the example.
     pub async fn load() -> Self {
-        let link = linked_path();
-        let start = Self::from_slot(link.clone()).await;
-        match (start.complaint.clone(), link) {
-            (complaint @ Some(_), Some(_)) => Self { complaint, ..Self::from_slot(None).await },
-            _ => start,
+        let stored = database::list().await.unwrap_or_default();
+        let mut complaint = None;
+        if let Some(path) = linked_path() {
+            let linked = Self::from_slot(Slot(path)).await;
+            if linked.complaint.is_none() {
+                return Self { stored, ..linked };
+            }
+            complaint = linked.complaint;
         }
+        let start = Self::from_slot(usual_slot(&stored)).await;
+        Self { complaint: complaint.or(start.complaint), stored, ..start }
     }
 
-    async fn from_slot(link: Option<String>) -> Self {
-        let status = match database::read(slot(link.as_deref())).await {
-            Ok(Some(Stored { stamp, text })) => match parse(text) {
-                Ok(workspace) => {
-                    return Self { workspace, complaint: None, link, stamp, status: Status::Saved };
+    /// What the slot holds. An empty one starts as its link's file, or as the example.
+    pub(super) async fn from_slot(slot: Slot) -> Self {
+        let (mut workspace, mut stamp, mut complaint) = (None, None, None);
+        let status = match database::read(&slot).await {
+            Ok(Some(Stored { stamp: found, text })) => match parse(text) {
+                Ok(parsed) => {
+                    (workspace, stamp) = (Some(parsed), found);
+                    Status::Saved
                 }
                 Err(unreadable) => unreadable,
             },
             Ok(None) => Status::Untouched,
             Err(_) => Status::Failed,
         };
-        let (workspace, complaint) = match fetch_workspace(link.as_deref().unwrap_or(EXAMPLE)).await
-        {
-            Ok(workspace) => (workspace, None),
-            Err(why) => (Workspace::new(engine::fresh(Release::DEFAULT)), Some(why)),
-        };
-        Self { workspace, complaint, link, stamp: None, status }
+        if workspace.is_none() {
+            match fetch_workspace(slot.link().unwrap_or(EXAMPLE)).await {
+                Ok(fetched) => workspace = Some(fetched),
+                Err(why) => complaint = Some(why),
+            }
+        }
+        let workspace =
+            workspace.unwrap_or_else(|| Workspace::new(engine::fresh(Release::DEFAULT)));
+        Self { workspace, complaint, slot, stamp, status, stored: Vec::new() }
     }
 }
 
-/// Each linked workspace has a slot of its own, so following a link never replaces other work.
-pub(super) fn slot(link: Option<&str>) -> &str {
-    link.unwrap_or_default()
+/// A linked workspace opens by its link or from the switcher, and never by default.
+fn usual_slot(stored: &[Listed]) -> Slot {
+    let own = || stored.iter().map(|listed| &listed.slot).filter(|slot| slot.link().is_none());
+    match tab::last_slot().map(Slot) {
+        Some(last) if last == Slot::default() || own().any(|slot| *slot == last) => last,
+        _ => own().next().cloned().unwrap_or_default(),
+    }
 }
 
 pub(super) fn parse(text: String) -> Result<Workspace, Status> {
     Workspace::from_json(&text).map_err(|why| Status::Unreadable { why: why.to_string(), text })
 }
 
-fn linked_path() -> Option<String> {
+pub fn linked_path() -> Option<String> {
     let query = web_sys::UrlSearchParams::new_with_str(&location().search().ok()?).ok()?;
     query.get("open").filter(|path| !path.is_empty())
 }

@@ -4,6 +4,7 @@ mod banners;
 mod navigation;
 mod new_workspace;
 mod search;
+mod switcher;
 mod toast;
 mod top_bar;
 mod workspace_menu;
@@ -11,12 +12,13 @@ mod workspace_menu;
 use crate::{
     browser,
     router::Router,
-    saving::{Autosave, Start, crash},
+    saving::{Autosave, Start, crash, tab},
     screens,
-    store::Store,
+    store::{Side, Store},
     widgets::Modal,
 };
 use leptos::{ev, prelude::*};
+use rolecall::present::route::Place;
 use wasm_bindgen::JsCast;
 
 pub async fn start() {
@@ -34,7 +36,10 @@ fn App(start: Start) -> impl IntoView {
     store.report(start.complaint.clone().map_or(Ok(()), Err));
     provide_context(store);
     provide_context(router);
-    provide_context(Autosave::new(store, start));
+    let autosave = Autosave::new(store, start);
+    provide_context(autosave);
+    switcher::follow_links();
+    keep_side(store);
     let modal = Modal::new();
     provide_context(modal);
     window_event_listener(ev::keydown, move |event| shortcut(&event, store, modal));
@@ -44,23 +49,51 @@ fn App(start: Start) -> impl IntoView {
     Effect::new(move || {
         document().set_title(&format!("{} · Rolecall", router.place.get().label()))
     });
-    let screen = move || {
+    // A screen starts anew in each workspace. Import stays, to say what it brought.
+    let shown = Memo::new(move |_| {
         let place = router.place.get();
+        (place, Some(autosave.slot.get()).filter(|_| place != Place::Import), router.foreign.get())
+    });
+    let screen = move || {
+        let (place, _, foreign) = shown.get();
         // A new closure is built afresh, so no screen inherits another's elements or scrolling.
-        move || untrack(|| screens::screen(place))
+        move || {
+            untrack(|| match foreign.clone() {
+                Some(wanted) => switcher::missing(wanted),
+                None => screens::screen(place),
+            })
+        }
+    };
+    // Its target is not followed, since the hash holds the screen.
+    let skip = |event: ev::MouseEvent| {
+        event.prevent_default();
+        if let Some(screen) = document().get_element_by_id("screen") {
+            browser::focus(&screen);
+        }
     };
     view! {
         <div class="app">
+            <a class="button skip" href="#screen" on:click=skip>"Skip to the screen"</a>
             <top_bar::TopBar />
             <navigation::Navigation />
             <main>
                 <banners::Banners />
-                <div class="screen">{screen}</div>
+                <div class="screen" id="screen" tabindex="-1">{screen}</div>
                 <toast::Toasts />
             </main>
             {modal.view()}
         </div>
     }
+}
+
+/// Keeps Current or Draft through a reload.
+fn keep_side(store: Store) {
+    if tab::recall("side").as_deref() == Some("current") {
+        store.side.set(Side::Current);
+    }
+    Effect::new(move || {
+        tab::remember("side", if store.side.get() == Side::Current { "current" } else { "draft" });
+    });
 }
 
 fn shortcut(event: &web_sys::KeyboardEvent, store: Store, modal: Modal) {

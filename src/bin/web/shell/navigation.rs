@@ -36,7 +36,9 @@ pub fn Navigation() -> impl IntoView {
         Status::Untouched => "Nothing leaves this page",
         Status::Saving => "Saving…",
         Status::Saved => "Saved in this browser",
-        Status::Failed | Status::Conflict | Status::Unreadable { .. } => "Not saved",
+        Status::Failed | Status::Conflict | Status::Removed | Status::Unreadable { .. } => {
+            "Not saved"
+        }
     };
     view! {
         <nav class="navigation" aria-label="Screens">

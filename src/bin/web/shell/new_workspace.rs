@@ -22,7 +22,7 @@ pub fn dialog(on_close: Callback<()>) -> AnyView {
     });
     view! {
         <FormDialog title="New environment" submit="Create" on_submit=create on_close>
-            <p>"It starts as Composer creates one: the built-in roles, no people and no DAGs. It replaces the open workspace, so save that first if you need it."</p>
+            <p>"It starts as Composer creates one: the built-in roles, no people and no DAGs. It gets a workspace of its own, and the open one stays in the list."</p>
             <TextField label="Name" value=name placeholder="analytics-prod" />
             <Select label="Airflow version" choices=workspace::releases() value=release on_change=move |to| release.set(to) />
         </FormDialog>

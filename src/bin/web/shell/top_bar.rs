@@ -1,18 +1,16 @@
-use super::{search, workspace_menu::WorkspaceMenu};
+use super::{search, switcher::Switcher, workspace_menu::WorkspaceMenu};
 use crate::{
     saving::files,
     screens,
     store::{Side, use_store},
-    widgets::{Badge, Button, Icon, IconButton, Kind, LinkButton, Segmented, opens},
+    widgets::{Button, Icon, IconButton, Kind, LinkButton, Segmented, opens},
 };
 use leptos::prelude::*;
-use rolecall::present::{route::Place, workspace::environment_name};
+use rolecall::present::route::Place;
 
 #[component]
 pub fn TopBar() -> impl IntoView {
     let store = use_store();
-    let name = move || environment_name(&store.workspace()).to_owned();
-    let version = move || format!("Airflow {}", store.shown.get().environment().airflow);
     let side =
         move || if store.side.get() == Side::Current { "current" } else { "draft" }.to_owned();
     let switch =
@@ -23,10 +21,7 @@ pub fn TopBar() -> impl IntoView {
                 <img src="icon.svg" alt="" />
                 <span>"Rolecall"</span>
             </a>
-            <a class="environment" href=Place::Settings.route().href()>
-                <strong class="truncate">{name}</strong>
-                <Badge>{version}</Badge>
-            </a>
+            <Switcher />
             <Segmented
                 label="Which state to show"
                 options=vec![("current", "Current"), ("draft", "Draft")]
@@ -37,12 +32,14 @@ pub fn TopBar() -> impl IntoView {
                 <IconButton
                     icon=Icon::Undo
                     label="Undo"
+                    repeats=true
                     disabled=move || !store.can_undo()
                     on:click=move |_| store.undo()
                 />
                 <IconButton
                     icon=Icon::Redo
                     label="Redo"
+                    repeats=true
                     disabled=move || !store.can_redo()
                     on:click=move |_| store.redo()
                 />

@@ -6,18 +6,25 @@ use crate::{
     widgets::{FormDialog, Icon, Kind, Menu, MenuItem, opens},
 };
 use leptos::{html, prelude::*, task::spawn_local};
+use rolecall::present::workspace::{EnvironmentCard, environment_name};
 
-/// Opens a workspace of this site, as a step that can be undone.
-pub fn open_path(store: Store, path: String) {
+/// Goes back to the example if it is in the list, edited or not.
+fn open_example(store: Store, autosave: Autosave) {
+    if let Some(slot) = autosave.find(EnvironmentCard::is_example) {
+        return autosave.switch_to(slot);
+    }
     spawn_local(async move {
-        let fetched = fetch_workspace(&path).await;
-        store.report(fetched.map(|workspace| store.commit(format!("Opened {path}"), workspace)));
+        let fetched = fetch_workspace(EXAMPLE).await;
+        store.report(
+            fetched.map(|example| store.add_workspace("Opened the example".into(), example)),
+        );
     });
 }
 
 #[component]
 pub fn WorkspaceMenu() -> impl IntoView {
     let store = use_store();
+    let autosave = expect_context::<Autosave>();
     let chooser = NodeRef::<html::Input>::new();
     let on_file = move |event| {
         if let Some(file) = browser::take_files(&event).pop() {
@@ -30,7 +37,7 @@ pub fn WorkspaceMenu() -> impl IntoView {
             <MenuItem icon=Icon::File on:click=move |_| _ = chooser.get().map(|chooser| chooser.click())>
                 "Open a workspace file…"
             </MenuItem>
-            <MenuItem icon=Icon::Eye on:click=move |_| open_path(store, EXAMPLE.into())>"Open the example"</MenuItem>
+            <MenuItem icon=Icon::Eye on:click=move |_| open_example(store, autosave)>"Open the example"</MenuItem>
             <hr />
             <MenuItem
                 icon=Icon::Check
@@ -39,6 +46,7 @@ pub fn WorkspaceMenu() -> impl IntoView {
             >
                 "Mark the draft as applied…"
             </MenuItem>
+            <MenuItem icon=Icon::Minus on:click=opens(remove_dialog)>"Remove this workspace…"</MenuItem>
             <MenuItem icon=Icon::Trash on:click=opens(erase_dialog)>"Erase everything…"</MenuItem>
         </Menu>
         <input node_ref=chooser type="file" accept=".json" hidden on:change=on_file />
@@ -60,6 +68,21 @@ fn applied_dialog(on_close: Callback<()>) -> AnyView {
     .into_any()
 }
 
+fn remove_dialog(on_close: Callback<()>) -> AnyView {
+    let (store, autosave) = (use_store(), expect_context::<Autosave>());
+    let title = format!("Remove {}", environment_name(&store.peek()));
+    let on_submit = move || {
+        autosave.remove();
+        Ok(())
+    };
+    view! {
+        <FormDialog title submit="Remove" kind=Kind::Danger on_submit on_close>
+            <p>"This removes the workspace from this browser, with its draft and expectations, and cannot be undone. Other environments, files that you saved and Composer itself are not touched."</p>
+        </FormDialog>
+    }
+    .into_any()
+}
+
 fn erase_dialog(on_close: Callback<()>) -> AnyView {
     let autosave = expect_context::<Autosave>();
     let on_submit = move || {
@@ -68,7 +91,7 @@ fn erase_dialog(on_close: Callback<()>) -> AnyView {
     };
     view! {
         <FormDialog title="Erase everything" submit="Erase" kind=Kind::Danger on_submit on_close>
-            <p>"This removes all that Rolecall has stored in this browser, and cannot be undone. Files that you saved are not touched."</p>
+            <p>"This removes every environment that Rolecall has in this browser, in all of its tabs, and cannot be undone. Files that you saved are not touched."</p>
         </FormDialog>
     }
     .into_any()

@@ -26,11 +26,14 @@ pub fn names() -> AnyView {
         let values = parts(&store.workspace().current().address);
         NAMES.into_iter().zip(values).map(|(name, value)| term(name.into(), value)).collect_view()
     };
+    let collected = move || {
+        store.workspace().current().collected.map(|date| term("Collected".into(), date.to_string()))
+    };
     let edit =
         || view! { <Button icon=Icon::Pencil on:click=opens(names_dialog)>"Edit names…"</Button> };
     view! {
         <Card title="Names" lead="The exported commands use these." actions=edit>
-            <dl>{terms}</dl>
+            <dl>{terms} {collected}</dl>
         </Card>
     }
     .into_any()

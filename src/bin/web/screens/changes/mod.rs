@@ -1,13 +1,15 @@
 //! Changes: who gains and loses what, the edits that cause it, then the export.
 
+mod edits;
+
 use super::review::ReviewList;
 use crate::shared::Shared;
 use crate::store::use_store;
-use crate::widgets::{Badge, Button, Card, EmptyState, Icon, IconButton, Kind, Page, WindowedList};
+use crate::widgets::{Badge, Card, EmptyState, Icon, Page, WindowedList};
 use leptos::prelude::*;
 use rolecall::engine::Diff;
 use rolecall::present::route::Place;
-use rolecall::review::{Headcount, Review, SideEffect, edits::describe, side_effects};
+use rolecall::review::{Headcount, Review, SideEffect, side_effects};
 use rolecall::text::{
     label::Tone,
     words::{count, number},
@@ -15,7 +17,7 @@ use rolecall::text::{
 
 fn edit_count() -> Memo<usize> {
     let store = use_store();
-    Memo::new(move |_| store.workspace().edits().len())
+    Memo::new(move |_| store.workspace().entries().len())
 }
 
 #[component]
@@ -37,9 +39,10 @@ pub fn Changes() -> impl IntoView {
     view! {
         <Page title="Changes" lead="What the draft does to people's access, and how to make it real.">
             <Show when=move || edits.get() != 0 fallback=nothing>
+                <edits::Stalled />
                 <div class="changes">
                     <Outcome />
-                    <Edits />
+                    <edits::Edits />
                 </div>
                 <super::exports::Exports />
             </Show>
@@ -79,35 +82,6 @@ fn side_effect(effect: SideEffect) -> impl IntoView {
                 <WindowedList label="Details" len row=detail row_height=30 />
             </details>
         </div>
-    }
-}
-
-#[component]
-fn Edits() -> impl IntoView {
-    let store = use_store();
-    let row = move |at: usize| {
-        let row = store.workspace().edits().get(at).cloned().map(|edit| {
-            let text = describe(&edit, store.draft.get().catalog());
-            let (title, label) = (text.clone(), format!("Revert: {text}"));
-            let done = format!("Reverted: {text}");
-            let revert =
-                move |_| store.commit(done.clone(), store.peek().revert(|each| *each == edit));
-            view! {
-                <span class="grow edit" title=title>{text}</span>
-                <IconButton icon=Icon::Undo label on:click=revert />
-            }
-        });
-        row.into_any()
-    };
-    let discard =
-        move |_| store.commit("Discarded the draft".into(), store.peek().revert(|_| true));
-    view! {
-        <Card
-            title="Edits in the draft"
-            actions=move || view! { <Button kind=Kind::Danger on:click=discard>"Discard all"</Button> }
-        >
-            <WindowedList label="Edits" len=edit_count() row row_height=48 />
-        </Card>
     }
 }
 

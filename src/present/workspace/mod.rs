@@ -1,18 +1,34 @@
 //! What the page calls a workspace, and how it starts a new one.
 
+mod card;
+mod edits;
+
+pub use card::EnvironmentCard;
+pub use edits::{
+    EditRow, Remedy, StalledGroup, announcement, edit_rows, no_longer_apply, previewed_version,
+    stalled_groups,
+};
+
 use crate::engine;
-use crate::model::Release;
+use crate::model::{Address, Release};
 use crate::text::query::Choice;
 use crate::workspace::Workspace;
 
 /// Whether it is the one that a first visit shows, edited or not.
 pub fn is_example(workspace: &Workspace) -> bool {
-    let address = &workspace.current().address;
+    is_example_address(&workspace.current().address)
+}
+
+fn is_example_address(address: &Address) -> bool {
     (&*address.project, &*address.name) == ("example-data", "example")
 }
 
 pub fn environment_name(workspace: &Workspace) -> &str {
-    match workspace.current().address.name.trim() {
+    name_of(&workspace.current().address)
+}
+
+fn name_of(address: &Address) -> &str {
+    match address.name.trim() {
         "" => "Unnamed environment",
         name => name,
     }

@@ -1,0 +1,161 @@
+//! The draft's edits as Changes lists them, and what the page says when one action affects others.
+
+use crate::catalog::keys;
+use crate::change::Proposal;
+use crate::engine::{Refusal, Settings};
+use crate::model::{Edit, Text, User};
+use crate::text::words::count;
+use crate::workspace::{Consequences, Workspace};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+/// An action with more edits than this starts folded.
+const MOST_UNFOLDED: usize = 5;
+
+/// A row of the list of edits. The numbers are positions in [`Workspace::entries`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EditRow {
+    Action { label: Text, entries: Range<usize>, is_open: bool },
+    Edit { entry: usize, is_nested: bool },
+}
+
+/// An action of one edit needs no heading. `toggled` has the actions that the user folded or unfolded.
+pub fn edit_rows(workspace: &Workspace, toggled: &[Text]) -> Vec<EditRow> {
+    let (mut rows, mut start) = (Vec::new(), 0);
+    for run in workspace.entries().chunk_by(|a, b| a.action == b.action) {
+        let entries = start..start + run.len();
+        start = entries.end;
+        let label = run.first().and_then(|first| first.action.clone()).filter(|_| run.len() > 1);
+        let is_nested = label.is_some();
+        if let Some(label) = label {
+            let is_open = (run.len() <= MOST_UNFOLDED) != toggled.contains(&label);
+            rows.push(EditRow::Action { label, entries: entries.clone(), is_open });
+            if !is_open {
+                continue;
+            }
+        }
+        rows.extend(entries.map(|entry| EditRow::Edit { entry, is_nested }));
+    }
+    rows
+}
+
+/// Edits that no longer apply, for one reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StalledGroup {
+    pub reason: String,
+    pub edits: Vec<Edit>,
+    pub remedy: Option<Remedy>,
+}
+
+/// One click that settles a group.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remedy {
+    pub button: String,
+    pub proposal: Proposal,
+    /// Whether the proposal takes the place of the group's edits, which then go.
+    pub replaces: bool,
+}
+
+pub fn stalled_groups(workspace: &Workspace) -> Vec<StalledGroup> {
+    let mut groups: Vec<StalledGroup> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for (edit, refusal) in workspace.stalled() {
+        let reason = refusal.to_string();
+        let position = *positions.entry(reason.clone()).or_insert(groups.len());
+        match groups.get_mut(position) {
+            Some(group) => group.edits.push(edit.clone()),
+            None => {
+                let remedy = remedy(workspace, edit, refusal);
+                groups.push(StalledGroup { reason, edits: vec![edit.clone()], remedy });
+            }
+        }
+    }
+    groups
+}
+
+fn remedy(workspace: &Workspace, edit: &Edit, refusal: &Refusal) -> Option<Remedy> {
+    if previewed_version(workspace).is_some() {
+        return None;
+    }
+    let offer = |button: &str, label: String, edit| Remedy {
+        button: button.to_owned(),
+        proposal: Proposal::one(label, edit),
+        replaces: false,
+    };
+    match (refusal, edit) {
+        (Refusal::NoRole(role), _) if comes_with_folder_roles(workspace, role) => Some(offer(
+            "Turn on a role for each folder",
+            "Turned on a role for each folder".to_owned(),
+            Settings::switch(keys::PER_FOLDER, true),
+        )),
+        (Refusal::NoRole(role), _) => Some(offer(
+            "Create it as an empty role",
+            format!("Created the role {role}"),
+            Edit::CreateRole { role: role.clone() },
+        )),
+        (Refusal::NoUser(email), _) => Some(offer(
+            "Pre-register them",
+            format!("Pre-registered {email}"),
+            Edit::AddUser { user: User::pre_registered(email.clone()) },
+        )),
+        (Refusal::UserExists(email), Edit::AddUser { user }) if !user.roles.is_empty() => {
+            let mut edits = Vec::new();
+            for role in &user.roles {
+                edits.push(Edit::Membership {
+                    email: email.clone(),
+                    role: role.clone(),
+                    held: true,
+                });
+            }
+            Some(Remedy {
+                button: "Give that record the roles".to_owned(),
+                proposal: Proposal { label: format!("Gave the roles to {email}"), edits },
+                replaces: true,
+            })
+        }
+        _ => None,
+    }
+}
+
+fn comes_with_folder_roles(workspace: &Workspace, role: &str) -> bool {
+    let draft = &workspace.draft().environment;
+    let settings = Settings::of(draft);
+    let is_off = settings.per_folder.is_none() && settings.composer.per_folder.is_some();
+    let is_in_folder = || draft.dags.iter().any(|dag| dag.folder() == Some(role));
+    is_off && (role == settings.composer.no_dags_role || is_in_folder())
+}
+
+/// "Airflow 3.1.8", if the draft is on another version than `current`.
+pub fn previewed_version(workspace: &Workspace) -> Option<String> {
+    match workspace.edits().first() {
+        Some(Edit::Version { airflow, .. }) => Some(format!("Airflow {airflow}")),
+        _ => None,
+    }
+}
+
+/// "1 edit no longer applies", "2 edits no longer apply"
+pub fn no_longer_apply(edits: usize) -> String {
+    format!("{} no longer {}", count(edits, "edit"), if edits == 1 { "applies" } else { "apply" })
+}
+
+/// The action's label, followed by what it did to earlier edits.
+pub fn announcement(label: &str, consequences: &Consequences) -> String {
+    let Consequences { stalled, resumed, idled, cancelled } = consequences;
+    let mut sentences = vec![label.to_owned()];
+    if let Some(why) = stalled.first() {
+        let others = if stalled.iter().all(|other| other == why) { "" } else { ", and more" };
+        sentences.push(format!("{}: {why}{others}", no_longer_apply(stalled.len())));
+    }
+    let others = [
+        (*cancelled, "goes with it", "go with it"),
+        (*idled, "has no effect for now", "have no effect for now"),
+        (*resumed, "applies again", "apply again"),
+    ];
+    for (edits, one, several) in others {
+        if edits > 0 {
+            let verb = if edits == 1 { one } else { several };
+            sentences.push(format!("{} {verb}", count(edits, "earlier edit")));
+        }
+    }
+    sentences.join(". ")
+}
