@@ -15,9 +15,15 @@ pub enum Place {
     Changes,
     Settings,
     Import,
+    Overview,
+    Teams,
+    Recipes,
+    WhoCan,
+    Review,
 }
 
 impl Place {
+    /// Those that have an address, and that the navigation and the search offer.
     pub const ALL: [Self; 9] = [
         Self::ViewAs,
         Self::People,
@@ -41,6 +47,11 @@ impl Place {
             Self::Changes => "Changes",
             Self::Settings => "Settings",
             Self::Import => "Import",
+            Self::Overview => "Overview",
+            Self::Teams => "Teams",
+            Self::Recipes => "Recipes",
+            Self::WhoCan => "Who can",
+            Self::Review => "Access review",
         }
     }
 

@@ -20,7 +20,7 @@ pub use file::{FORMAT, Unreadable};
 pub(crate) use learn::names_every_role;
 
 use crate::engine::{Draft, Refusal};
-use crate::model::{Edit, Environment, Expectation, Target, Text};
+use crate::model::{Edit, Environment, Expectation, RevokedRole, Target, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -32,6 +32,7 @@ pub struct Workspace {
     draft: Arc<Draft>,
     expectations: Arc<Vec<Expectation>>,
     accepted: Arc<BTreeMap<Text, Text>>,
+    revoked: Arc<Vec<RevokedRole>>,
 }
 
 impl Workspace {
@@ -42,6 +43,7 @@ impl Workspace {
             entries: Arc::default(),
             expectations: Arc::default(),
             accepted: Arc::default(),
+            revoked: Arc::default(),
         }
     }
 
@@ -182,6 +184,15 @@ impl Workspace {
             }
         }
         next
+    }
+
+    /// The roles that access reviews have said people must lose.
+    pub fn revoked(&self) -> &Arc<Vec<RevokedRole>> {
+        &self.revoked
+    }
+
+    pub fn with_revoked(&self, revoked: Vec<RevokedRole>) -> Self {
+        Self { revoked: Arc::new(revoked), ..self.clone() }
     }
 
     fn with_entries(&self, mut entries: Vec<Entry>) -> Self {

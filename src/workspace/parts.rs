@@ -1,7 +1,7 @@
 //! The workspace's JSON in two parts, so that saving an edit need not write the environment again.
 
 use super::{FORMAT, Workspace, file::Action};
-use crate::model::{Edit, Expectation, Text};
+use crate::model::{Edit, Expectation, RevokedRole, Text};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -10,6 +10,7 @@ struct Rest<'a> {
     rolecall: u32,
     expectations: &'a Vec<Expectation>,
     accepted: &'a BTreeMap<Text, Text>,
+    revoked: &'a Vec<RevokedRole>,
     draft: Vec<Edit>,
     actions: Vec<Action>,
 }
@@ -21,9 +22,9 @@ impl Workspace {
     }
 
     pub fn json_besides_current(&self) -> String {
-        let Self { current: _, entries: _, draft: _, expectations, accepted } = self;
+        let Self { current: _, entries: _, draft: _, expectations, accepted, revoked } = self;
         let (draft, actions) = (self.all_edits(), self.actions());
-        let rest = Rest { rolecall: FORMAT, expectations, accepted, draft, actions };
+        let rest = Rest { rolecall: FORMAT, expectations, accepted, revoked, draft, actions };
         serde_json::to_string_pretty(&rest).unwrap_or_default()
     }
 

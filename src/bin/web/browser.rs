@@ -1,6 +1,7 @@
 //! What the page asks of the browser: files, the clipboard and focus.
 
 use leptos::prelude::*;
+use rolecall::model::Date;
 use std::time::Duration;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -43,6 +44,12 @@ pub async fn read_text(file: &File) -> Option<String> {
     let ended = js_sys::Promise::new(&mut |resolve, _| reader.set_onloadend(Some(&resolve)));
     JsFuture::from(ended).await.ok()?;
     reader.result().ok()?.as_string()
+}
+
+/// By the user's clock and time zone. `None` if that clock is absurd.
+pub fn today() -> Option<Date> {
+    let now = js_sys::Date::new_0();
+    Date::new(now.get_full_year() as u16, now.get_month() as u8 + 1, now.get_date() as u8)
 }
 
 pub fn shows_dialog() -> bool {

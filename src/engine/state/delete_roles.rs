@@ -57,8 +57,4 @@ impl Environment {
         );
         self.grants.retain(|grants| !grants.is_empty());
     }
-
-    pub fn remove_role(&mut self, name: &RoleName) {
-        self.remove_roles(&BTreeSet::from([name.clone()]));
-    }
 }

@@ -29,6 +29,19 @@ impl Date {
         let exists = (1..=days).contains(&day) && (1000..=9999).contains(&year);
         exists.then_some(Self { year, month, day })
     }
+
+    /// Negative if `earlier` is in fact later.
+    pub fn days_since(self, earlier: Self) -> i64 {
+        self.day_number() - earlier.day_number()
+    }
+
+    /// Counts years from March, so that a leap day is the last of its year.
+    fn day_number(self) -> i64 {
+        let year = i64::from(self.year) - i64::from(self.month < 3);
+        let months_since_march = (i64::from(self.month) + 9) % 12;
+        let leap_days = year / 4 - year / 100 + year / 400;
+        365 * year + leap_days + (153 * months_since_march + 2) / 5 + i64::from(self.day)
+    }
 }
 
 impl FromStr for Date {

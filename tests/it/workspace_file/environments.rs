@@ -132,6 +132,6 @@ fn a_date_is_a_day_of_the_calendar() {
         |text: &str| Environment { collected: text.parse().ok(), ..staging() }.collected;
     assert_eq!(collected("2028-02-29").unwrap().to_string(), "2028-02-29");
     for wrong in ["2027-02-29", "2027-13-01", "04-01-2027", "2027-01", ""] {
-        assert_eq!(collected(wrong), None, "{wrong}");
+        assert!(wrong.parse::<Date>().is_err(), "{wrong}");
     }
 }

@@ -36,6 +36,16 @@ pub fn screen(place: Place) -> AnyView {
         Place::Settings => settings::Settings().into_any(),
 
         Place::Import => import::screen(),
+
+        Place::Overview => ().into_any(),
+
+        Place::Teams => ().into_any(),
+
+        Place::Recipes => ().into_any(),
+
+        Place::WhoCan => ().into_any(),
+
+        Place::Review => ().into_any(),
     }
 }
 

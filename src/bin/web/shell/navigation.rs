@@ -7,22 +7,37 @@ use crate::{
 use leptos::prelude::*;
 use rolecall::present::route::Place;
 
-const PLACES: [(Place, Icon); 8] = [
-    (Place::ViewAs, Icon::Eye),
-    (Place::People, Icon::People),
-    (Place::Roles, Icon::Shield),
-    (Place::Dags, Icon::Dag),
-    (Place::Matrix, Icon::Grid),
-    (Place::Findings, Icon::Alert),
-    (Place::Changes, Icon::Diff),
-    (Place::Settings, Icon::Sliders),
+/// By what one comes to do: see who has access, edit the model, or carry a change out.
+const GROUPS: [(&str, &[(Place, Icon)]); 3] = [
+    (
+        "Access",
+        &[
+            (Place::Overview, Icon::Info),
+            (Place::ViewAs, Icon::Eye),
+            (Place::WhoCan, Icon::Question),
+            (Place::Matrix, Icon::Grid),
+            (Place::Findings, Icon::Alert),
+            (Place::Review, Icon::Check),
+        ],
+    ),
+    (
+        "Model",
+        &[
+            (Place::Teams, Icon::People),
+            (Place::People, Icon::Person),
+            (Place::Roles, Icon::Shield),
+            (Place::Dags, Icon::Dag),
+            (Place::Settings, Icon::Sliders),
+        ],
+    ),
+    ("Plan", &[(Place::Recipes, Icon::Wand), (Place::Changes, Icon::Diff)]),
 ];
 
 #[component]
 pub fn Navigation() -> impl IntoView {
     let router = use_router();
     let status = expect_context::<Autosave>().status;
-    let link = move |(place, icon): (Place, Icon)| {
+    let link = move |&(place, icon): &(Place, Icon)| {
         let current = move || (router.place.get() == place).then_some("page");
         view! {
             <a href=place.route().href() aria-current=current>
@@ -31,6 +46,10 @@ pub fn Navigation() -> impl IntoView {
                 {screens::count(place)}
             </a>
         }
+    };
+    let group = move |(heading, places): (&'static str, &[(Place, Icon)])| {
+        let offered = places.iter().filter(|(place, _)| Place::ALL.contains(place));
+        view! { <p class="group">{heading}</p> {offered.map(link).collect::<Vec<_>>()} }
     };
     let storage = move || match *status.read() {
         Status::Untouched => "Nothing leaves this page",
@@ -42,7 +61,7 @@ pub fn Navigation() -> impl IntoView {
     };
     view! {
         <nav class="navigation" aria-label="Screens">
-            {PLACES.into_iter().map(link).collect_view()}
+            {GROUPS.into_iter().map(group).collect_view()}
             <p class="storage">{Icon::Lock.view()} <span>{storage}</span></p>
         </nav>
     }

@@ -1,17 +1,17 @@
 //! Which environment is open, and the way to the others.
 
 use super::new_workspace;
-use crate::{
-    router::use_router,
-    saving::{Autosave, Listed},
-    store::use_store,
-    widgets::{Badge, Button, EmptyState, Icon, Kind, LinkButton, opens},
-};
+use crate::browser;
+use crate::router::use_router;
+use crate::saving::{Autosave, Listed};
+use crate::store::use_store;
+use crate::widgets::{Badge, Button, EmptyState, Icon, Kind, LinkButton, opens};
 use leptos::prelude::*;
 use rolecall::present::{
     route::Place,
     workspace::{EnvironmentCard, environment_name},
 };
+use rolecall::text::words::count;
 
 const LIST: &str = "environments";
 
@@ -21,8 +21,14 @@ pub fn Switcher() -> impl IntoView {
     let autosave = expect_context::<Autosave>();
     let name = move || environment_name(&store.workspace()).to_owned();
     let version = move || format!("Airflow {}", store.shown.get().environment().airflow);
-    let collected =
-        move || store.workspace().current().collected.map(|date| format!("collected {date}"));
+    let collected = move || {
+        let date = store.workspace().current().collected?;
+        Some(match browser::today().map(|today| today.days_since(date)) {
+            Some(0) => "collected today".to_owned(),
+            Some(days @ 1..) => format!("collected {} ago", count(days as usize, "day")),
+            _ => format!("collected {date}"),
+        })
+    };
     let listed = Memo::new(move |_| autosave.environments());
     let item = move |Listed { slot, card }| {
         let is_open = slot == autosave.slot.get();
