@@ -38,7 +38,7 @@ dist: build
 test: lint test-rust test-browser
 
 test-rust:
-	.ci/install uv shellcheck
+	.ci/install uv shellcheck tofu
 	cargo test --locked
 
 test-browser: build

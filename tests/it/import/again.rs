@@ -41,7 +41,7 @@ fn a_refresh_shows_the_drift_keeps_the_draft_and_names_conflicts() {
     assert_eq!(
         preview.conflicts,
         [
-            "Give femi@example.com the role Viewer. Dropped, because there is no user \"femi@example.com\"."
+            "Give femi@example.com the role Viewer. Kept to settle under Changes, because there is no user \"femi@example.com\"."
         ]
     );
     let statuses: Vec<_> = checklist(preview.workspace.current(), Some(&report))
