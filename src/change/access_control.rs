@@ -4,7 +4,7 @@ use super::{Proposal, grants};
 use crate::catalog::{Catalog, Revocation};
 use crate::engine::{Engine, Rest, actions_for, right_named};
 use crate::model::{
-    AccessControl, AccessEntry, Actions, Dag, DagId, DagRights, Edit, Role, RoleName,
+    AccessControl, AccessEntry, Actions, Dag, DagId, DagRights, Edit, Fact, Role, RoleName,
 };
 
 /// An `access_control` dict as each role's rights. An entry that is not set anew stays as written.
@@ -109,4 +109,10 @@ pub(crate) fn widened(
     let map = AccessMap::new(&dag.access_control, engine.catalog());
     let changes = additions.iter().map(|&(role, rights)| (role, map.rights(role) | rights));
     rewritten(engine, dag, &changes.collect::<Vec<_>>())
+}
+
+/// Says what each of these DAGs' sources holds today.
+pub fn fill_in(dags: &[DagId], value: &AccessControl) -> Vec<Fact> {
+    let fact = |dag: &DagId| Fact::AccessControl { dag: dag.clone(), value: value.clone() };
+    dags.iter().map(fact).collect()
 }

@@ -1,9 +1,7 @@
 //! Moving, adding, removing and naming DAGs.
 
 use super::{ChangeError, Proposal};
-use crate::model::{
-    AccessControl, Cause, Dag, DagFile, DagId, Edit, Environment, Fact, UnnamedDag,
-};
+use crate::model::{AccessControl, Dag, DagFile, DagId, Edit, Environment, Fact, Schedule};
 use crate::text::{
     pasted,
     words::{name_or_count, some_of},
@@ -52,12 +50,13 @@ pub(crate) fn rename_folder(files: &BTreeSet<&str>, from: &str, to: &str) -> Vec
     files.iter().map(moved).collect()
 }
 
-/// A new DAG with no `access_control`, in a file named after it.
+/// A new DAG with no `access_control` and no schedule on assets, in a file named after it.
 pub fn add(id: &str, folder: &str) -> Proposal {
     let (id, folder) = (pasted::name(id), pasted::name(folder));
     let file = DagFile::from(format!("{id}.py")).object_in(below_dags(&folder));
     let label = format!("Added {id} as dags/{file}");
-    Proposal::one(label, Edit::AddDag { dag: Dag::new(id.into(), file, AccessControl::Absent) })
+    let dag = Dag::new(id.into(), file, AccessControl::Absent);
+    Proposal::one(label, Edit::AddDag { dag: Dag { schedule: Schedule::NotOnAssets, ..dag } })
 }
 
 pub fn remove(dags: &[DagId]) -> Proposal {
@@ -67,12 +66,25 @@ pub fn remove(dags: &[DagId]) -> Proposal {
     }
 }
 
-/// Names the DAGs that a line of the folder defines. Their `access_control` stays unknown.
-pub fn name(note: &UnnamedDag, ids: &str) -> Result<Vec<Fact>, ChangeError> {
-    let dag = |id: String| {
-        let unknown = AccessControl::computed(note.line, Cause::NamedByHand);
-        Fact::Dag(Dag { line: Some(note.line), ..Dag::new(id.into(), note.file.clone(), unknown) })
+/// What the user knows about a line that may define DAGs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Defines {
+    NotKnown,
+    NoDag,
+    /// Their ids, as a pasted list.
+    Dags(String),
+}
+
+/// Settles which DAGs a line defines. There is no fact while that is not known.
+pub fn settle(file: &DagFile, line: u32, answer: &Defines) -> Result<Option<Fact>, ChangeError> {
+    let ids = match answer {
+        Defines::NotKnown => return Ok(None),
+        Defines::NoDag => BTreeSet::new(),
+        Defines::Dags(text) => BTreeSet::from_iter(pasted::names(text)),
     };
-    let facts: Vec<_> = pasted::names(ids).into_iter().map(dag).collect();
-    if facts.is_empty() { Err(ChangeError::Missing("at least one DAG id")) } else { Ok(facts) }
+    if ids.is_empty() && *answer != Defines::NoDag {
+        return Err(ChangeError::NoDagIds { file: file.clone(), line });
+    }
+    let ids = ids.into_iter().map(DagId::from).collect();
+    Ok(Some(Fact::DagsAt { file: file.clone(), line, ids }))
 }

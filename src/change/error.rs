@@ -1,5 +1,5 @@
 use crate::engine::Refusal;
-use crate::model::{DagId, Email, InvalidName, RoleName, Version};
+use crate::model::{DagFile, DagId, Email, InvalidName, RoleName, Version};
 use crate::text::words::some_of;
 
 /// Why a form's answers do not make a change.
@@ -33,6 +33,8 @@ pub enum ChangeError {
 
     #[error("the file of \"{0}\" is not known")]
     UnknownFile(DagId),
+    #[error("give the ids for dags/{file}, line {line}, or say that it defines no DAG")]
+    NoDagIds { file: DagFile, line: u32 },
     #[error(
         "the access_control of {} is not known or has no effect, and a sync may wipe a grant made by hand: import the DAG folder, or fill it in on the DAGs screen",
         some_of(.0.iter(), 3)

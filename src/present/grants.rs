@@ -79,6 +79,11 @@ pub fn doubt(engine: &Engine, dag: &str) -> Option<&'static str> {
     }
 }
 
+/// Whether the grants are in doubt because of something that a manifest would show.
+pub fn awaits_manifest(engine: &Engine, dag: &str) -> bool {
+    engine.environment().grants.get(dag).is_some_and(|grants| grants.doubt == Doubt::AnyRole)
+}
+
 pub fn toggled(rights: DagRights, right: DagRight, held: bool) -> DagRights {
     if held { rights | right.into() } else { rights - right.into() }
 }

@@ -62,7 +62,8 @@ pub fn who(name: &str) -> Who {
 /// A DAG named after its file.
 pub fn dag(file: &str, access_control: AccessControl) -> Edit {
     let id = file.rsplit('/').next().unwrap().trim_end_matches(".py");
-    Edit::AddDag { dag: Dag::new(id.into(), file.into(), access_control) }
+    let dag = Dag::new(id.into(), file.into(), access_control);
+    Edit::AddDag { dag: Dag { schedule: Schedule::NotOnAssets, ..dag } }
 }
 
 /// A flat `access_control`.

@@ -115,7 +115,9 @@ fn where_everything_is_known_a_persons_denial_always_has_a_fix() {
         let engine = engine(&workspace);
         let who = random::pick(rng, engine.people()).unwrap().who();
         let dag = random::pick(rng, engine.environment().dags.iter()).unwrap();
-        for question in DagAbility::ALL.map(|ability| Question::Dag(ability, dag.id.clone())) {
+        let abilities =
+            DagAbility::ALL.into_iter().filter(|each| engine.catalog().dag_rule(*each).is_some());
+        for question in abilities.map(|ability| Question::Dag(ability, dag.id.clone())) {
             let is_denied = engine.check(&who, &question) == Verdict::Deny;
             assert!(
                 !is_denied || !offers(&workspace, &who, &question).is_empty(),

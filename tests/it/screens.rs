@@ -263,3 +263,30 @@ fn deleting_the_newcomers_role_has_a_warning() {
     assert!(roles::deletion_warning(&engine, "guests").unwrap().contains("nobody new can sign in"));
     assert_eq!(roles::deletion_warning(&engine, "other"), None);
 }
+
+#[test]
+fn open_lines_are_settled_together_and_a_dag_may_be_said_not_to_exist() {
+    use change::dags::{Defines, settle};
+    let place = |line, id| {
+        let json = format!(
+            r#"{{"file": "a/x.py", "line": {line}, "cause": "may_not_exist", "id": "{id}"}}"#
+        );
+        serde_json::from_str::<UnnamedDag>(&json).unwrap()
+    };
+    let mut environment = environment("2.11.2", []);
+    environment.unnamed_dags =
+        vec![place(1, "maybe"), place(2, "sales_*"), place(2, "eu"), place(3, "*")];
+    let lines = dags::unknowns::open_lines(&environment);
+    assert_eq!(lines.iter().map(|line| line.ids.len()).collect::<Vec<_>>(), [1, 0, 0]);
+
+    let answers = [Defines::NoDag, Defines::Dags("sales_1, eu\r\neu".into()), Defines::NotKnown];
+    let facts = lines
+        .iter()
+        .zip(&answers)
+        .filter_map(|(at, answer)| settle(&at.file, at.line, answer).unwrap());
+    let settled = Workspace::new(environment).learn_all(facts).unwrap();
+    let ids: Vec<_> = settled.current().dags.iter().map(|dag| &*dag.id).collect();
+    assert_eq!(ids, ["eu", "sales_1"]);
+    assert_eq!(settled.current().unnamed_dags, [place(3, "*")]);
+    assert!(settle(&lines[0].file, 1, &Defines::Dags(" ".into())).is_err());
+}

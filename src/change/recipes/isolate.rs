@@ -62,7 +62,7 @@ impl Answers for Isolate {
             return Err(ChangeError::Missing("at least one admin"));
         }
         let keepers = directory.read(&self.keep_every_dag)?;
-        let base = composer.no_dags_role;
+        let base = engine.base_role().unwrap_or(composer.no_dags_role);
         let mut steps = Steps::new(settings::use_roles(engine.settings(), base));
         steps.edits.push(settings::switch(keys::PER_FOLDER, true));
 
@@ -79,7 +79,7 @@ impl Answers for Isolate {
             let roles: Vec<&str> = roles.iter().map(|role| &**role).collect();
             steps.edits.extend(people::give_roles(engine, email, &roles));
         }
-        let mut teamless = lower_others(engine, &(&admins | &keepers), &mut steps);
+        let mut teamless = lower_others(engine, &(&admins | &keepers), base, &mut steps);
         teamless.retain(|email| !given.contains_key(*email));
         if !teamless.is_empty() {
             let names = some_of(teamless.iter(), 5);
@@ -135,10 +135,10 @@ fn keep_global_roles<'a>(
 fn lower_others<'e>(
     engine: &'e Engine,
     spared: &BTreeSet<Email>,
+    base: &str,
     steps: &mut Steps,
 ) -> Vec<&'e Email> {
     let environment = engine.environment();
-    let base = engine.settings().composer.no_dags_role;
     let global = environment.roles.iter().filter(|role| engine.is_wide(role));
     let global: BTreeSet<&str> = global.map(|role| &*role.name).collect();
     let mut lowered = Vec::new();

@@ -7,12 +7,16 @@ use crate::text::label::{Label, Tone};
 /// What the tree says about it, unless the DAG has none.
 pub fn label(engine: &Engine, dag: &Dag) -> Option<Label> {
     match &dag.access_control {
-        AccessControl::NotRead => {
-            Some(Label::new(Tone::Neutral, "Not read", "Its source was not given"))
-        }
-        AccessControl::Computed { .. } => {
-            Some(Label::new(Tone::Warn, "Unknown", "It is decided at run time"))
-        }
+        AccessControl::NotRead => Some(Label::new(
+            Tone::Neutral,
+            "Not read",
+            "Its source was not given. The DAG folder or a manifest settles it",
+        )),
+        AccessControl::Computed { .. } => Some(Label::new(
+            Tone::Warn,
+            "Unknown",
+            "It is decided at run time. A manifest settles it",
+        )),
         AccessControl::Map(entries) if entries.is_empty() => {
             Some(Label::new(Tone::Neutral, "Empty", "It is {}"))
         }
@@ -39,8 +43,10 @@ pub fn story(value: &AccessControl) -> String {
 
 /// What stops its sync, one sentence each.
 pub fn faults(engine: &Engine, dag: &Dag) -> Vec<String> {
-    let wishes = engine.declared(dag).wishes.into_iter();
-    wishes
+    engine
+        .declared(dag)
+        .wishes
+        .into_iter()
         .filter_map(|asked| {
             Some(format!("Airflow rejects the entry for {}: {}.", asked.role, asked.fault?.0))
         })

@@ -2,6 +2,7 @@
 
 pub mod access_control;
 pub mod tree;
+pub mod unknowns;
 pub mod who_can;
 
 use super::choices;
@@ -97,13 +98,15 @@ pub fn file_notes(environment: &Environment, dag: &Dag) -> Vec<String> {
     };
     let others: Vec<_> =
         environment.dags.iter().filter(shares_file).map(|other| &other.id).collect();
-    let shared = (!others.is_empty())
-        .then(|| format!("Moving the file also moves {}.", some_of(others.iter(), 3)));
-    let twice = (!dag.also_in.is_empty()).then(|| {
-        format!(
-            "It is also defined in {}. Airflow keeps whichever it parsed last.",
-            some_of(dag.also_in.iter(), 3)
-        )
-    });
-    shared.into_iter().chain(twice).collect()
+    let mut notes = Vec::new();
+    if !others.is_empty() {
+        notes.push(format!("Moving the file also moves {}.", some_of(others.iter(), 3)));
+    }
+    if !dag.also_in.is_empty() {
+        let files = some_of(dag.also_in.iter(), 3);
+        notes.push(format!(
+            "It is also defined in {files}. Airflow keeps whichever it parsed last."
+        ));
+    }
+    notes
 }

@@ -38,7 +38,7 @@ impl Selection {
         self.ticked.try_update(BTreeSet::clear);
     }
 
-    fn set(self, names: Vec<String>, on: bool) {
+    pub fn set(self, names: Vec<String>, on: bool) {
         let mut ticked = self.ticked.write();
         for name in names {
             if on {

@@ -1,5 +1,6 @@
 //! A DAG's `access_control`: as it is written, and the form that changes it.
 
+use super::unknowns::manifest_advice;
 use crate::screens::grants::right_boxes;
 use crate::store::use_store;
 use crate::widgets::{
@@ -8,9 +9,9 @@ use crate::widgets::{
 use leptos::prelude::*;
 use rolecall::change;
 use rolecall::change::access_control::{AccessMap, writable};
-use rolecall::model::{AccessControl, AccessEntry, DagId, DagRight, Fact};
+use rolecall::model::{AccessControl, AccessEntry, DagId, DagRight};
 use rolecall::present::{choices, dags::access_control};
-use rolecall::text::label::Tone;
+use rolecall::text::{label::Tone, words::some_of};
 
 pub fn section(id: StoredValue<DagId>) -> AnyView {
     let store = use_store();
@@ -24,15 +25,18 @@ pub fn section(id: StoredValue<DagId>) -> AnyView {
         let fault = |text: String| view! { <Notice tone=Tone::Warn>{text}</Notice> };
         let faults = access_control::faults(&engine, dag).into_iter().map(fault).collect_view();
         let story = access_control::story(&dag.access_control);
-        let verb = if dag.access_control.is_read() {
-            "Edit access_control…"
-        } else {
-            "Fill in access_control…"
-        };
-        let id = dag.id.clone();
-        let edit = opens(move |on_close| dialog(id.clone(), on_close));
+        let (id, is_read) = (dag.id.clone(), dag.access_control.is_read());
+        let verb = if is_read { "Edit access_control…" } else { "Fill in access_control…" };
+        let edit = opens(move |on_close| {
+            if is_read {
+                edit_dialog(id.clone(), on_close)
+            } else {
+                fill_in_dialog(vec![id.clone()], on_close)
+            }
+        });
         Some(view! {
             <p class="muted">{story}</p>
+            {(!is_read).then(manifest_advice)}
             <dl>{entries}</dl>
             {faults}
             <div><Button icon=Icon::Pencil on:click=edit>{verb}</Button></div>
@@ -41,28 +45,43 @@ pub fn section(id: StoredValue<DagId>) -> AnyView {
     view! { <Section title="access_control">{content}</Section> }.into_any()
 }
 
-/// One that was read is edited in the draft. One that was not is filled in as a fact.
-fn dialog(dag: DagId, on_close: Callback<()>) -> AnyView {
+fn edit_dialog(dag: DagId, on_close: Callback<()>) -> AnyView {
+    let store = use_store();
+    let draft = store.draft.get();
+    let value = draft.environment().dags.get(&dag).map(|dag| dag.access_control.clone());
+    let title = format!("access_control of {dag}");
+    let purpose = "It only adds access. Changes will give you the text to paste into the DAG.";
+    let save =
+        move |value| store.try_propose::<String>(|_| Ok(change::access_control::set(&dag, value)));
+    dialog(title, purpose, value.unwrap_or_default(), Callback::new(save), on_close)
+}
+
+/// Gives all of the DAGs the same value, as a fact.
+pub fn fill_in_dialog(dags: Vec<DagId>, on_close: Callback<()>) -> AnyView {
+    let store = use_store();
+    let title = format!("access_control of {}", some_of(dags.iter(), 2));
+    let purpose = "Say what the source holds today, or add no role if it has none. This corrects what Rolecall knows, and changes nothing.";
+    let label = format!("Filled in the {title}");
+    let save = move |value| {
+        store.try_learn::<String>(label.clone(), change::access_control::fill_in(&dags, &value))
+    };
+    dialog(title, purpose, AccessControl::Absent, Callback::new(save), on_close)
+}
+
+fn dialog(
+    title: String,
+    purpose: &'static str,
+    value: AccessControl,
+    save: Callback<AccessControl, Result<(), String>>,
+    on_close: Callback<()>,
+) -> AnyView {
     let store = use_store();
     let engine = store.draft.get();
-    let value = engine
-        .environment()
-        .dags
-        .get(&dag)
-        .map(|dag| dag.access_control.clone())
-        .unwrap_or_default();
-    let is_read = value.is_read();
     let map = RwSignal::new(AccessMap::new(&value, engine.catalog()));
     let keeps_empty = RwSignal::new(value == AccessControl::Map(Vec::new()));
-    let title = format!("access_control of {dag}");
     let on_submit = move || {
         let is_left_out = map.read().entries().is_empty() && !keeps_empty.get();
-        let value = if is_left_out { AccessControl::Absent } else { map.read().value() };
-        if is_read {
-            return store.try_propose(|_| Ok(change::access_control::set(&dag, value)));
-        }
-        let label = format!("Filled in the access_control of {dag}");
-        store.try_learn(label, vec![Fact::AccessControl { dag: dag.clone(), value }])
+        save.run(if is_left_out { AccessControl::Absent } else { map.read().value() })
     };
     let entries = move || {
         let entries = map.read().entries().to_vec();
@@ -82,11 +101,6 @@ fn dialog(dag: DagId, on_close: Callback<()>) -> AnyView {
         if map.read().actions(&role).is_none() {
             map.write().set(&role, DagRight::Read.into());
         }
-    };
-    let purpose = if is_read {
-        "It only adds access. Changes will give you the text to paste into the DAG."
-    } else {
-        "Say what the DAG's source holds today. This corrects what Rolecall knows, and changes nothing."
     };
     view! {
         <FormDialog title submit="Save" wide=true on_submit on_close>

@@ -4,16 +4,16 @@ mod access_control;
 mod dialogs;
 mod panel;
 mod tree;
+mod unknowns;
 mod who_can;
 
 use crate::router::use_router;
 use crate::store::{Store, use_store};
-use crate::widgets::{Button, Icon, Kind, Notice, Page, Picker, SearchField, Selection, opens};
+use crate::widgets::{Button, Icon, Kind, Page, Picker, SearchField, Selection, opens};
 use leptos::prelude::*;
 use rolecall::change;
 use rolecall::model::DagId;
 use rolecall::present::{dags, route::Param};
-use rolecall::text::{label::Tone, words::count};
 
 #[component]
 pub fn Dags() -> impl IntoView {
@@ -38,12 +38,13 @@ pub fn Dags() -> impl IntoView {
         };
         view! {
             {move_picker("Move them to a folder", Callback::new(move |()| selection.names()))}
+            {move || unknowns::fill_in_button(selection)}
             <Button icon=Icon::Trash on:click=remove>"Remove"</Button>
         }
     };
     view! {
         <Page title="DAGs" lead=move || dags::summary(&store.shown.get()) actions=add panel>
-            {unnamed_notice}
+            {move || unknowns::notice(selection)}
             <div class="toolbar">
                 <SearchField label="Search DAGs and files" value=router.param(Param::Search) on_input=move |text: String| router.replace(Param::Search, &text) />
                 <small>"Drag a DAG onto a folder to move it."</small>
@@ -65,21 +66,4 @@ fn move_picker(label: &'static str, dags: Callback<(), Vec<DagId>>) -> AnyView {
 fn move_dags(store: Store, ids: &[DagId], folder: &str) {
     let moved = store.try_propose(|draft| change::dags::move_to(draft.environment(), ids, folder));
     store.report(moved.map_err(String::from));
-}
-
-fn unnamed_notice() -> Option<AnyView> {
-    let places = use_store().shown.get().environment().unnamed_dags.len();
-    let text = format!(
-        "The DAG folder has {} whose DAG ids could not be worked out.",
-        count(places, "place")
-    );
-    (places > 0).then(|| {
-        view! {
-            <Notice tone=Tone::Warn>
-                <span class="grow">{text}</span>
-                <Button on:click=opens(dialogs::name)>"Name them…"</Button>
-            </Notice>
-        }
-        .into_any()
-    })
 }

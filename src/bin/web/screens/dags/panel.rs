@@ -79,6 +79,7 @@ fn stored_grants(id: StoredValue<DagId>) -> AnyView {
             <table class="grants"><tbody>{rows}</tbody></table>
             <p class="muted">{none}</p>
             <small>{present::grants::doubt(&engine, &id)}</small>
+            {present::grants::awaits_manifest(&engine, &id).then(super::unknowns::manifest_advice)}
         }
     };
     let on_pick = move |role: String| {

@@ -69,11 +69,12 @@ fn offers(who: Who, question: Question) -> AnyView {
 fn offer(offer: Offer) -> AnyView {
     let (store, label, gist) = (use_store(), offer.fix.label.clone(), offer.gist());
     let done = format!("Applied: {label}");
-    let broken = broken_expectations(&store.peek(), &store.draft.get_untracked(), &offer.fix.edits);
-    let warnings = impact::warnings(broken.clone());
+    let edits = offer.fix.edits.clone();
+    let broken =
+        Memo::new(move |_| broken_expectations(&store.workspace(), &store.draft.get(), &edits));
     let review = opens(move |on_close| {
         let (Offer { fix, impact, .. }, done) = (offer.clone(), done.clone());
-        let effect = (impact::warnings(broken.clone()), impact::details(impact, fix.edits.clone()));
+        let effect = (impact::warnings(broken.get()), impact::details(impact, fix.edits.clone()));
         let on_submit = move || store.try_edit(done.clone(), fix.edits.clone());
         view! { <FormDialog title=fix.label submit="Apply" wide=true on_submit on_close>{effect}</FormDialog> }.into_any()
     });
@@ -85,7 +86,7 @@ fn offer(offer: Offer) -> AnyView {
                 <Button kind=Kind::Plain on:click=review>"Review…"</Button>
             </div>
             <ul class="muted">{gist.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}</ul>
-            {warnings}
+            {move || impact::warnings(broken.get())}
         </div>
     }
     .into_any()
