@@ -1,10 +1,7 @@
 //! The outside functions that are followed here, since a model in Python cannot express them.
 
-use super::{
-    Evaluator, Flow,
-    data::{Arguments, Dict, Key, Object, Seq, Value},
-    operators::compare,
-};
+use super::data::{Arguments, Dict, Key, Object, Seq, Value};
+use super::{Evaluator, Flow, operators::compare};
 use crate::model::Dependency;
 use crate::python::syntax::tree::Shape;
 
@@ -36,7 +33,6 @@ impl Evaluator<'_> {
             }
             ("dict", _) => Some(self.new_dict(None, arguments)?),
             ("str", Some([value])) => Some(self.stringify(value)?),
-            ("format", Some([value, spec])) => Some(self.formatted(value, spec)?),
             ("int", Some([value])) => {
                 value.as_int().or_else(|| self.text(value)?.parse().ok()).map(Value::Int)
             }

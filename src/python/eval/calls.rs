@@ -1,12 +1,8 @@
 //! Defining and calling functions.
 
-use super::{
-    Evaluator, Flow,
-    data::{Arguments, Closure, Dict, Key, Kind, Object, Ref, Seq, Value},
-    names::Frame,
-    paths::Jump,
-    statements::RESULT,
-};
+use super::data::{Arguments, Closure, Dict, Key, Kind, Object, Ref, Seq, Value};
+use super::{Evaluator, Flow, Further, names::Frame, paths::Jump, statements::RESULT};
+use crate::python::limits::MAX_STEPS_FOR_TASKS;
 use crate::python::syntax::tree::{Function, Passing, Shape};
 use std::{mem, rc::Rc};
 
@@ -97,6 +93,11 @@ impl Evaluator<'_> {
 
     fn call_function(&mut self, at: Ref, closure: &Closure, arguments: Arguments) -> Flow {
         let definition = &closure.definition;
+        if !closure.is_in_dag_file && self.only_builds_tasks(closure, &arguments) {
+            self.may_read(Further::AllButDagFiles);
+            self.may_raise();
+            return Ok(self.harmless());
+        }
         // Recursion on unknown values would never end, and two levels have shown what it does.
         let levels = self.calls.iter().filter(|&&caller| caller == at).count();
         if levels >= 2 && arguments.values().any(|argument| argument.kind().is_some()) {
@@ -125,6 +126,25 @@ impl Evaluator<'_> {
         };
         self.calls.pop();
         result
+    }
+
+    /// Whether a helper that is called inside a DAG's block, in a file that is taking long, can be
+    /// passed over: it gets no DAG, and no module so far makes one or names `access_control`.
+    fn only_builds_tasks(&self, closure: &Closure, arguments: &Arguments) -> bool {
+        let is_plain = |path: &str| {
+            let module = self.folder.files.get(path).and_then(|source| source.module().ok());
+            module.is_some_and(|it| {
+                it.access_control_line.is_none() && (path == self.path || !it.makes_dags)
+            })
+        };
+        let mut modules = self.effects.inputs.files.iter().filter(|path| path.ends_with(".py"));
+        self.inside.dag_blocks > 0
+            && !closure.definition.name.starts_with("__")
+            && self.at.spent() - self.steps_of_imports > MAX_STEPS_FOR_TASKS
+            && closure.scopes.first().is_some_and(|globals| !self.is_model(*globals))
+            && !arguments.values().any(|argument| self.is_dag(argument))
+            && is_plain(self.path)
+            && modules.all(|path| is_plain(path))
     }
 
     /// The variables that a call starts with, unless the arguments do not fit.

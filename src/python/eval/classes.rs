@@ -1,11 +1,7 @@
 //! Defining classes, and making their instances.
 
-use super::{
-    Evaluator, Flow,
-    data::{Arguments, Dict, Key, Object, Unknown, Value},
-    names::Frame,
-    packages::Trust,
-};
+use super::data::{Arguments, Dict, Key, Object, Unknown, Value};
+use super::{Evaluator, Flow, names::Frame, packages::Trust};
 use crate::model::Dependency;
 use crate::python::syntax::tree::{Class, Shape};
 use rustc_hash::FxHashSet;

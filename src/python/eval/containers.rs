@@ -1,10 +1,7 @@
 //! The methods of lists, sets and dicts. Each gives `None` for a call that it does not follow.
 
-use super::{
-    Evaluator, Flow, GLOBALS,
-    data::{Arguments, Basis, Dict, Entry, Kind, Ref, Seq, Value},
-    items::position,
-};
+use super::data::{Arguments, Basis, Dict, Entry, Kind, Ref, Seq, Value};
+use super::{Evaluator, Flow, GLOBALS, items::position};
 use crate::model::Dependency;
 use crate::python::syntax::tree::{Operator, Shape};
 

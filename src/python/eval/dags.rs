@@ -24,7 +24,7 @@ impl Evaluator<'_> {
         // Nothing may ever read a generator this far.
         let is_certain = is_certain && self.inside.generator.is_none();
         let id =
-            self.own_attribute(dag, "_dag_id").and_then(|id| self.key(&id)).filter(|_| is_certain);
+            self.own_attribute(dag, "_id_").and_then(|id| self.key(&id)).filter(|_| is_certain);
         let entry = Entry { key: Value::None, value: dag.clone(), is_certain, line: 0 };
         self.edit_dict(REGISTERED_DAGS, |registered, cursor| {
             for key in id.into_iter().chain([Key::Object(at)]) {

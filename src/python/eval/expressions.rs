@@ -1,8 +1,8 @@
 //! Expressions.
 
+use super::data::{Arguments, Dict, Kind, Object, Seq, Value};
 use super::{
     Evaluator, Flow, Interruption,
-    data::{Arguments, Dict, Kind, Object, Seq, Value},
     packages::{self, Trust},
     paths::ended,
 };

@@ -1,10 +1,7 @@
 //! F-strings, `str.format` and `%`.
 
-use super::{
-    Evaluator, Flow,
-    data::{Arguments, Key, Unknown, Value},
-    packages::Trust,
-};
+use super::data::{Arguments, Key, Unknown, Value};
+use super::{Evaluator, Flow, packages::Trust};
 use crate::model::Dependency;
 use crate::python::syntax::tree::Shape;
 

@@ -4,9 +4,9 @@
 //! import was last followed, so is the result. A file that changes an imported object gets a
 //! copy, and from then on follows its imports by itself.
 
+use super::data::{Ref, Region};
 use super::{
     Effects, Evaluator, Flow, Interruption, MODULES,
-    data::{Ref, Region},
     paths::{Jump, Work},
 };
 use crate::python::limits::MAX_STEPS;
@@ -100,6 +100,7 @@ impl<'a> Evaluator<'a> {
         self.heap.own.stamp = Some(0);
         let (mut outcome, effects) = self.apart(import);
         let steps = self.at.spent() - steps;
+        self.steps_of_imports += steps;
         let holds_for_any_file = match &outcome {
             Ok(_) => self.heap.own.stamp.take().is_some(),
             Err(Interruption::Jumped) => true,

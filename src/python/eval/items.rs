@@ -1,10 +1,7 @@
 //! Reading and storing the items of sequences and dicts.
 
-use super::{
-    Evaluator, Flow, GLOBALS,
-    data::{Arguments, Cursor, Dict, Entry, Kind, Object, Ref, Seq, Value},
-    paths::Jump,
-};
+use super::data::{Arguments, Cursor, Dict, Entry, Kind, Object, Ref, Seq, Value};
+use super::{Evaluator, Flow, GLOBALS, paths::Jump};
 use crate::model::Dependency;
 use crate::python::syntax::tree::Shape;
 use rustc_hash::FxHashSet;

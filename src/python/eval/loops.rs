@@ -1,8 +1,8 @@
 //! Loops and comprehensions.
 
+use super::data::{Dict, Object, Ref, Seq, Value};
 use super::{
     Evaluator, Flow,
-    data::{Dict, Object, Ref, Seq, Value},
     paths::{Jump, Work, ended},
 };
 use crate::model::Dependency;

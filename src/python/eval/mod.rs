@@ -69,6 +69,8 @@ struct Evaluator<'a> {
     /// The DAG file's whole path.
     path: &'a str,
     at: Cursor,
+    /// Imports cost fewer steps when they are cached, so their share is counted apart.
+    steps_of_imports: usize,
     depth: usize,
     heap: Heap,
     /// The next free address in the region being filled, and in the other.
@@ -178,6 +180,7 @@ impl<'a> Runner<'a> {
             adoption: Loader::of(self.release).adoption,
             path,
             at: Cursor::default(),
+            steps_of_imports: 0,
             depth: 0,
             heap: Heap { imported: self.models.region.clone(), ..Heap::default() },
             next: GLOBALS,

@@ -1,10 +1,7 @@
 //! Variables, and the scopes that they live in.
 
-use super::{
-    Evaluator, Flow, GLOBALS,
-    data::{Key, Ref, Value},
-    packages,
-};
+use super::data::{Key, Ref, Value};
+use super::{Evaluator, Flow, GLOBALS, packages};
 use crate::model::Dependency;
 use crate::python::syntax::tree::Name;
 use std::mem;

@@ -1,9 +1,7 @@
 //! Making, reading and changing objects.
 
-use super::{
-    Evaluator,
-    data::{Cursor, Dict, Key, Object, Ref, Seq, Value},
-};
+use super::Evaluator;
+use super::data::{Cursor, Dict, Key, Object, Ref, Seq, Value};
 use crate::python::syntax::tree::{Name, Shape};
 use std::rc::Rc;
 

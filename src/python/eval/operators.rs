@@ -1,9 +1,7 @@
 //! Arithmetic, concatenation and comparison.
 
-use super::{
-    Evaluator, Flow,
-    data::{Arguments, Key, Kind, Object, Seq, Value},
-};
+use super::data::{Arguments, Key, Kind, Object, Seq, Value};
+use super::{Evaluator, Flow};
 use crate::python::syntax::tree::{Name, Operator, Relation, Shape};
 use rustc_hash::FxHashSet;
 use std::cmp::Ordering;

@@ -38,7 +38,7 @@ const LOADERS: &str = "exec eval __import__ import_module import_string reload e
     spec_from_file_location SourceFileLoader load_source load_module runpy DagBag";
 
 fn is_in(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
+    list.contains(name) && list.split(' ').any(|listed| listed == name)
 }
 
 fn package_of(dotted: &str) -> &str {

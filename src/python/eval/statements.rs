@@ -1,8 +1,8 @@
 //! Statements, but for loops and imports.
 
+use super::data::{Arguments, Key, Kind, Object, Seq, Value};
 use super::{
     Evaluator, Flow,
-    data::{Arguments, Key, Kind, Object, Seq, Value},
     packages::Trust,
     paths::{Jump, Work, ended},
 };

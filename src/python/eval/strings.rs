@@ -1,9 +1,7 @@
 //! The methods of strings. Each gives `None` for a call that it does not follow.
 
-use super::{
-    Evaluator, Flow,
-    data::{Arguments, Seq, Value},
-};
+use super::data::{Arguments, Seq, Value};
+use super::{Evaluator, Flow};
 use crate::python::ignore::is_read_otherwise_by_python;
 use crate::python::syntax::tree::{Name, Shape};
 use regex_lite::{NoExpand, RegexBuilder};
@@ -101,17 +99,12 @@ fn alone(text: &str, name: &str) -> Option<Value> {
         "lstrip" => text.trim_start().into(),
         "rstrip" => text.trim_end().into(),
         _ if !text.is_ascii() => return None,
-        "casefold" => text.to_lowercase().into(),
         "capitalize" => capitalized(text).into(),
         "title" => {
             String::from_iter(text.split_inclusive(|it: char| !it.is_alphabetic()).map(capitalized))
                 .into()
         }
         "isdigit" => Value::Bool(!text.is_empty() && text.bytes().all(|it| it.is_ascii_digit())),
-        "isalnum" => {
-            Value::Bool(!text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric()))
-        }
-        "isupper" => Value::Bool(text == text.to_uppercase() && text != text.to_lowercase()),
         _ => return None,
     })
 }
@@ -127,8 +120,6 @@ fn with_text(text: &str, name: &str, other: &str) -> Option<Value> {
         "strip" => text.trim_matches(is_listed).into(),
         "lstrip" => text.trim_start_matches(is_listed).into(),
         "rstrip" => text.trim_end_matches(is_listed).into(),
-        "find" if text.is_ascii() => Value::Int(text.find(other).map_or(-1, |at| at as i64)),
-        "rfind" if text.is_ascii() => Value::Int(text.rfind(other).map_or(-1, |at| at as i64)),
         _ => return None,
     })
 }

@@ -1,15 +1,15 @@
 //! Code that cannot be seen, and what it may do to the objects that it gets.
 
+use super::data::{Arguments, Dict, Key, Object, Ref, Seq, Unknown, Value};
 use super::{
     Evaluator, Flow, Further,
-    data::{Arguments, Dict, Key, Object, Ref, Seq, Unknown, Value},
     packages::{self, Trust},
 };
 use crate::model::Dependency;
 use rustc_hash::FxHashSet;
 
 /// Attributes of the models that unseen code is taken to leave alone.
-const FIXED: [&str; 6] = ["_dag_id", "_line_", "_name_", "_value_", "_path_", "_annotated_"];
+const FIXED: [&str; 6] = ["_id_", "_line_", "_name_", "_value_", "_path_", "_annotated_"];
 
 impl Arguments {
     /// Only operators and task groups take these.

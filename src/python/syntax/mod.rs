@@ -22,6 +22,7 @@ pub struct Module {
     /// Where its code first names `access_control`, and where a cluster policy's hook.
     pub access_control_line: Option<u32>,
     pub hook_line: Option<u32>,
+    pub makes_dags: bool,
     pub may_see_its_path: bool,
 }
 
@@ -61,6 +62,9 @@ pub fn parse(bytes: &[u8]) -> Result<Module, Unparsed> {
         digest: digest(if is_lossy { bytes } else { code.as_bytes() }),
         access_control_line,
         hook_line,
+        makes_dags: ["DAG\0(", "(\0DAG\0", "DAG\0as", "\0dag\0(", "@\0dag", "dagfactory"]
+            .iter()
+            .any(|it| code.contains(it)),
         may_see_its_path: code.matches("__name__\0").count() > code.matches("__name__\0==").count()
             || ["__file__", "__module__", "fileloc", ".\0folder"]
                 .iter()

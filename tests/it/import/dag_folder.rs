@@ -1,7 +1,7 @@
 //! Which files of the DAG folder are read, and what is said of those that cannot be.
 
 use super::*;
-use rolecall::model::{AccessControl, Cause, Dependency, Release};
+use rolecall::model::{AccessControl, Cause, Dependency, Release, Schedule};
 use rolecall::python::{self, IgnoreSyntax, Reading, Skip};
 
 fn reading(files: &[(&str, &str)], options: impl Into<python::Options>) -> Reading {
@@ -144,4 +144,152 @@ fn a_list_settles_each_dag_that_exists_only_sometimes_by_its_own_definition() {
     let found = clean(read(&[("dags/f.py", file.as_bytes()), ("list", list.as_bytes())]));
     let values = Vec::from_iter(found.dags.iter().map(|dag| dag.access_control.clone()));
     assert_eq!(values, [AccessControl::Absent, AccessControl::Map(Vec::new())]);
+}
+
+/// The digest of a file that works out a role with `code`, after `change` to what is around it.
+fn inputs(code: &str, change: (&str, &str)) -> rolecall::model::Digest {
+    let file = format!(
+        "import company, os, shared\n{code}\n{}",
+        dag_file("a", "access_control={role: {'can_read'}}")
+    );
+    let other = dag_file("b", "");
+    let mut files = vec![
+        ("a.py", &*file),
+        ("b.py", &*other),
+        ("shared.py", "X = 1"),
+        ("unused.py", ""),
+        ("c.yaml", "1"),
+    ];
+    files.retain(|(path, _)| *path != change.0);
+    files.push(change);
+    let AccessControl::Computed { inputs, .. } =
+        reading(&files, Release::V2_11).dags.remove(0).access_control
+    else {
+        panic!("{code} is known");
+    };
+    inputs.unwrap()
+}
+
+#[test]
+fn an_unknown_value_follows_just_what_it_may_read() {
+    let (edited, new) = (dag_file("b", "tags=[]"), dag_file("c", ""));
+    let changes = [
+        ("shared.py", "# A comment\r\n\r\nX = 1  # Another\r\n"),
+        ("shared.py", "X = 2"),
+        ("c.yaml", "2"),
+        ("unused.py", "X = 2"),
+        ("b.py", &*edited),
+        ("c.py", &*new),
+    ];
+    for (code, how_many_count) in [
+        ("role = os.getenv('ROLE')", 1),
+        ("role = open(os.getenv('FILE')).read()", 2),
+        ("role = company.role()", 3),
+        ("role = __import__(os.getenv('MODULE')).ROLE", 5),
+    ] {
+        let before = inputs(code, ("c.yaml", "1"));
+        for (place, change) in changes.into_iter().enumerate() {
+            let counts = (1..=how_many_count).contains(&place);
+            assert_eq!(inputs(code, change) != before, counts, "{code} {change:?}");
+        }
+    }
+}
+
+#[test]
+fn an_unknown_id_keeps_its_known_parts() {
+    let found =
+        one("import os\ndag = DAG(f'sales_{os.getenv(\"A\")}' + '_daily', access_control={})");
+    assert_eq!(found.unnamed[0].id.to_string(), "sales_*_daily");
+    assert_eq!(found.unnamed[0].access_control, AccessControl::Map(Vec::new()));
+}
+
+#[test]
+fn a_schedule_is_on_assets_or_not_or_unknown() {
+    for (schedule, expected) in [
+        ("'@daily'", Schedule::NotOnAssets),
+        ("datetime.timedelta(1)", Schedule::NotOnAssets),
+        ("[Dataset('a')]", Schedule::OnAssets),
+        ("Dataset('a') | Dataset('b')", Schedule::OnAssets),
+        ("company.when()", Schedule::Computed),
+    ] {
+        let found = one(&format!(
+            "import company, datetime\nfrom airflow import Dataset\ndag = DAG('x', schedule={schedule})"
+        ));
+        assert_eq!(found.dags[0].schedule, expected, "{schedule}");
+    }
+}
+
+#[test]
+fn a_policy_counts_however_it_gets_at_access_control() {
+    let is_policy = |path: &str, code: &str| {
+        let plugins = [
+            (path, code.as_bytes()),
+            ("plugins/rules.py", b"def apply(it):\n    it.access_control = {}"),
+        ];
+        let sources = python::Sources { plugins: &plugins, ..Default::default() };
+        python::read_sources(sources, Release::V2_11.into(), &mut |_, _| {})
+            .cluster_policy
+            .is_some()
+    };
+    for code in [
+        "def dag_policy(dag):\n    import rules\n    rules.apply(dag)",
+        "def dag_policy(dag):\n    setattr(dag, 'access' + '_control', {})",
+        "import company\ndef task_policy(task):\n    company.secure(task.dag)",
+        "from company import dag_policy",
+        "from airflow import DAG\nold = DAG.__init__\nDAG.__init__ = lambda *a, **k: old(*a, **k, access_control={})",
+        "def dag_policy(dag:",
+    ] {
+        assert!(
+            is_policy("airflow_local_settings.py", code) && is_policy("plugins/p.py", code),
+            "{code}"
+        );
+    }
+    assert!(is_policy("airflow_local_settings.py", "from company import *"));
+    assert!(!is_policy("plugins/p.py", "def dag_policy(dag):\n    dag.tags.append(dag.owner)"));
+}
+
+#[test]
+fn outside_code_defines_dags_only_where_something_speaks_of_it() {
+    for (code, may_define) in [
+        ("company.init()\ndag = DAG('x')", false),
+        ("company.Pipeline('y').build()", true),
+        ("company.create_dag('y')\ndag = DAG('x')", true),
+        ("company.make('y', access_control={})\ndag = DAG('x')", true),
+    ] {
+        assert_eq!(
+            !one(&format!("import company\n{code}")).unnamed.is_empty(),
+            may_define,
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn a_file_is_not_dropped_on_a_guess() {
+    for code in ["dag = DAG('x')\nprint 'Python 2'", "dag = DAG('x')\ninjected()"] {
+        assert!(one(code).unnamed[0].id.allows("x"), "{code}");
+    }
+    let japanese =
+        b"# coding: shift_jis\nfrom airflow import DAG\ndag = DAG('x', description='\x95\x5c')";
+    let sources = python::Sources { dags: &[("a.py", japanese)], unread: &["b.py"], plugins: &[] };
+    let found = python::read_sources(sources, Release::V2_11.into(), &mut |_, _| {});
+    assert_eq!((ids(&found), &*found.unnamed[0].file), (vec!["x"], "b.py"));
+}
+
+#[test]
+fn an_ignore_line_that_airflow_rejects_hides_nothing() {
+    let file = dag_file("a", "");
+    for (line, hides) in
+        [("drafts/**", false), ("*.py", false), ("drafts/.*", true), (r"^dr.+?/a\.py$", true)]
+    {
+        let found = reading(&[(".airflowignore", line), ("drafts/a.py", &file)], Release::V2_11);
+        assert_eq!(found.dags.is_empty(), hides, "{line}");
+    }
+}
+
+#[test]
+fn helpers_that_only_build_tasks_do_not_use_up_the_steps() {
+    let file = "from airflow import DAG\nimport tasks\nwith DAG('x'):\n    for _ in range(999):\n        tasks.add()";
+    let helper = "def add():\n    for _ in range(999):\n        print(1)";
+    assert_eq!(ids(&reading(&[("a.py", file), ("tasks.py", helper)], Release::V2_11)), ["x"]);
 }

@@ -8,6 +8,7 @@ from _evaluator import (
     adopt,
     call_with_params,
     check_id,
+    is_function,
     line,
     misfit,
     register,
@@ -60,7 +61,7 @@ class DAG(airflow.RestOfDag):
         for name, kind in REFUSED.items():
             if (name in kwargs) is True:
                 misfit(kind)
-        self._dag_id, self._line_ = dag_id, line()
+        self._id_, self._line_ = dag_id, line()
         self.auto_register = kwargs.get("auto_register", True)
         self.timetable = args[1] if args[1:] else kwargs.get("timetable", kwargs.get("schedule"))
         # Far down the list, `access_control` could come by position.
@@ -68,11 +69,13 @@ class DAG(airflow.RestOfDag):
 
     @property
     def dag_id(self) -> str:
-        return self._dag_id
+        return self._id_
 
     @dag_id.setter
     def dag_id(self, value: str) -> None:
-        self._dag_id = value
+        self._id_ = value
+
+    _dag_id = None if IS_3 else dag_id
 
     @property
     def access_control(self) -> Any:
@@ -110,7 +113,7 @@ def dag(dag_id: Any = "", *args: Any, **kwargs: Any) -> Callable:
 
         return factory
 
-    if callable(dag_id) is not True:
+    if not is_function(dag_id):
         return decorate
     if not IS_3:
         misfit("bare_decorator")
@@ -149,7 +152,7 @@ def task_group(function: Any = None, **options: Any) -> Callable:
 
     group.override = group.partial = lambda **options: group
     group.expand = group.expand_kwargs = lambda *args, **kwargs: group(**task())
-    return group if callable(function) is True else task_group
+    return group if is_function(function) else task_group
 
 
 @stands_for(

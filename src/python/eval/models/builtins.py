@@ -15,7 +15,7 @@ def enumerate(items: Iterable, start: int = 0) -> Iterator:
 @stands_for("builtins.zip")
 def zip(*sources: Iterable, strict: bool = False) -> Iterator:
     lists = [list(source) for source in sources]
-    length = min([len(items) for items in lists], default=0)
+    length = sorted([len(items) for items in lists] or [0])[0]
     yield from [tuple([items[at] for items in lists]) for at in range(length)]
 
 
@@ -49,26 +49,6 @@ def any(items: Iterable) -> bool:
 @stands_for("builtins.all")
 def all(items: Iterable) -> bool:
     return not [True for item in items if not item]
-
-
-@stands_for("builtins.sum")
-def sum(items: Iterable, start: Any = 0) -> Any:
-    for item in items:
-        start = start + item
-    return start
-
-
-@stands_for("builtins.min")
-def min(
-    first: Any, *others: Any, key: Any = None, default: Any = None, reverse: bool = False
-) -> Any:
-    ranked = sorted([first, *others] if others else first, key=key, reverse=reverse)
-    return ranked[0] if ranked else default
-
-
-@stands_for("builtins.max")
-def max(*items: Any, **options: Any) -> Any:
-    return min(*items, **options, reverse=True)
 
 
 @stands_for("builtins.dict.fromkeys")

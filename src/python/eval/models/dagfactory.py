@@ -4,9 +4,9 @@ from os.path import dirname
 from typing import Any
 
 from _evaluator import is_ignored, kind_of, list_files, parse, read_file, stands_for, unknown
+from airflow.settings import DAGS_FOLDER
 
 from airflow import DAG, Dataset
-from airflow.settings import DAGS_FOLDER
 
 SUFFIXES = [".yaml", ".yml"]
 

@@ -6,8 +6,6 @@ from _evaluator import stands_for
 
 stands_for("collections.OrderedDict")(dict)
 stands_for("typing.TYPE_CHECKING")(False)
-stands_for("string.ascii_lowercase")("abcdefghijklmnopqrstuvwxyz")
-stands_for("string.ascii_uppercase")("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
 
 @stands_for("abc.abstractmethod", "enum.unique", "types.MappingProxyType", "typing.final")

@@ -1,11 +1,8 @@
 //! Models of outside code, and the primitives that they import from `_evaluator`.
 
+use super::data::{Arguments, Dict, Object, Value};
 use super::{
-    Evaluator, Flow, MODELS, SEARCH_PATH,
-    data::{Arguments, Dict, Value},
-    import_cache::Snapshot,
-    names::Frame,
-    paths::Jump,
+    Evaluator, Flow, MODELS, SEARCH_PATH, import_cache::Snapshot, names::Frame, paths::Jump,
 };
 use crate::model::{DagId, Dependency};
 use crate::python::{folder::ROOT, syntax};
@@ -68,6 +65,9 @@ impl Evaluator<'_> {
                 model.clone()
             }
             ("unknown", []) => self.at.unknown(Dependency::UnfollowedPython),
+            ("is_function", [value]) => Value::Bool(
+                value.holds().iter().any(|it| self.object(it).is_some_and(Object::is_callable)),
+            ),
             ("line", []) => Value::Int(self.at.line.into()),
             ("check_id", [id])
                 if self.text(id).is_some_and(|id| DagId::from(&*id).validate().is_err()) =>

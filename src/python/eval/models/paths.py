@@ -3,7 +3,7 @@
 import pathlib
 from typing import Any
 
-from _evaluator import kind_of, list_files, parse, read_file, stands_for, unknown
+from _evaluator import is_function, kind_of, list_files, parse, read_file, stands_for, unknown
 
 stands_for("os.sep", "os.path.sep")("/")
 stands_for("os.pardir", "os.path.pardir")("..")
@@ -84,8 +84,8 @@ class File:
 
 def loader(format: str) -> Any:
     def load(source: Any, Loader: Any = None) -> Any:
-        text = source.read() if isinstance(source, File) is True else source
-        return unknown() if callable(Loader) is True else parse(text, format)
+        text = source.read() if isinstance(source, File) else source
+        return unknown() if is_function(Loader) else parse(text, format)
 
     return load
 

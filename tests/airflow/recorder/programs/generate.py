@@ -38,8 +38,9 @@ GRAMMAR = {
         ¦ json.load(open(HERE / "c.json"))""",
     "TEST": """r == "a" ¦ len(L) > 1 ¦ "m" in L ¦ os.getenv("NOPE") ¦ not os.getenv("NOPE")
         ¦ ROLE in ROLES ¦ any(x == "m" for x in ROLES) ¦ (TEST and TEST) ¦ ROLE < ROLE""",
-    "RISK": """os.environ["NOPE"] ¦ D["j"] ¦ L[2] ¦ int(r) ¦ L.remove("m") ¦ missing ¦ shared.missing
-        ¦ D.pop("k") ¦ open(HERE / "none.json") ¦ grants() ¦ r + 1 ¦ {"a"}.remove(r)""",
+    "RISK": """os.environ["NOPE"] ¦ D["j"] ¦ L[2] ¦ int(r) ¦ L.remove("m") ¦ missing
+        ¦ shared.missing ¦ D.pop("k") ¦ open(HERE / "none.json")
+        ¦ grants() ¦ r + 1 ¦ {"a"}.remove(r)""",
     "STEP": """r = ROLE ¦ L.append("m") ¦ D["k"] = ROLE ¦ L = list(ROLES) ¦ L += [ROLE] ¦ D["j"] = r
         ¦ G = iter(ROLES) ¦ shared.add(ROLE) ¦ L.insert(0, ROLE) ¦ L.clear() ¦ D.update(k=ROLE)
         ¦ if TEST:BLOCK ¦ if TEST:BLOCK¶else:BLOCK ¦ for r in list(ROLES):BLOCK
