@@ -72,6 +72,12 @@ pub enum Edit {
         email: Email,
         active: bool,
     },
+    /// A member of Composer's role bindings, where the environment already uses those.
+    RoleBinding {
+        role: RoleName,
+        member: MemberId,
+        held: bool,
+    },
     IamBinding {
         binding: Binding,
         held: bool,
@@ -107,6 +113,7 @@ pub enum Target<'a> {
     NewUser(&'a Email),
     Membership(&'a Email, &'a RoleName),
     Active(&'a Email),
+    RoleBinding(&'a RoleName, &'a MemberId),
     IamBinding {
         scope: &'a str,
         role: &'a IamRole,
@@ -145,6 +152,7 @@ impl Edit {
             Self::AddUser { user } => Target::NewUser(&user.email),
             Self::Membership { email, role, .. } => Target::Membership(email, role),
             Self::Active { email, .. } => Target::Active(email),
+            Self::RoleBinding { role, member, .. } => Target::RoleBinding(role, member),
             Self::GroupMember { group, member, .. } => Target::GroupMember(group, member),
             Self::IamBinding { binding: Binding { scope, role, member, condition }, .. } => {
                 let condition = condition.as_ref().map(|it| (&it.title, &it.expression));

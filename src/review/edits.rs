@@ -49,6 +49,9 @@ pub fn describe(edit: &Edit, catalog: &Catalog) -> String {
         Edit::Active { email, active: false } => format!("Deactivate {email}"),
         Edit::GroupMember { group, member, held: true } => format!("Add {member} to {group}"),
         Edit::GroupMember { group, member, held: false } => format!("Take {member} out of {group}"),
+        Edit::RoleBinding { role, member, held } => {
+            give(*held, &format_args!("the role binding {role}"), member)
+        }
         Edit::IamBinding { binding, held } => give(
             *held,
             &format_args!("{} on the {}", binding.role, binding.scope.name()),

@@ -31,7 +31,9 @@ impl<'a> Subject<'a> {
     /// Those without which the edit means nothing.
     pub fn changed_by(edit: &'a Edit) -> impl Iterator<Item = Self> {
         let subjects = match edit {
-            Edit::Permission { role, .. } => [Some(Self::Role(role)), None],
+            Edit::Permission { role, .. } | Edit::RoleBinding { role, held: true, .. } => {
+                [Some(Self::Role(role)), None]
+            }
             Edit::DagGrant { role, dag, .. } => [Some(Self::Role(role)), Some(Self::Dag(dag))],
             Edit::Membership { email, role, .. } => {
                 [Some(Self::Role(role)), Some(Self::User(email))]

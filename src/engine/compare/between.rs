@@ -2,7 +2,8 @@
 
 use crate::engine::state::Draft;
 use crate::model::{
-    AccessControl, Account, Basis, Dag, DagFile, Edit, Environment, Iam, RoleName, Scope, User,
+    AccessControl, Account, Basis, Dag, DagFile, Edit, Environment, Iam, MemberId, RoleName, Scope,
+    User,
 };
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -25,9 +26,23 @@ pub fn edits_between(from: &Environment, to: &Environment) -> Vec<Edit> {
     let parsed = Draft::new(from, &edits).environment;
     edits.extend(role_edits(&parsed, to));
     edits.extend(user_edits(from, to));
+    if !from.role_bindings.is_empty() && !to.role_bindings.is_empty() {
+        for (&(role, member), held) in changes(&bound(from), &bound(to)) {
+            edits.push(Edit::RoleBinding { role: role.clone(), member: member.clone(), held });
+        }
+    }
     edits.extend(binding_edits(&from.iam, &to.iam));
     edits.extend(group_edits(from, to));
     edits
+}
+
+/// Each role with each of its members, in whatever order the bindings list them.
+fn bound(environment: &Environment) -> BTreeSet<(&RoleName, &MemberId)> {
+    let mut pairs = BTreeSet::new();
+    for binding in &environment.role_bindings {
+        pairs.extend(binding.members.iter().map(|member| (&binding.role, member)));
+    }
+    pairs
 }
 
 /// A policy that only `from` was given is unknown in `to`, which is no ground for removing anything.

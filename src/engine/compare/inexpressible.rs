@@ -1,12 +1,13 @@
 //! The differences between two environments for which there is no edit.
 
-use crate::model::{Assumption, DagId, Environment, IamRole, MemberId, RoleName, Version};
-use std::collections::BTreeSet;
+use crate::model::{Assumption, DagId, Environment, IamRole, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Inexpressible {
-    #[error("The role bindings (airflowRbacConfig) differ: {member} has {role} on one side only")]
-    RoleBinding { role: RoleName, member: MemberId },
+    #[error(
+        "Only one side has role bindings (airflowRbacConfig), and Rolecall never turns them on or off"
+    )]
+    RoleBindings,
     #[error("The custom IAM role {0} has other permissions")]
     CustomIamRole(IamRole),
     #[error("Composer goes from {0} to {1}")]
@@ -23,8 +24,8 @@ pub enum Inexpressible {
 /// What [`edits_between`](super::edits_between) would leave out, or get wrong.
 pub fn inexpressible(from: &Environment, to: &Environment) -> Vec<Inexpressible> {
     let mut found = Vec::new();
-    for &(role, member) in bound(from).symmetric_difference(&bound(to)) {
-        found.push(Inexpressible::RoleBinding { role: role.clone(), member: member.clone() });
+    if from.role_bindings.is_empty() != to.role_bindings.is_empty() {
+        found.push(Inexpressible::RoleBindings);
     }
     for (role, old) in &from.iam.custom_roles {
         if to.iam.custom_roles.get(role).is_some_and(|new| new != old) {
@@ -56,13 +57,4 @@ pub fn inexpressible(from: &Environment, to: &Environment) -> Vec<Inexpressible>
         found.push(Inexpressible::NotGiven("DAGs"));
     }
     found
-}
-
-/// Each role with each of its members, in whatever order the bindings list them.
-fn bound(environment: &Environment) -> BTreeSet<(&RoleName, &MemberId)> {
-    let mut pairs = BTreeSet::new();
-    for binding in &environment.role_bindings {
-        pairs.extend(binding.members.iter().map(|member| (&binding.role, member)));
-    }
-    pairs
 }

@@ -1,8 +1,8 @@
 //! What one edit does to an environment, before any sync.
 
 use super::{
-    Declared, Refusal, Rest, Settings, dag_sync, delete_roles::delete_roles, moves::move_files,
-    restored_to, upgrade,
+    Declared, Refusal, Rest, Settings, bind_roles::bind_roles, dag_sync,
+    delete_roles::delete_roles, moves::move_files, restored_to, upgrade,
 };
 use crate::catalog::{Revocation, keys};
 use crate::model::{
@@ -14,13 +14,14 @@ use std::{collections::BTreeSet, mem::discriminant, sync::Arc};
 /// Whether the edit changed anything.
 pub(in crate::engine) type Applied = Result<bool, Refusal>;
 
-/// Applies edits in order. Moves, and deletions of roles, share one pass over the environment.
+/// Applies edits in order. Moves, deletions of roles and role bindings are each made in one pass.
 pub(super) fn apply_all(environment: &mut Environment, edits: &[Edit]) -> Vec<Applied> {
     let mut outcomes = Vec::with_capacity(edits.len());
     for batch in edits.chunk_by(|a, b| discriminant(a) == discriminant(b)) {
         match batch.first() {
             Some(Edit::MoveFile { .. }) => outcomes.extend(move_files(environment, batch)),
             Some(Edit::DeleteRole { .. }) => outcomes.extend(delete_roles(environment, batch)),
+            Some(Edit::RoleBinding { .. }) => outcomes.extend(bind_roles(environment, batch)),
             _ => outcomes.extend(batch.iter().map(|edit| apply(environment, edit))),
         }
     }
@@ -43,14 +44,11 @@ pub(in crate::engine) fn apply(environment: &mut Environment, edit: &Edit) -> Ap
             Ok(true)
         }
         Edit::RemoveDag { dag } => Ok(environment.dags.remove(dag)),
-        Edit::MoveFile { .. } => {
-            move_files(environment, std::slice::from_ref(edit)).pop().unwrap_or(Ok(false))
-        }
         Edit::AddDag { dag } => add_dag(environment, dag),
         Edit::AccessControl { dag, value } => set_access_control(environment, dag, value),
         Edit::Folder(change) => Ok(change.apply(environment)),
-        Edit::DeleteRole { .. } => {
-            delete_roles(environment, std::slice::from_ref(edit)).pop().unwrap_or(Ok(false))
+        Edit::MoveFile { .. } | Edit::DeleteRole { .. } | Edit::RoleBinding { .. } => {
+            apply_all(environment, std::slice::from_ref(edit)).pop().unwrap_or(Ok(false))
         }
         Edit::Permission { role, permission, held } => {
             set_permission(environment, role, permission, *held)

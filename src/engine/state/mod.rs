@@ -2,6 +2,7 @@
 
 mod apply;
 mod assume;
+mod bind_roles;
 mod dag_sync;
 mod declared;
 mod delete_roles;

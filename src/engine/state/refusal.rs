@@ -1,5 +1,5 @@
 use crate::model::{
-    DagFile, DagId, Email, IamRole, InvalidName, Permission, Release, RoleName, Text,
+    DagFile, DagId, Email, IamRole, InvalidName, MemberId, Permission, Release, RoleName, Text,
 };
 
 /// Why an edit cannot be made: Airflow would reject it or undo it, or its effect cannot be known.
@@ -45,6 +45,18 @@ pub enum Refusal {
     NotRead(DagId),
     #[error("role bindings decide everyone's roles here, and Airflow's user commands are disabled")]
     RoleBindings,
+    #[error("this environment uses no role bindings, and Rolecall never turns them on")]
+    NoRoleBindings,
+    #[error(
+        "taking the last member would turn role bindings off, and everyone would keep the roles that they last had"
+    )]
+    LastRoleBinding,
+    #[error("role bindings hold at most 1,000 members and 50 groups")]
+    TooManyRoleBindings,
+    #[error(
+        "a role binding takes a user, a group, a service account or a workforce identity, and not {0}"
+    )]
+    UnbindableMember(MemberId),
     #[error("the members of {0} were not given")]
     UnlistedGroup(Text),
     #[error("a binding above the project cannot be changed from here")]

@@ -2,7 +2,7 @@
 
 use crate::build::*;
 use crate::command::{Run, rolecall};
-use rolecall::engine::{Draft, Selection, edits_between};
+use rolecall::engine::{Draft, Refusal, Selection, edits_between};
 use rolecall::model::{AccessControl::Absent, *};
 use rolecall::workspace::Workspace;
 use std::sync::Arc;
@@ -94,7 +94,7 @@ fn a_difference_that_no_plan_can_express_is_a_failure() {
         let run = plan(&before, &after, &[]);
         assert!(run.code == 2 && run.out.is_empty() && run.err.contains(cause), "{}", run.err);
     };
-    fails("user:ana@example.com has Admin on one side only", &|after| {
+    fails("Only one side has role bindings", &|after| {
         let members = vec!["user:ana@example.com".into()];
         after.role_bindings.push(RoleBinding { role: "Admin".into(), members });
     });
@@ -127,10 +127,36 @@ fn the_way_back_puts_someone_back_in_their_group() {
 }
 
 #[test]
+fn role_bindings_change_but_are_never_turned_on_or_off() {
+    let bind = |member: &str, held| Edit::RoleBinding {
+        role: "Admin".into(),
+        member: member.into(),
+        held,
+    };
+    let (ana, team) = ("user:ana@example.com", "group:team@example.com");
+    let unbound = prod("2.11.1");
+    let role_bindings = vec![RoleBinding { role: "Admin".into(), members: vec![ana.into()] }];
+    let bound = Environment { role_bindings, ..unbound.clone() };
+    let swap = [bind(team, true), bind(ana, false)];
+    assert_eq!(edits_between(&bound, &after(&bound, swap.clone())), swap);
+
+    let refusal = |side: &Environment, edits: Vec<Edit>| {
+        Workspace::new(side.clone()).edit(edits).unwrap_err()
+    };
+    assert_eq!(refusal(&unbound, vec![bind(ana, true)]), Refusal::NoRoleBindings);
+    assert_eq!(refusal(&bound, vec![bind(ana, false)]), Refusal::LastRoleBinding);
+    let domain = vec![bind("domain:example.com", true)];
+    assert!(matches!(refusal(&bound, domain), Refusal::UnbindableMember(_)));
+    let groups = (0..51).map(|number| bind(&format!("group:g{number}@example.com"), true));
+    assert_eq!(refusal(&bound, groups.collect()), Refusal::TooManyRoleBindings);
+}
+
+#[test]
 fn a_date_is_a_day_of_the_calendar() {
-    let collected =
-        |text: &str| Environment { collected: text.parse().ok(), ..staging() }.collected;
-    assert_eq!(collected("2028-02-29").unwrap().to_string(), "2028-02-29");
+    let date = |text: &str| text.parse::<Date>().unwrap();
+    assert_eq!(date("2028-02-29").to_string(), "2028-02-29");
+    assert_eq!(date("2028-03-01").days_since(date("2027-12-31")), 61);
+    assert_eq!(date("1970-01-01").days_since(date("2000-01-01")), -10_957);
     for wrong in ["2027-02-29", "2027-13-01", "04-01-2027", "2027-01", ""] {
         assert!(wrong.parse::<Date>().is_err(), "{wrong}");
     }
