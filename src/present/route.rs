@@ -82,6 +82,7 @@ pub enum Param {
     Export,
     Finding,
     Folder,
+    Group,
     Scenario,
     Only,
     Part,
@@ -94,7 +95,9 @@ pub enum Param {
     Show,
     Status,
     Tab,
+    Team,
     Version,
+    With,
 }
 
 impl Param {
@@ -107,6 +110,7 @@ impl Param {
         (Self::Export, "export"),
         (Self::Finding, "finding"),
         (Self::Folder, "folder"),
+        (Self::Group, "group"),
         (Self::Scenario, "if"),
         (Self::Only, "only"),
         (Self::Part, "part"),
@@ -119,7 +123,9 @@ impl Param {
         (Self::Show, "show"),
         (Self::Status, "status"),
         (Self::Tab, "tab"),
+        (Self::Team, "team"),
         (Self::Version, "version"),
+        (Self::With, "with"),
         (Self::Environment, "env"),
     ];
 }
