@@ -94,7 +94,7 @@ fn a_difference_that_no_plan_can_express_is_a_failure() {
         let run = plan(&before, &after, &[]);
         assert!(run.code == 2 && run.out.is_empty() && run.err.contains(cause), "{}", run.err);
     };
-    fails("Only one side has role bindings", &|after| {
+    fails("never turns them on or off", &|after| {
         let members = vec!["user:ana@example.com".into()];
         after.role_bindings.push(RoleBinding { role: "Admin".into(), members });
     });
