@@ -8,6 +8,7 @@ pub mod fixes;
 pub mod grants;
 pub mod iam;
 pub mod people;
+pub mod policy;
 mod proposal;
 pub mod recipes;
 pub mod roles;

@@ -22,6 +22,7 @@ mod drift;
 mod files;
 mod layout;
 mod part;
+pub mod policy;
 mod proposal;
 mod report;
 pub mod script;

@@ -13,6 +13,7 @@ mod folder_change;
 mod iam;
 mod name;
 mod permission;
+mod policy;
 mod review;
 mod role;
 mod source;
@@ -35,6 +36,7 @@ pub use name::{
     DagFile, DagId, Digest, Email, IamRole, InvalidName, MemberId, RoleName, Text, fold_case,
 };
 pub use permission::{DagRight, DagRights, Permission};
+pub use policy::{Exception, Mistake, Policy, RoleRule, Team, closest};
 pub use review::RevokedRole;
 pub use role::{Basis, Role};
 pub use source::{ClusterPolicy, IdPattern, MANIFEST_ADVICE, SourceHistory, UnnamedDag};
