@@ -1,7 +1,7 @@
 //! The workspace as JSON, in a stable order so that it reviews well in git.
 
 use super::{Entry, Workspace, format_1};
-use crate::model::{Edit, Environment, Expectation, RevokedRole, Text};
+use crate::model::{Edit, Environment, Expectation, Policy, RevokedRole, Text};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::{borrow::Cow, collections::BTreeMap, iter, sync::Arc};
@@ -20,6 +20,8 @@ struct Document<'a> {
     accepted: Arc<BTreeMap<Text, Text>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     revoked: Arc<Vec<RevokedRole>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    policy: Option<Arc<Policy>>,
     current: Cow<'a, Environment>,
     #[serde(default)]
     draft: Vec<Edit>,
@@ -57,6 +59,7 @@ impl Workspace {
             expectations: self.expectations.clone(),
             accepted: self.accepted.clone(),
             revoked: self.revoked.clone(),
+            policy: self.policy.clone(),
             current: Cow::Borrowed(&self.current),
             draft: self.all_edits(),
             actions: self.actions(),
@@ -82,8 +85,10 @@ impl Workspace {
     /// An edit of the draft that does not apply is kept, as a stalled one.
     pub fn from_json(json: &str) -> Result<Self, Unreadable> {
         let json = json.trim_start_matches('\u{feff}');
-        let Document { expectations, accepted, revoked, current, draft, actions, .. } = read(json)?;
-        let unedited = Self { expectations, accepted, revoked, ..Self::new(current.into_owned()) };
+        let Document { expectations, accepted, revoked, policy, current, draft, actions, .. } =
+            read(json)?;
+        let unedited =
+            Self { expectations, accepted, revoked, policy, ..Self::new(current.into_owned()) };
         Ok(unedited.with_entries(entries(&draft, &actions)))
     }
 }

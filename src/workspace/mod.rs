@@ -20,7 +20,7 @@ pub use file::{FORMAT, Unreadable};
 pub(crate) use learn::names_every_role;
 
 use crate::engine::{Draft, Refusal};
-use crate::model::{Edit, Environment, Expectation, RevokedRole, Target, Text};
+use crate::model::{Edit, Environment, Expectation, Policy, RevokedRole, Target, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -33,6 +33,7 @@ pub struct Workspace {
     expectations: Arc<Vec<Expectation>>,
     accepted: Arc<BTreeMap<Text, Text>>,
     revoked: Arc<Vec<RevokedRole>>,
+    policy: Option<Arc<Policy>>,
 }
 
 impl Workspace {
@@ -44,6 +45,7 @@ impl Workspace {
             expectations: Arc::default(),
             accepted: Arc::default(),
             revoked: Arc::default(),
+            policy: None,
         }
     }
 
@@ -193,6 +195,15 @@ impl Workspace {
 
     pub fn with_revoked(&self, revoked: Vec<RevokedRole>) -> Self {
         Self { revoked: Arc::new(revoked), ..self.clone() }
+    }
+
+    /// Who is meant to belong where. It changes the draft only through the edits made from it.
+    pub fn policy(&self) -> Option<&Arc<Policy>> {
+        self.policy.as_ref()
+    }
+
+    pub fn with_policy(&self, policy: Option<Policy>) -> Self {
+        Self { policy: policy.map(Arc::new), ..self.clone() }
     }
 
     fn with_entries(&self, mut entries: Vec<Entry>) -> Self {

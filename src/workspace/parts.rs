@@ -1,7 +1,7 @@
 //! The workspace's JSON in two parts, so that saving an edit need not write the environment again.
 
 use super::{FORMAT, Workspace, file::Action};
-use crate::model::{Edit, Expectation, RevokedRole, Text};
+use crate::model::{Edit, Expectation, Policy, RevokedRole, Text};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -11,6 +11,7 @@ struct Rest<'a> {
     expectations: &'a Vec<Expectation>,
     accepted: &'a BTreeMap<Text, Text>,
     revoked: &'a Vec<RevokedRole>,
+    policy: Option<&'a Policy>,
     draft: Vec<Edit>,
     actions: Vec<Action>,
 }
@@ -22,9 +23,18 @@ impl Workspace {
     }
 
     pub fn json_besides_current(&self) -> String {
-        let Self { current: _, entries: _, draft: _, expectations, accepted, revoked } = self;
+        let Self { current: _, entries: _, draft: _, expectations, accepted, revoked, policy } =
+            self;
         let (draft, actions) = (self.all_edits(), self.actions());
-        let rest = Rest { rolecall: FORMAT, expectations, accepted, revoked, draft, actions };
+        let rest = Rest {
+            rolecall: FORMAT,
+            expectations,
+            accepted,
+            revoked,
+            policy: policy.as_deref(),
+            draft,
+            actions,
+        };
         serde_json::to_string_pretty(&rest).unwrap_or_default()
     }
 
