@@ -40,7 +40,7 @@ pub fn view(session: Session) -> AnyView {
                 <div class="wrap">
                     <FileInput label="Choose files" multiple=true on_files />
                     <FileInput label="Choose a folder" folder=true on_files />
-                    <Button icon=Icon::Copy on:click=opens(move |on_close| paste(session, on_close))>"Paste text…"</Button>
+                    <Button icon=Icon::Copy on:click=opens(paste)>"Paste text…"</Button>
                 </div>
             </FileDrop>
             <div class="wrap">{waiting}</div>
@@ -70,12 +70,14 @@ fn take(session: Session, transfer: &DataTransfer) {
     });
 }
 
-fn paste(session: Session, on_close: Callback<()>) -> AnyView {
+/// Back leaves the dialog open, so it may outlive the screen and its session.
+fn paste(on_close: Callback<()>) -> AnyView {
+    let pending = kept::pending();
     let text = kept::text("pasted", String::new());
     let on_submit = move || match text.get().trim() {
         "" => Err("there is no text yet".to_owned()),
         _ => {
-            session.paste(&text.get());
+            pending.write().paste(&text.get());
             text.set(String::new());
             Ok(())
         }

@@ -19,6 +19,13 @@ pub struct Pending {
     pub pastes: usize,
 }
 
+impl Pending {
+    pub fn paste(&mut self, text: &str) {
+        self.pastes += 1;
+        self.sources.extend(Source::pasted(self.pastes, text));
+    }
+}
+
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Field {
     name: &'static str,

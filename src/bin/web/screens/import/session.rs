@@ -79,10 +79,7 @@ impl Session {
 
     pub fn paste(self, text: &str) {
         if !text.trim().is_empty() {
-            let mut pending = self.pending.write();
-            pending.pastes += 1;
-            let source = Source::pasted(pending.pastes, text);
-            pending.sources.extend(source);
+            self.pending.write().paste(text);
         }
     }
 
