@@ -39,7 +39,7 @@ impl Behaviour {
             spelling: if release == V1_10 { Spelling::Bare } else { Spelling::Prefixed },
             takes_old_actions: release < V3_1,
             takes_nested: release >= V2_10,
-            empty_is_a_map: release >= V2_9,
+            empty_is_a_map: release >= V2_7,
             absent_wipes: release == V2_6,
             syncs_unchanged_dags: release == V1_10 || release >= V3_1,
             fault_stops_other_dags: release == V1_10,
@@ -48,7 +48,7 @@ impl Behaviour {
             scopes_import_errors: release >= V2_6,
             folder_may_see_import_errors: (V2_9..=V2_11).contains(&release),
             api_shares_audit_log: (V2_1..=V2_11).contains(&release),
-            api_shares_code: (V2_1..=V2_6).contains(&release),
+            api_shares_code: (V2_1..=V2_7).contains(&release),
         }
     }
 }

@@ -78,6 +78,10 @@ pub enum Revocation {
 }
 
 impl Composer {
+    /// Rolecall's name for a copy of `no_dags_role` that cannot post asset events. Composer knows
+    /// nothing of it, so no role sync tops it up.
+    pub const BASE_ROLE_WITHOUT_EVENTS: &str = "UserNoDagsNoEvents";
+
     pub fn of(airflow: Version) -> Self {
         let since = |major, minor, patch| airflow.at_least(major, minor, patch);
         let (first, third) = (airflow.major < 2, airflow.major >= 3);

@@ -1,6 +1,9 @@
-//! Reads a file of `recorded/`, whose format `tests/airflow/README.md` describes.
+//! Reads the files of `recorded/`, whose format `tests/airflow/README.md` describes.
 
-use super::{Behaviour, Catalog, Clause, Composer, Feature, Menu, Rule, Term, TermSet};
+use super::{
+    Behaviour, Catalog, Clause, Composer, DagTrait, Effect, Feature, Menu, NO_DAG, Rule, Term,
+    TermSet, Way,
+};
 use crate::model::{Ability, Basis, DagAbility, DagRights, Permission, Release, Role, Text};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -14,17 +17,36 @@ struct Recording {
     menus: Vec<Measured>,
 }
 
+#[derive(Deserialize)]
+struct Routes {
+    every_route: bool,
+    /// Further abilities, on DAGs or not.
+    abilities: BTreeMap<Text, Measured>,
+    ways: Vec<Measured>,
+    /// The abilities that each event of the log may stand for.
+    #[serde(default)]
+    events: BTreeMap<Text, Vec<Text>>,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Measured {
     request: Text,
     group: Option<Text>,
     label: Text,
+    ability: Text,
+    how: Text,
+    when: Option<DagTrait>,
     needs: Vec<Vec<Text>>,
 }
 
-pub fn read(release: Release, json: &str) -> Result<Catalog, String> {
+pub fn read(release: Release, json: &str, ways: &str) -> Result<Catalog, String> {
     let recording: Recording = serde_json::from_str(json).map_err(|error| error.to_string())?;
+    let routes: Routes = serde_json::from_str(ways).map_err(|error| error.to_string())?;
+    let button = |id: &str| {
+        let sections = [&recording.dag_abilities, &recording.abilities, &routes.abilities];
+        sections.into_iter().find_map(|section| section.get(id))
+    };
     let mut catalog = Catalog {
         release,
         behaviour: Behaviour::of(release),
@@ -32,6 +54,9 @@ pub fn read(release: Release, json: &str) -> Result<Catalog, String> {
         dag_rights: DagRights::NONE,
         dag_abilities: Vec::new(),
         features: Vec::new(),
+        ways: Vec::new(),
+        events: BTreeMap::new(),
+        has_every_route: routes.every_route,
         terms: Vec::new(),
     };
     for pair in &recording.dag_pairs {
@@ -40,17 +65,30 @@ pub fn read(release: Release, json: &str) -> Result<Catalog, String> {
         }
     }
     for ability in DagAbility::ALL {
-        let measured = recording.dag_abilities.get(ability.id()).ok_or(ability.id())?;
-        catalog.dag_abilities.push((ability, rule(measured, &mut catalog.terms)?));
+        if let Some(measured) = button(ability.id()) {
+            catalog.dag_abilities.push((ability, rule(measured, &mut catalog.terms)?));
+        }
     }
-    let abilities = Ability::ALL.into_iter().filter_map(|ability| {
-        Some((Feature::Ability(ability), recording.abilities.get(ability.id())?))
-    });
+    let abilities = Ability::ALL
+        .into_iter()
+        .filter_map(|ability| Some((Feature::Ability(ability), button(ability.id())?)));
     let menus = recording.menus.iter().map(|menu| {
         (Feature::Menu(Menu { group: menu.group.clone(), label: menu.label.clone() }), menu)
     });
     for (feature, measured) in abilities.chain(menus) {
         catalog.features.push((feature, rule(measured, &mut catalog.terms)?));
+    }
+    for measured in &routes.ways {
+        catalog.ways.push(Way {
+            effect: Effect::named(&measured.ability).ok_or(&*measured.ability)?,
+            how: measured.how.clone(),
+            when: measured.when,
+            rule: rule(measured, &mut catalog.terms)?,
+        });
+    }
+    for (event, abilities) in &routes.events {
+        let effects = abilities.iter().map(|id| Effect::named(id).ok_or(&**id));
+        catalog.events.insert(event.clone(), effects.collect::<Result<_, _>>()?);
     }
     Ok(catalog)
 }
@@ -71,6 +109,10 @@ fn clause(terms: &[Text], numbered: &mut Vec<Term>) -> Result<Clause, String> {
     let mut clause = Clause { terms: Vec::new(), anywhere: 0, on_dag: DagRights::NONE };
     let aliases = terms.iter().filter_map(|text| Composer::alias(text));
     for text in terms.iter().map(|text| &**text).chain(aliases) {
+        if text == "lacks DAG:{any}" {
+            clause.anywhere |= NO_DAG;
+            continue;
+        }
         let term = term(text)?;
         match term {
             Term::OnDag(right) => clause.on_dag = clause.on_dag | right.into(),
@@ -86,7 +128,9 @@ fn bit(term: &Term, numbered: &mut Vec<Term>) -> Result<TermSet, &'static str> {
         numbered.push(term.clone());
         numbered.len() - 1
     });
-    TermSet::checked_shl(1, number as u32).ok_or("more terms than a TermSet has bits")
+    TermSet::checked_shl(1, number as u32)
+        .filter(|bit| *bit != NO_DAG)
+        .ok_or("more terms than a TermSet has bits")
 }
 
 fn term(text: &str) -> Result<Term, String> {

@@ -33,6 +33,16 @@ pub enum Term {
 /// One bit for each of [`Catalog::terms`](super::Catalog::terms).
 pub type TermSet = u128;
 
+/// Held by someone with neither read nor edit on any one DAG, for whom a request may skip its
+/// filter. It is no [`Term`], since nothing that can be granted gives it.
+pub const NO_DAG: TermSet = 1 << (TermSet::BITS - 1);
+
+impl Clause {
+    pub fn is_met_by_having_no_dag(&self) -> bool {
+        self.anywhere & NO_DAG != 0
+    }
+}
+
 impl Rule {
     pub fn is_met(&self, held: TermSet, on_dag: DagRights) -> bool {
         self.needs.iter().all(|clause| clause.anywhere & held != 0 || clause.on_dag.meets(on_dag))

@@ -61,6 +61,10 @@ vocabulary! {
         Mark = "mark", "Mark", "mark tasks of";
         DeleteRun = "delete_run", "Delete run", "delete runs of";
         Delete = "delete", "Delete", "delete";
+        Rendered = "rendered", "Rendered", "read the rendered templates of";
+        EditXcom = "edit_xcom", "Edit XCom", "change or delete the XComs of";
+        Backfill = "backfill", "Backfill", "backfill";
+        Approve = "approve", "Approve", "answer the required actions of";
     }
 }
 
@@ -78,6 +82,9 @@ vocabulary! {
         ReadAuditLog = "read_audit_log", "Read audit logs", "read audit logs";
         ManageUsers = "manage_users", "Manage users", "manage users";
         ManageRoles = "manage_roles", "Manage roles", "manage roles";
+        ReadUsers = "read_users", "Read users", "read the lists of users and roles";
+        PostEvents = "post_events", "Post asset events", "post asset events";
+        EditAssetState = "edit_asset_state", "Change asset state", "change assets' stored state";
     }
 }
 

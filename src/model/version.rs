@@ -72,25 +72,29 @@ pub enum Release {
     V1_10,
     V2_1,
     V2_6,
+    V2_7,
     V2_9,
     V2_10,
     V2_11,
     V3_1,
     V3_2,
     V3_3,
+    V3_4,
 }
 
 impl Release {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::V1_10,
         Self::V2_1,
         Self::V2_6,
+        Self::V2_7,
         Self::V2_9,
         Self::V2_10,
         Self::V2_11,
         Self::V3_1,
         Self::V3_2,
         Self::V3_3,
+        Self::V3_4,
     ];
 
     /// What Composer gives a new environment.
@@ -102,12 +106,14 @@ impl Release {
             Self::V1_10 => Version::new(1, 10, 15),
             Self::V2_1 => Version::new(2, 1, 0),
             Self::V2_6 => Version::new(2, 6, 3),
+            Self::V2_7 => Version::new(2, 7, 3),
             Self::V2_9 => Version::new(2, 9, 3),
             Self::V2_10 => Version::new(2, 10, 5),
             Self::V2_11 => Version::new(2, 11, 2),
             Self::V3_1 => Version::new(3, 1, 8),
             Self::V3_2 => Version::new(3, 2, 2),
             Self::V3_3 => Version::new(3, 3, 1),
+            Self::V3_4 => Version::new(3, 4, 1),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! People by folders or DAGs, for one ability. Only the cells in sight are ever worked out.
 
+use super::view_as::another_way_words;
 use crate::engine::{Diff, Engine, Question, Tally, Verdict, View, Who};
 use crate::model::{Dag, DagAbility, DagId};
 use crate::text::{
@@ -54,6 +55,8 @@ struct Sample {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cell {
     pub tally: Tally,
+    /// The DAGs on which another way comes to more than the button, by what it comes to.
+    pub other_ways: Tally,
     pub gained: usize,
     pub lost: usize,
 }
@@ -94,6 +97,10 @@ impl Matrix {
         for sample in &column.samples {
             let (before, after) = self.verdicts(views, sample);
             cell.tally.add(after, sample.count);
+            let by_any_way = self.by_any_way(views, sample);
+            if by_any_way > after {
+                cell.other_ways.add(by_any_way, sample.count);
+            }
             cell.gained += sample.count * usize::from(after > before);
             cell.lost += sample.count * usize::from(after < before);
         }
@@ -105,7 +112,12 @@ impl Matrix {
         (before, new.at(sample.after).of(self.ability))
     }
 
-    /// What a click on a cell asks: about a DAG that changed, or else the one nearest to allowed.
+    fn by_any_way(&self, [_, new]: &[View<'_>; 2], sample: &Sample) -> Verdict {
+        new.by_any_way_at(self.ability, sample.after)
+    }
+
+    /// What a click on a cell asks: about a DAG that changed, or that another way opens, or else
+    /// the one nearest to allowed.
     pub fn question(
         &self,
         sides: Sides<'_>,
@@ -116,7 +128,9 @@ impl Matrix {
         let views = sides.views(who);
         let sample = self.columns.get(column)?.samples.iter().rev().max_by_key(|sample| {
             let (before, after) = self.verdicts(&views, sample);
-            (before != after, after)
+            let by_any_way = self.by_any_way(&views, sample);
+            let is_open = by_any_way == Verdict::Allow && after != Verdict::Allow;
+            (before != after, is_open, after, by_any_way)
         })?;
         Some((who, Question::Dag(self.ability, sample.dag.clone())))
     }
@@ -124,7 +138,7 @@ impl Matrix {
     /// A cell in words.
     pub fn describe(&self, sides: Sides<'_>, row: usize, column: usize) -> Option<String> {
         let (who, column) = (self.rows.get(row)?, self.columns.get(column)?);
-        let Cell { tally, gained, lost } = self.cell(&sides.views(who), column);
+        let Cell { tally, other_ways, gained, lost } = self.cell(&sides.views(who), column);
         let verb = self.ability.verb();
         let mut text = match column.samples.first() {
             Some(Sample { dag, .. }) if !column.is_folder => {
@@ -137,8 +151,17 @@ impl Matrix {
             }
         };
         let unknown = if column.is_folder { tally.unknown } else { 0 };
-        for (many, what) in [(unknown, "unknown"), (gained, "gained"), (lost, "lost")] {
-            text.extend((many > 0).then(|| format!(" · {} {what}", number(many))));
+        let counts = [
+            (unknown, "unknown"),
+            (other_ways.allowed, another_way_words(Verdict::Allow)),
+            (other_ways.unknown, another_way_words(Verdict::Unknown)),
+            (gained, "gained"),
+            (lost, "lost"),
+        ];
+        for (many, what) in counts {
+            if many > 0 {
+                text += &format!(" · {} {what}", number(many));
+            }
         }
         Some(text)
     }

@@ -1,10 +1,11 @@
 //! Airflow as one person gets it: who is asked about, their menus and their DAG list.
 
 use super::route::{Place, Route};
-use crate::catalog::Feature;
+use crate::catalog::{Effect, Feature, Way};
 use crate::engine::{DagAccess, Engine, EntryPoint, Question, Scenario, Tally, Verdict, View, Who};
 use crate::model::{Ability, ConsoleAction, Dag, DagAbility, Detour, Text};
 use crate::present::route::Param;
+use crate::review::reasons::other_way;
 use crate::text::{
     label::Tone,
     query::{Choice, Query},
@@ -98,7 +99,75 @@ pub fn alerts(engine: &Engine, who: &Who) -> Vec<Alert> {
         ),
         question: first.into(),
     });
-    shut_out.into_iter().chain(around).collect()
+    let other_ways =
+        open_ways(engine, &view).into_iter().filter(|open| open.verdict == Verdict::Allow);
+    let mut named = Vec::new();
+    let mut alerts: Vec<_> = shut_out.into_iter().chain(around).collect();
+    for open in other_ways {
+        // One way to each ability is enough here: Why lists them all.
+        if !named.contains(&open.way.effect) {
+            named.push(open.way.effect);
+            alerts.extend(open.alert(engine));
+        }
+    }
+    alerts
+}
+
+/// A request that gives someone more than the button for its ability does.
+pub struct OpenWay<'e> {
+    pub way: &'static Way,
+    pub verdict: Verdict,
+    /// The positions of the DAGs that it opens, in groups. Empty if it is not about DAGs.
+    pub dags: Vec<&'e [u32]>,
+}
+
+impl OpenWay<'_> {
+    pub fn dag_count(&self) -> usize {
+        self.dags.iter().map(|group| group.len()).sum()
+    }
+
+    /// The marks beside the other abilities say it for those.
+    fn alert(&self, engine: &Engine) -> Option<Alert> {
+        let Effect::OnDag(ability) = self.way.effect else { return None };
+        let first = self.dags.iter().filter_map(|group| group.first()).min()?;
+        let dag = &engine.environment().dags.at(*first as usize)?.id;
+        let object = match self.dag_count() {
+            1 => dag.to_string(),
+            many => count(many, "DAG"),
+        };
+        let deed = other_way(&format!("{} {object}", ability.verb()), self.way, self.verdict);
+        let text = format!("Airflow refuses the usual request. {deed}.");
+        Some(Alert { tone: Tone::Warn, text, question: Question::Dag(ability, dag.clone()) })
+    }
+}
+
+pub fn open_ways<'e>(engine: &Engine, view: &View<'e>) -> Vec<OpenWay<'e>> {
+    let mut open = Vec::new();
+    for way in &engine.catalog().ways {
+        if let Effect::Ability(ability) = way.effect {
+            let found = view.other_ways(&ability.into()).into_iter();
+            let this = found.filter(|(each, _)| std::ptr::eq(*each, way));
+            open.extend(this.map(|(way, verdict)| OpenWay { way, verdict, dags: Vec::new() }));
+            continue;
+        }
+        for verdict in [Verdict::Allow, Verdict::Unknown] {
+            let dags: Vec<_> = view.dags_opened_by(way, verdict).collect();
+            if !dags.is_empty() {
+                open.push(OpenWay { way, verdict, dags });
+            }
+        }
+    }
+    open
+}
+
+/// What the best other way comes to, where that is more than the button does.
+pub fn by_another_way(view: &View<'_>, question: &Question) -> Option<Verdict> {
+    view.other_ways(question).first().map(|(_, verdict)| *verdict)
+}
+
+/// The words for [`by_another_way`].
+pub fn another_way_words(verdict: Verdict) -> &'static str {
+    if verdict == Verdict::Allow { "allowed by another way" } else { "perhaps by another way" }
 }
 
 /// One answer, and a word or two for it.
@@ -107,12 +176,15 @@ pub struct Item {
     pub label: String,
     pub question: Question,
     pub verdict: Verdict,
+    /// See [`by_another_way`].
+    pub other_way: Option<Verdict>,
 }
 
 impl Item {
     fn new(view: &View<'_>, label: &str, feature: Feature) -> Self {
         let verdict = view.feature(&feature);
-        Self { label: label.into(), question: Question::Feature(feature), verdict }
+        let question = Question::Feature(feature);
+        Self { label: label.into(), other_way: by_another_way(view, &question), question, verdict }
     }
 }
 
@@ -162,24 +234,29 @@ pub enum Surface {
 /// Which DAGs a list has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Showing {
-    /// Those on which anything is allowed or unknown, even if the DAG list itself hides them.
+    /// Those on which anything is allowed or unknown, or open by another way, even if the DAG
+    /// list itself hides them.
     Theirs,
     Hidden,
     All,
 }
 
 impl Surface {
-    pub fn headings(self) -> Vec<&'static str> {
+    pub fn headings(self, engine: &Engine) -> Vec<&'static str> {
         match self {
-            Self::Airflow => DagAbility::ALL.map(DagAbility::label).into(),
+            Self::Airflow => engine.catalog().abilities_on_dags().map(DagAbility::label).collect(),
             Self::Console => ConsoleAction::ALL.map(ConsoleAction::label).into(),
         }
     }
 
     /// One for each heading.
-    pub fn questions(self, dag: &Dag) -> Vec<Question> {
+    pub fn questions(self, engine: &Engine, dag: &Dag) -> Vec<Question> {
         match self {
-            Self::Airflow => DagAbility::ALL.map(|each| Question::Dag(each, dag.id.clone())).into(),
+            Self::Airflow => engine
+                .catalog()
+                .abilities_on_dags()
+                .map(|each| Question::Dag(each, dag.id.clone()))
+                .collect(),
             Self::Console => {
                 ConsoleAction::ALL.map(|each| Question::Console(each, dag.id.clone())).into()
             }
@@ -209,6 +286,15 @@ impl Surface {
             Showing::Hidden => self.listed(&view, access) == Verdict::Deny,
             Showing::All => true,
         });
+        if (self, showing) == (Self::Airflow, Showing::Theirs) {
+            for open in
+                open_ways(engine, &view).iter().filter(|open| open.verdict == Verdict::Allow)
+            {
+                positions.extend(open.dags.iter().copied().flatten());
+            }
+            positions.sort_unstable();
+            positions.dedup();
+        }
         let matches = |dag: &Dag| query.matches(&[&dag.id, dag.file.as_deref().unwrap_or("")]);
         positions.retain(|&at| engine.environment().dags.at(at as usize).is_some_and(matches));
         positions

@@ -1,11 +1,14 @@
 //! A decision in words: the four gates as a chain.
 
-use crate::catalog::{MissingRole, Term};
+use crate::catalog::{Effect, MissingRole, Term};
 use crate::engine::{
-    Decision, Engine, Holder, Holding, IamGate, Need, Question, SignIn, Verdict, Who,
+    Decision, Engine, Holder, Holding, IamGate, Need, OtherWay, Question, Rest, SignIn, Verdict,
+    Who,
 };
-use crate::model::{Basis, DagId, RoleName};
-use crate::review::reasons::{headline, iam_reason, origin_story, sign_in_story};
+use crate::model::{Basis, DagAbility, DagId, MANIFEST_ADVICE, RoleName};
+use crate::review::reasons::{
+    headline, iam_reason, origin_story, other_way, sign_in_story, way_condition,
+};
 use crate::text::words::{count, list};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +16,10 @@ pub struct Why {
     pub verdict: Verdict,
     pub headline: String,
     pub gates: Vec<Gate>,
+    /// Requests that have the same effect although the button is refused, or may be.
+    pub other_ways: Vec<Check>,
+    /// What else is worth knowing, such as where the id of a hidden DAG shows.
+    pub notes: Vec<String>,
     /// Where the rule comes from.
     pub footnote: Option<String>,
 }
@@ -52,7 +59,9 @@ impl From<String> for Reason {
 
 impl std::fmt::Display for Reason {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.role.iter().try_for_each(|role| write!(f, "{role} "))?;
+        if let Some(role) = &self.role {
+            write!(f, "{role} ")?;
+        }
         f.write_str(&self.text)
     }
 }
@@ -61,6 +70,9 @@ impl std::fmt::Display for Reason {
 const MOST_REASONS: usize = 8;
 
 impl Why {
+    /// The heading of `other_ways`.
+    pub const OTHER_WAYS: &str = "Other ways to the same effect";
+
     pub fn new(engine: &Engine, who: &Who, question: &Question) -> Self {
         let decision = engine.explain(who, question);
         let check = |need: &Need<'_>| need_check(engine, need, question.dag());
@@ -86,9 +98,69 @@ impl Why {
                 .filter(|(_, checks)| !checks.is_empty())
                 .map(|(title, checks)| Gate { title, checks })
                 .collect(),
+            other_ways: (decision.other_ways.iter())
+                .map(|other| other_way_check(engine, question, other))
+                .collect(),
+            notes: [manifest_note(engine, question, &decision), id_note(engine, who, question)]
+                .into_iter()
+                .flatten()
+                .collect(),
             footnote: footnote(engine, question, &decision),
         }
     }
+}
+
+fn other_way_check(engine: &Engine, question: &Question, other: &OtherWay<'_>) -> Check {
+    let OtherWay { way, verdict, needs } = other;
+    let mut reasons = vec![Reason::from(format!("The request is {}.", way.rule.request))];
+    for need in needs {
+        if need.verdict() != Verdict::Allow && need.clause.is_met_by_having_no_dag() {
+            let text = "It skips its filter for someone who has no DAG at all.";
+            reasons.push(text.to_owned().into());
+        } else {
+            reasons.extend(need_check(engine, need, question.dag()).reasons.into_iter().take(1));
+        }
+    }
+    let dag = question.dag().and_then(|dag| engine.environment().dags.get(dag));
+    if let Some(condition) = dag.and_then(|dag| way_condition(way, dag)) {
+        reasons.push(condition.to_owned().into());
+    }
+    Check { verdict: *verdict, title: other_way(&question.verb(), way, *verdict), reasons }
+}
+
+/// For an unknown that comes from Python which could not be worked out.
+fn manifest_note(engine: &Engine, question: &Question, decision: &Decision<'_>) -> Option<String> {
+    let environment = engine.environment();
+    let dag = environment.dags.get(question.dag()?)?;
+    let is_computed = engine.declared(dag).rest == Rest::Computed
+        || environment.unnamed_dags.iter().any(|unnamed| unnamed.id.allows(&dag.id));
+    let is_in_doubt =
+        |need: &Need<'_>| need.verdict() == Verdict::Unknown && !need.clause.on_dag.is_empty();
+    if decision.verdict != Verdict::Unknown
+        || !is_computed
+        || !decision.needs.iter().any(is_in_doubt)
+    {
+        return None;
+    }
+    Some(format!("What this DAG asks for is decided at run time. {MANIFEST_ADVICE}"))
+}
+
+fn id_note(engine: &Engine, who: &Who, question: &Question) -> Option<String> {
+    let Question::Dag(DagAbility::List | DagAbility::View, dag) = question else { return None };
+    let view = engine.view(who);
+    if view.by_any_way(&Question::Dag(DagAbility::List, dag.clone())) != Verdict::Deny {
+        return None;
+    }
+    let mut places = Vec::new();
+    for (way, verdict) in view.ways_to(Effect::ShowsId, Some(dag)) {
+        if verdict == Verdict::Allow && !places.contains(&&*way.how) {
+            places.push(&way.how);
+        }
+    }
+    if places.is_empty() {
+        return None;
+    }
+    Some(format!("Its id is no secret from them. They can see it {}.", places.join("; ")))
 }
 
 fn footnote(engine: &Engine, question: &Question, decision: &Decision<'_>) -> Option<String> {
@@ -97,7 +169,8 @@ fn footnote(engine: &Engine, question: &Question, decision: &Decision<'_>) -> Op
     Some(match (question, &*rule.request) {
         (Question::Console(..), _) => "Google does not publish which Airflow permissions the console checks. They are taken to be those of the Airflow UI.".to_owned(),
         (_, "") => format!("The Airflow permissions were measured on Airflow {version}."),
-        (_, request) => format!("The Airflow permissions were measured on Airflow {version}, with {request}."),
+        (_, request) if engine.catalog().has_every_route => format!("The Airflow permissions were measured on Airflow {version}, with {request}."),
+        (_, request) => format!("The Airflow permissions were measured on Airflow {version}, with {request}. Other requests may have the same effect, and most were not tried on this version."),
     })
 }
 
@@ -163,9 +236,11 @@ fn roles_check(engine: &Engine, decision: &Decision<'_>) -> Option<Check> {
         format!("Member of {}", list(names, "and"))
     };
     let bound = !engine.environment().role_bindings.is_empty();
-    let reasons = bound
-        .then(|| "Role bindings replace their stored roles at each sign-in.".to_owned().into());
-    Some(Check { verdict: Verdict::Allow, title, reasons: reasons.into_iter().collect() })
+    let mut reasons = Vec::new();
+    if bound {
+        reasons.push("Role bindings replace their stored roles at each sign-in.".to_owned().into());
+    }
+    Some(Check { verdict: Verdict::Allow, title, reasons })
 }
 
 fn need_check(engine: &Engine, need: &Need<'_>, dag: Option<&DagId>) -> Check {

@@ -1,11 +1,11 @@
 //! The reasons behind one answer, as sentences.
 
-use crate::catalog::MissingRole;
+use crate::catalog::{DagTrait, MissingRole, Way};
 use crate::engine::{
     Engine, IamReason, IamSource, MissingPolicy, Origin, Question, Registration, SignIn, Verdict,
     Who,
 };
-use crate::model::{AccessControl, Member, Scope};
+use crate::model::{AccessControl, Dag, Member, Schedule, Scope};
 use crate::text::words::{config_key, list};
 
 /// "ana@example.com cannot trigger payroll"
@@ -16,6 +16,38 @@ pub fn headline(who: &Who, question: &Question, verdict: Verdict) -> String {
         Verdict::Unknown => "may or may not be able to",
     };
     format!("{who} {modal} {}", question.verb())
+}
+
+/// "They can still trigger payroll, through the REST API"
+pub fn other_way(deed: &str, way: &Way, verdict: Verdict) -> String {
+    let modal = if verdict == Verdict::Allow { "can still" } else { "may still be able to" };
+    format!("They {modal} {deed}, {}", way.how)
+}
+
+/// For someone whom the button refuses, or may: the best other way that they have, as a sentence.
+pub fn other_way_story(engine: &Engine, who: &Who, question: &Question) -> Option<String> {
+    let ways = engine.view(who).other_ways(question);
+    let &(way, verdict) = ways.first()?;
+    let story =
+        format!("The usual request is not open to them. {}.", other_way("do so", way, verdict));
+    let dag = question.dag().and_then(|dag| engine.environment().dags.get(dag));
+    Some(match dag.and_then(|dag| way_condition(way, dag)) {
+        Some(condition) if verdict == Verdict::Unknown => format!("{story} {condition}"),
+        _ => story,
+    })
+}
+
+/// What is known of the trait that a way asks of a DAG.
+pub fn way_condition(way: &Way, dag: &Dag) -> Option<&'static str> {
+    Some(match (way.when?, dag.schedule) {
+        (DagTrait::ProducesAssets, _) => "Whether it produces one is not known.",
+        (_, Schedule::NotRead) => {
+            "Its schedule was not read. The DAG folder or a manifest settles it."
+        }
+        (_, Schedule::Computed) => "Its schedule depends on run time. A manifest settles it.",
+        (_, Schedule::OnAssets) => "It is scheduled on assets.",
+        (_, Schedule::NotOnAssets) => "It is not scheduled on assets.",
+    })
 }
 
 pub fn iam_reason(reason: &IamReason) -> String {

@@ -1,7 +1,7 @@
 //! A line of the review as a sentence.
 
 use super::{Line, Review, What};
-use crate::catalog::Feature;
+use crate::catalog::{Catalog, Feature};
 use crate::engine::{DagSet, Verdict, Who};
 use crate::model::{Dag, DagAbility};
 use crate::text::words::{count, list, number, some_of};
@@ -19,11 +19,21 @@ impl Review {
         };
         let deed = match &line.what {
             What::OnDags(abilities) => {
-                format!("{} {}", verbs(abilities, line.after > line.before), self.object(line))
+                format!("{} {}", self.verbs(abilities, line.after > line.before), self.object(line))
             }
             What::Features(features) => deeds(features),
         };
         format!("{} {modal} {deed}", self.subject(line))
+    }
+
+    fn verbs(&self, abilities: &[DagAbility], is_gain: bool) -> String {
+        let [before, after] = &self.environments;
+        let release = if is_gain { after.release } else { before.release };
+        let (all, conjunction) = if is_gain { ("everything", "and") } else { ("anything", "or") };
+        if abilities.len() == Catalog::of(release).dag_abilities.len() {
+            return format!("do {all} with");
+        }
+        weightiest(abilities, conjunction)
     }
 
     fn subject(&self, line: &Line) -> String {
@@ -91,12 +101,8 @@ impl Line {
     }
 }
 
-fn verbs(abilities: &[DagAbility], is_gain: bool) -> String {
+fn weightiest(abilities: &[DagAbility], conjunction: &str) -> String {
     use DagAbility::*;
-    let (all, conjunction) = if is_gain { ("everything", "and") } else { ("anything", "or") };
-    if abilities.len() == DagAbility::ALL.len() {
-        return format!("do {all} with");
-    }
     let weighty: Vec<_> =
         abilities.iter().filter(|ability| matches!(ability, View | Trigger | Delete)).collect();
     let named = if abilities.len() <= 3 || weighty.is_empty() {

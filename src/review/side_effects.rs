@@ -1,7 +1,7 @@
 //! What a draft brings about that none of its edits asks for.
 
 use crate::engine::{Declared, Engine, Origin, Rest};
-use crate::model::{DagId, DagRight, Doubt, Edit, Held};
+use crate::model::{DagId, DagRight, Doubt, Edit, Held, MANIFEST_ADVICE};
 use crate::text::words::{count, list, some_of};
 use rustc_hash::FxHashSet;
 
@@ -60,13 +60,8 @@ impl Kind {
     /// A doubt has one cause for all its DAGs, and so one line.
     fn folded(self, details: Vec<String>) -> Vec<String> {
         let cause = match self {
-            Self::Unread if details.len() == 1 => {
-                "its access_control is not known. A manifest settles it: see `rolecall manifest-script`"
-            }
-            Self::Unread => {
-                "their access_control is not known. A manifest settles it: see `rolecall manifest-script`"
-            }
-            Self::Unpublished => "what Composer does here is not published",
+            Self::Unread => format!("access_control is not known. {MANIFEST_ADVICE}"),
+            Self::Unpublished => "what Composer does here is not published".to_owned(),
             _ => return details,
         };
         vec![format!("{}: {cause}", some_of(details.iter(), 2))]

@@ -1,4 +1,4 @@
-import { expect, expectAccessible, open, pick, test } from "./fixtures.js";
+import { example, expect, expectAccessible, open, pick, test } from "./fixtures.js";
 
 const why = (page) => page.getByRole("complementary", { name: "Why" });
 
@@ -52,4 +52,18 @@ test("someone new, and a sign-in that is only played", async ({ page }) => {
 
   await pick(page, "Person", "someone new");
   await expect(page.getByText("They see no DAG here")).toBeVisible();
+});
+
+test("another way shows beside a denial, in the list, in Why and in the matrix", async ({ page }) => {
+  const workspace = example();
+  workspace.current.dags.find((dag) => dag.id === "board_pack").schedule = "on_assets";
+  await open(page, "", workspace);
+  await expect(page.getByText(/They can still trigger .*, by posting an event/)).toBeVisible();
+  await page.getByRole("link", { name: "trigger board_pack: denied, but allowed by another way" }).click();
+  await expect(why(page)).toContainText("ana@example.com cannot trigger board_pack");
+  await expect(why(page)).toContainText("UserNoDags has can_create on Datasets.");
+  await expectAccessible(page);
+
+  await page.goto("?open=given.json#/matrix?ability=trigger");
+  await expect(page.locator(".glyphs .other-way").first()).toHaveAttribute("d", /M/);
 });

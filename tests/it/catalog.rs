@@ -10,8 +10,11 @@ use std::collections::{BTreeMap, BTreeSet};
 fn every_catalog_has_every_ability_and_a_menu_bar() {
     for release in Release::ALL {
         let catalog = Catalog::of(release);
-        assert_eq!(catalog.dag_abilities.len(), DagAbility::ALL.len());
-        assert_eq!(catalog.features.len() - catalog.menus().count(), Ability::ALL.len());
+        let since = |first: Release, count: usize| if release >= first { 0 } else { count };
+        // Airflow 3 brought backfills and required actions, 2.9 events, and 3.3 assets' state.
+        assert_eq!(catalog.dag_abilities.len(), DagAbility::ALL.len() - since(Release::V3_1, 2));
+        let lacking = since(Release::V2_9, 1) + since(Release::V3_3, 1);
+        assert_eq!(catalog.features.len() - catalog.menus().count(), Ability::ALL.len() - lacking);
         assert!(catalog.menus().any(|menu| &*menu.label == "Connections"), "{release}");
         assert_eq!(catalog.dag_rights & DagRights::FOLDER, DagRights::FOLDER, "{release}");
     }
@@ -22,7 +25,7 @@ fn default_roles_equal_those_of_a_separate_installation() {
     type Roles = BTreeMap<RoleName, BTreeSet<Permission>>;
     let measured: BTreeMap<Release, Roles> =
         serde_json::from_str(include_str!("../airflow/default_roles.json")).unwrap();
-    assert_eq!(measured.len(), 7);
+    assert_eq!(measured.len(), 8);
     for (release, expected) in measured {
         let roles = Catalog::of(release).roles.iter().cloned();
         let ours: Roles = roles.map(|role| (role.name, role.permissions)).collect();
@@ -43,7 +46,7 @@ fn airflow_2_1_has_five_roles_and_81_permissions() {
 
 #[test]
 fn an_unrecorded_minor_version_is_named_and_never_mapped() {
-    for text in ["1.9.0", "2.0.2", "2.2.5", "2.7.3", "2.12", "3.0.6", "3.4.1", "4.1.0"] {
+    for text in ["1.9.0", "2.0.2", "2.2.5", "2.8.4", "2.12", "3.0.6", "3.5.0", "4.1.0"] {
         assert_eq!(text.parse::<Version>().unwrap().release(), None, "{text}");
         let error = text.parse::<Release>().unwrap_err();
         assert!(error.contains(text) && error.contains("2.11"), "{error}");
@@ -112,5 +115,22 @@ fn an_iam_role_outside_the_data_is_not_taken_to_be_empty() {
         "projects/demo/roles/custom",
     ] {
         assert_eq!(predefined_iam_role(role), None, "{role}");
+    }
+}
+
+#[test]
+fn an_event_of_the_log_stands_for_the_abilities_whose_routes_write_it() {
+    let cases: [(&str, &[&str]); 7] = [
+        ("trigger", &["trigger"]),
+        ("ui.post_dag_run", &["trigger"]),
+        ("trigger_dag_run", &["trigger"]),
+        ("patch_dag_run", &["mark"]),
+        ("variable.edit", &["edit_variables"]),
+        ("create_asset_event", &["post_events", "trigger"]),
+        ("cli_dags_list", &[]),
+    ];
+    for (event, expected) in cases {
+        let effects = rolecall::catalog::abilities_of_event(event).iter();
+        assert_eq!(Vec::from_iter(effects.map(|effect| effect.id())), expected, "{event}");
     }
 }

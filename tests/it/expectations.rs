@@ -105,9 +105,10 @@ fn any_certain_answer_holds_once_pinned() {
         {
             let verdict = engine.check(&who, &question);
             let outcome = check(&workspace, &expectations::pinned(&who, &question, verdict));
+            let has_no_other_way = engine.view(&who).by_any_way(&question) == verdict;
             assert_eq!(
                 outcome == Outcome::Holds,
-                verdict != Verdict::Unknown,
+                verdict != Verdict::Unknown && has_no_other_way,
                 "{who} {question:?}"
             );
         }
@@ -128,6 +129,14 @@ fn the_form_makes_what_its_choices_say() {
     let form = Form { ability: "read_connections".into(), ..form };
     assert_eq!(form.expectation(&engine), Ok(expect(&who, Claim::Only, "read_connections", None)));
     assert!(Form::default().expectation(&engine).is_err());
+}
+
+/// A ban counts every way to the effect, and a promise only the button.
+fn answer(engine: &Engine, expectation: &Expectation, who: &Who, question: &Question) -> Verdict {
+    match expectation.claim {
+        Claim::Can => engine.check(who, question),
+        Claim::Cannot | Claim::Only => engine.view(who).by_any_way(question),
+    }
 }
 
 /// Whether it holds, by asking each person about each DAG.
@@ -155,10 +164,8 @@ fn holds_one_by_one(engine: &Engine, expectation: &Expectation, ability: DagAbil
                 Audience::Person(email) => (who.email() == Some(email)).into(),
                 _ => who.email().is_none().into(),
             });
-            let (belongs, answer) = (
-                belongs.max().unwrap(),
-                engine.check(who, &Question::Dag(ability, dag.id.clone())),
-            );
+            let belongs = belongs.max().unwrap();
+            let answer = answer(engine, expectation, who, &Question::Dag(ability, dag.id.clone()));
             match expectation.claim {
                 Claim::Can => belongs == Verdict::Deny || answer == Verdict::Allow,
                 Claim::Cannot => belongs == Verdict::Deny || answer == Verdict::Deny,
@@ -173,7 +180,13 @@ fn the_quick_check_agrees_with_asking_everyone_about_everything() {
     let mut seen = [0, 0];
     for seed in 0..150 {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let engine = Engine::new(random::environment(rng));
+        let mut environment = random::environment(rng);
+        let schedules =
+            [Schedule::OnAssets, Schedule::NotOnAssets, Schedule::NotOnAssets, Schedule::NotRead];
+        for id in Vec::from_iter(environment.dags.iter().map(|dag| dag.id.clone())) {
+            environment.dags.get_mut(&id).unwrap().schedule = rng.choice(schedules).unwrap();
+        }
+        let engine = Engine::new(environment);
         let (survey, environment) = (Survey::new(&engine), engine.environment());
         for _ in 0..20 {
             let audience = |rng: &mut fastrand::Rng| match rng.u8(..8) {
@@ -189,11 +202,14 @@ fn the_quick_check_agrees_with_asking_everyone_about_everything() {
             let dag = DagScope::Dag(random::pick(rng, environment.dags.iter()).unwrap().id.clone());
             let dags = rng.choice([Some(DagScope::All), finance(), Some(dag)]).unwrap();
             let claim = rng.choice([Claim::Can, Claim::Cannot, Claim::Only]).unwrap();
-            let ability = rng.choice(DagAbility::ALL).unwrap();
+            let ability = random::pick(rng, &engine.catalog().dag_abilities).unwrap().0;
             let expectation = expect(&who, claim, ability.id(), dags);
             let outcome = expectations::check(&survey, &expectation);
             if let Outcome::Fails(example) = &outcome {
-                assert_eq!(engine.check(&example.who, &example.question), example.verdict);
+                assert_eq!(
+                    answer(&engine, &expectation, &example.who, &example.question),
+                    example.verdict
+                );
             }
             if !matches!(outcome, Outcome::Void(_)) {
                 let holds = holds_one_by_one(&engine, &expectation, ability);

@@ -50,6 +50,10 @@ fn every_cell_agrees_with_single_checks() {
                 let [old, new] = [sides.before, sides.after]
                     .map(|side| side.check(&matrix.rows[row], &question));
                 expected.tally.add(new, 1);
+                let by_any_way = sides.after.view(&matrix.rows[row]).by_any_way(&question);
+                if by_any_way > new {
+                    expected.other_ways.add(by_any_way, 1);
+                }
                 expected.gained += usize::from(new > old);
                 expected.lost += usize::from(new < old);
             }

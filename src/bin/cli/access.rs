@@ -4,8 +4,10 @@ use crate::{Failure, source};
 use rolecall::engine::{self, DagAccess, Engine, Person, Verdict, View, Who};
 use rolecall::export::csv;
 use rolecall::model::DagId;
+use rolecall::present::view_as::{OpenWay, open_ways};
+use rolecall::text::words::count;
 use rustc_hash::FxHashMap;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::{
     io::{self, Write},
     process::ExitCode,
@@ -90,6 +92,13 @@ fn write_text(engine: &Engine, people: &[Who], out: &mut impl Write) -> io::Resu
             });
             writeln!(out, "  {dag:width$}  {wording}")?;
         }
+        for open in open_ways(engine, &view).iter().filter(|open| open.verdict == Verdict::Allow) {
+            let (ability, how) = (open.way.effect.id(), &open.way.how);
+            match open.dag_count() {
+                0 => writeln!(out, "  also {ability}, {how}")?,
+                many => writeln!(out, "  also {ability} on {}, {how}", count(many, "DAG"))?,
+            }
+        }
     }
     Ok(())
 }
@@ -123,7 +132,8 @@ fn write_json(engine: &Engine, people: &[Who], out: &mut impl Write) -> io::Resu
         )?;
         serde_json::to_writer(&mut *out, &permissions)?;
         out.write_all(br#","dags":["#)?;
-        for (number, (dag, access)) in reachable(engine, &engine.view(who)).enumerate() {
+        let view = engine.view(who);
+        for (number, (dag, access)) in reachable(engine, &view).enumerate() {
             let ending = endings.entry(access).or_insert_with(|| {
                 format!(
                     r#","allowed":{},"unknown":{}}}"#,
@@ -136,9 +146,31 @@ fn write_json(engine: &Engine, people: &[Who], out: &mut impl Write) -> io::Resu
             serde_json::to_writer(&mut *out, dag)?;
             out.write_all(ending.as_bytes())?;
         }
-        out.write_all(b"]}")?;
+        out.write_all(br#"],"other_ways":"#)?;
+        let other_ways: Vec<_> =
+            open_ways(engine, &view).iter().map(|open| way_json(engine, open)).collect();
+        serde_json::to_writer(&mut *out, &other_ways)?;
+        out.write_all(b"}")?;
     }
     out.write_all(b"\n]}\n")
+}
+
+/// An unknown way is mostly unknown on every DAG, so its DAGs are only counted.
+fn way_json(engine: &Engine, open: &OpenWay<'_>) -> Value {
+    let mut positions = Vec::new();
+    if open.verdict == Verdict::Allow {
+        positions = open.dags.concat();
+        positions.sort_unstable();
+    }
+    let dags = positions.into_iter().filter_map(|at| engine.environment().dags.at(at as usize));
+    json!({
+        "ability": open.way.effect.id(),
+        "verdict": open.verdict.word(),
+        "how": open.way.how,
+        "request": open.way.rule.request,
+        "dag_count": open.dag_count(),
+        "dags": dags.map(|dag| &dag.id).collect::<Vec<_>>(),
+    })
 }
 
 fn separator(number: usize) -> &'static str {

@@ -3,8 +3,11 @@
 use crate::{Failure, source};
 use rolecall::engine::{Engine, Question, Verdict};
 use rolecall::model::DagId;
-use rolecall::present::why::Why;
-use std::{io::Write, process::ExitCode};
+use rolecall::present::why::{Check, Why};
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,14 +30,26 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     let why = Why::new(&engine, &who, &question(&engine, arguments)?);
     writeln!(out, "{}: {}", why.verdict.word(), why.headline)?;
     for gate in &why.gates {
-        writeln!(out, "\n{}", gate.title)?;
-        for check in &gate.checks {
-            writeln!(out, "  {} {}", mark(check.verdict), check.title)?;
-            check.reasons.iter().try_for_each(|reason| writeln!(out, "        {reason}"))?;
+        write_checks(gate.title, &gate.checks, out)?;
+    }
+    if !why.other_ways.is_empty() {
+        write_checks(Why::OTHER_WAYS, &why.other_ways, out)?;
+    }
+    for paragraph in why.notes.iter().chain(&why.footnote) {
+        writeln!(out, "\n{paragraph}")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_checks(title: &str, checks: &[Check], out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "\n{title}")?;
+    for check in checks {
+        writeln!(out, "  {} {}", mark(check.verdict), check.title)?;
+        for reason in &check.reasons {
+            writeln!(out, "        {reason}")?;
         }
     }
-    why.footnote.iter().try_for_each(|footnote| writeln!(out, "\n{footnote}"))?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 fn question(engine: &Engine, arguments: &Arguments) -> Result<Question, Failure> {

@@ -94,8 +94,21 @@ impl<'a, 'e> Trial<'a, 'e> {
         counts: &dyn Fn(&Dag) -> bool,
     ) -> Option<Option<&'e DagId>> {
         match (&self.question, &self.samples) {
-            (Question::Feature(feature), _) => (view.feature(feature) == verdict).then_some(None),
+            (Question::Feature(feature), _) => {
+                let answer = if self.counts_other_ways() {
+                    view.by_any_way(&self.question)
+                } else {
+                    view.feature(feature)
+                };
+                if answer == verdict { Some(None) } else { None }
+            }
             (_, Some(samples)) => self.find_among(samples, view, verdict, counts),
+            (Question::Dag(ability, _), None) if self.counts_other_ways() => {
+                let dags = &self.survey.engine.environment().dags;
+                let mut found =
+                    view.dags_by_any_way(*ability, verdict).filter_map(|at| dags.at(at));
+                found.find(|dag| counts(dag)).map(|dag| Some(&dag.id))
+            }
             (_, None) => {
                 let pick = |access| self.answer(view, access) == verdict;
                 let found = self.survey.dags_where(view, &pick).find(|dag| counts(dag));
@@ -111,9 +124,20 @@ impl<'a, 'e> Trial<'a, 'e> {
         verdict: Verdict,
         counts: &dyn Fn(&Dag) -> bool,
     ) -> Option<Option<&'e DagId>> {
-        let answered = samples.iter().filter(|&&at| self.answer(view, view.at(at)) == verdict);
+        let answer = |position| match self.question {
+            Question::Dag(ability, _) if self.counts_other_ways() => {
+                view.by_any_way_at(ability, position)
+            }
+            _ => self.answer(view, view.at(position)),
+        };
+        let answered = samples.iter().filter(|&&at| answer(at) == verdict);
         let mut dags = answered.filter_map(|&at| self.survey.engine.environment().dags.at(at));
         dags.find(|dag| counts(dag)).map(|dag| Some(&dag.id))
+    }
+
+    /// A promise is about the button. A ban is about the effect, however it is brought about.
+    fn counts_other_ways(&self) -> bool {
+        self.expectation.claim != Claim::Can
     }
 
     fn answer(&self, view: &View<'e>, access: DagAccess) -> Verdict {

@@ -4,7 +4,7 @@ use super::{
     Engine, IamReason, Question, SignIn, Verdict, Who, iam,
     index::{doubted_from, is_withheld},
 };
-use crate::catalog::{Clause, Feature, Rule, Term};
+use crate::catalog::{Clause, Feature, Rule, Term, Way};
 use crate::engine::state::Origin;
 use crate::model::{Basis, DagGrants, DagId, DagRight, Held, IamPermission, Permission, RoleName};
 
@@ -21,6 +21,15 @@ pub struct Decision<'e> {
     pub needs: Vec<Need<'e>>,
     /// False for a DAG or a feature that the environment does not have.
     pub exists: bool,
+    /// The requests that come nearer to allowed than the button does, the certain ones first.
+    pub other_ways: Vec<OtherWay<'e>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct OtherWay<'e> {
+    pub way: &'e Way,
+    pub verdict: Verdict,
+    pub needs: Vec<Need<'e>>,
 }
 
 /// An IAM permission that is needed, and every way in which they have it.
@@ -101,8 +110,15 @@ impl Engine {
                 .flat_map(|&(role, held)| self.holders(role, held, clause, question.dag()))
                 .collect(),
         };
+        let view = self.view(who);
+        let other_way = |(way, verdict): (&'static Way, Verdict)| OtherWay {
+            way,
+            verdict,
+            needs: way.rule.needs.iter().map(need).collect(),
+        };
         Decision {
-            verdict: self.check(who, question),
+            verdict: view.answer(question),
+            other_ways: view.other_ways(question).into_iter().map(other_way).collect(),
             iam: permissions.into_iter().map(gate).collect(),
             sign_in: in_airflow.then(|| self.sign_in(who)),
             needs: rule.iter().flat_map(|rule| &rule.needs).map(need).collect(),

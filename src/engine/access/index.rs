@@ -1,13 +1,13 @@
 //! Roles and grants as bits and numbers.
 //!
-//! DAGs with the same grants form a class. A person's access is one answer for most DAGs and an
+//! DAGs with the same grants, and alike in waiting for assets, form a class. A person's access is one answer for most DAGs and an
 //! exception for each class that their roles name, so nothing is ever people times DAGs in size.
 
-use super::Verdict;
+use super::{Verdict, other_ways::waits_for_assets};
 use crate::catalog::{Catalog, Term, TermSet};
 use crate::model::{Basis, DagRights, Doubt, Environment, Grant, Permission, RoleName};
 use rustc_hash::FxHashMap;
-use std::ops::BitOr;
+use std::{collections::BTreeMap, ops::BitOr};
 
 /// What is held for certain, and what may be held, which includes it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,6 +45,9 @@ pub(in crate::engine) struct Index {
     pub class_of: Vec<u32>,
     /// Each class's DAGs.
     pub classes: Vec<Vec<u32>>,
+    /// Whether each class's DAGs wait for assets.
+    pub waits_for_assets: Vec<Verdict>,
+    pub classes_by_waiting: BTreeMap<Verdict, Vec<u32>>,
     /// The classes on which unlisted roles may have grants.
     pub doubtful: Vec<(u32, Doubt)>,
 }
@@ -109,11 +112,18 @@ impl Index {
     }
 
     fn add_classes(&mut self, environment: &Environment) {
-        let mut numbers = FxHashMap::<(&[Grant], Doubt), u32>::default();
-        let grants = environment.dags.join(&environment.grants).filter(|(dag, _)| dag.is_some());
-        for ((_, grants), position) in grants.zip(0..) {
-            let key = grants.map_or_else(Default::default, |grants| (&*grants.roles, grants.doubt));
-            let class = *numbers.entry(key).or_insert_with(|| self.add_class(key.0, key.1));
+        let mut numbers = FxHashMap::<(&[Grant], Doubt, Verdict), u32>::default();
+        let grants = environment
+            .dags
+            .join(&environment.grants)
+            .filter_map(|(dag, grants)| Some((dag?, grants)));
+        for ((dag, grants), position) in grants.zip(0..) {
+            let (roles, doubt) =
+                grants.map_or_else(Default::default, |grants| (&*grants.roles, grants.doubt));
+            let waits = waits_for_assets(dag.schedule);
+            let class = *numbers
+                .entry((roles, doubt, waits))
+                .or_insert_with(|| self.add_class(roles, doubt, waits));
             self.class_of.push(class);
             if let Some(dags) = self.classes.get_mut(class as usize) {
                 dags.push(position);
@@ -121,9 +131,11 @@ impl Index {
         }
     }
 
-    fn add_class(&mut self, grants: &[Grant], doubt: Doubt) -> u32 {
+    fn add_class(&mut self, grants: &[Grant], doubt: Doubt, waits: Verdict) -> u32 {
         let class = self.classes.len() as u32;
         self.classes.push(Vec::new());
+        self.waits_for_assets.push(waits);
+        self.classes_by_waiting.entry(waits).or_default().push(class);
         if doubt != Doubt::Nobody {
             self.doubtful.push((class, doubt));
         }

@@ -4,6 +4,7 @@ mod decision;
 mod groups;
 mod iam;
 pub(super) mod index;
+mod other_ways;
 mod people;
 mod question;
 mod role_bindings;
@@ -15,7 +16,7 @@ mod survey;
 mod verdict;
 pub(super) mod view;
 
-pub use decision::{Decision, Holder, Holding, IamGate, Need};
+pub use decision::{Decision, Holder, Holding, IamGate, Need, OtherWay};
 pub use groups::GroupMembers;
 pub use iam::{IamReason, IamSource, MissingPolicy};
 pub use people::{Cohort, Person};
@@ -30,7 +31,7 @@ pub use view::View;
 
 use super::state::{Declared, Settings};
 use crate::catalog::{Catalog, Feature, Rule};
-use crate::model::{Ability, ConsoleAction, Dag, DagAbility, DagId, Detour, Environment};
+use crate::model::{Ability, ConsoleAction, Dag, DagId, Detour, Environment};
 
 /// An environment, indexed to answer who can do what.
 #[derive(Debug)]
@@ -105,7 +106,7 @@ impl Engine {
     fn has(&self, feature: &Feature) -> bool {
         let is_security = match feature {
             Feature::Ability(ability) => {
-                matches!(ability, Ability::ManageUsers | Ability::ManageRoles)
+                matches!(ability, Ability::ManageUsers | Ability::ManageRoles | Ability::ReadUsers)
             }
             Feature::Menu(menu) => menu.group.as_deref() == Some("Security"),
             Feature::Detour(_) => false,
@@ -120,9 +121,10 @@ impl Engine {
     /// Every question about one DAG, or with no DAG every other question.
     pub fn questions(&self, dag: Option<&DagId>) -> Vec<Question> {
         let Some(dag) = dag else { return self.features().map(Question::Feature).collect() };
-        let in_airflow = DagAbility::ALL.map(|ability| Question::Dag(ability, dag.clone()));
+        let in_airflow =
+            self.catalog().abilities_on_dags().map(|ability| Question::Dag(ability, dag.clone()));
         let in_console = ConsoleAction::ALL.map(|action| Question::Console(action, dag.clone()));
-        in_airflow.into_iter().chain(in_console).collect()
+        in_airflow.chain(in_console).collect()
     }
 
     /// The inverse of [`Question::id`].

@@ -4,6 +4,7 @@ use super::groups::{Reach, expand};
 use super::iam::conferred;
 use super::view::Standing;
 use super::{Engine, Verdict, View, Who, index::is_withheld};
+use crate::catalog::Composer;
 use crate::model::{Binding, DagRight, Detour, Permission, Role};
 
 /// The ways around Airflow's roles that one IAM binding opens, and for whom.
@@ -43,9 +44,18 @@ impl Engine {
         self.environment.roles.get(role).is_some_and(|role| !self.is_wide(role))
     }
 
-    /// Composer's role that makes a team's role usable and opens no DAG itself, if it is there.
+    /// Whether it is Composer's role for people with only their team's DAGs, or the copy of it.
+    pub fn is_base_role(&self, role: &str) -> bool {
+        self.base_roles().contains(&role)
+    }
+
+    fn base_roles(&self) -> [&'static str; 2] {
+        [Composer::BASE_ROLE_WITHOUT_EVENTS, self.settings.composer.no_dags_role]
+    }
+
+    /// The role that makes a team's role usable and opens no DAG itself, if there is one.
     pub fn base_role(&self) -> Option<&'static str> {
-        Some(self.settings.composer.no_dags_role).filter(|role| self.is_narrow(role))
+        self.base_roles().into_iter().find(|role| self.is_narrow(role))
     }
 
     /// A role for newcomers that does not open every DAG: one that is in use for that, if any is.

@@ -3,7 +3,7 @@
 use super::index::{Bounds, IndexedRole};
 use super::verdict::Verdicts;
 use super::{DagAccess, Engine, Question, Tally, Verdict};
-use crate::catalog::{Feature, Rule, TermSet};
+use crate::catalog::{Feature, NO_DAG, Rule, TermSet};
 use crate::model::{ConsoleAction, DagAbility, DagRights, IamPermission};
 
 /// All that a person's access depends on. People with the same standing get the same answers.
@@ -31,11 +31,13 @@ pub(in crate::engine) type FeatureKey = (Verdicts, Verdict, TermSet, TermSet);
 /// One person's access. It costs little to make, however many DAGs there are.
 #[derive(Clone)]
 pub struct View<'e> {
-    engine: &'e Engine,
+    pub(super) engine: &'e Engine,
     iam: Verdicts,
     /// IAM and sign-in together.
     gate: Verdict,
     terms: Bounds<TermSet>,
+    /// What their roles hold on each class that one of them names, in order.
+    pub(super) rights: Vec<(u32, Bounds<DagRights>)>,
     /// On the DAGs that none of their roles names.
     pub(in crate::engine) elsewhere: DagAccess,
     /// The classes of DAGs where it differs from that, in order.
@@ -47,7 +49,8 @@ impl<'e> View<'e> {
         let mut view = Self::without_exceptions(engine, standing);
         // However many classes there are, they carry few different rights.
         let mut judged = vec![(Bounds::default(), view.elsewhere)];
-        for (class, rights) in rights_by_class(engine, standing.indexed_roles(engine)) {
+        let by_class = rights_by_class(engine, standing.indexed_roles(engine));
+        for &(class, rights) in &by_class {
             let known = judged.iter().find(|(seen, _)| *seen == rights).map(|(_, access)| *access);
             let access = known.unwrap_or_else(|| {
                 let access = view.with_rights(rights);
@@ -57,6 +60,15 @@ impl<'e> View<'e> {
             if access != view.elsewhere {
                 view.exceptions.push((class, access));
             }
+        }
+        view.rights = by_class;
+        match view.has_no_dag() {
+            Verdict::Allow => {
+                view.terms.certain |= NO_DAG;
+                view.terms.possible |= NO_DAG;
+            }
+            Verdict::Unknown => view.terms.possible |= NO_DAG,
+            Verdict::Deny => {}
         }
         view
     }
@@ -68,11 +80,19 @@ impl<'e> View<'e> {
         let terms =
             roles.fold(Bounds::default(), |all, (role, held)| all.or(role.terms.through(held)));
         let (iam, elsewhere) = (standing.iam, DagAccess::default());
-        let view = Self { engine, iam, gate, terms, elsewhere, exceptions: Vec::new() };
+        let view = Self {
+            engine,
+            iam,
+            gate,
+            terms,
+            rights: Vec::new(),
+            elsewhere,
+            exceptions: Vec::new(),
+        };
         Self { elsewhere: view.with_rights(Bounds::default()), ..view }
     }
 
-    fn judge(&self, rule: &Rule, rights: Bounds<DagRights>) -> Verdict {
+    pub(super) fn judge(&self, rule: &Rule, rights: Bounds<DagRights>) -> Verdict {
         let certain = !self.engine.settings.rbac || rule.is_met(self.terms.certain, rights.certain);
         let in_doubt =
             self.terms.certain != self.terms.possible || rights.certain != rights.possible;
@@ -153,6 +173,14 @@ impl<'e> View<'e> {
         self.elsewhere
     }
 
+    /// Whether none of their roles has read or edit on any one DAG.
+    pub fn has_no_dag(&self) -> Verdict {
+        let lacks = |bound: fn(&Bounds<DagRights>) -> DagRights| {
+            !self.rights.iter().any(|(_, rights)| bound(rights).meets(DagRights::FOLDER))
+        };
+        Verdict::from_bounds(lacks(|rights| rights.possible), lacks(|rights| rights.certain))
+    }
+
     /// Whether they get past IAM and sign-in.
     pub fn gate(&self) -> Verdict {
         self.gate
@@ -186,7 +214,7 @@ impl<'e> View<'e> {
     }
 
     pub(in crate::engine) fn feature_key(&self) -> FeatureKey {
-        (self.iam, self.gate, self.terms.certain, self.terms.possible)
+        (self.iam, self.gate, self.terms.certain & !NO_DAG, self.terms.possible & !NO_DAG)
     }
 }
 

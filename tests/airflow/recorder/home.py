@@ -37,6 +37,7 @@ _WEB_CONFIG = {
     "secret_key": "recorder",
     "session_backend": "securecookie",
     "auth_rate_limited": "False",
+    "dag_dependencies_refresh_interval": "0",
 }
 
 _WEBSERVER_CONFIG = """\

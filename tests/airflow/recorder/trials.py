@@ -38,17 +38,20 @@ class Trials:
         clauses = needs.learn(self._terms, allows, likely)
         # More permissions should never close a request, but one that filters by DAG may skip
         # its filter for someone who has no DAG at all.
-        elsewhere = frozenset(term for term in self._terms if not self._opens_the_dag(term))
-        if all(clause & elsewhere for clause in clauses) and not allows(elsewhere):
-            terms = [*(term for term in self._terms if OTHER_DAG not in term), _NO_DAG]
-            other = {f"can_read DAG:{OTHER_DAG}"}
-            return needs.learn(
-                terms, lambda held: allows(held - {_NO_DAG} if _NO_DAG in held else held | other)
-            )
-        return clauses
+        on_other = frozenset(term for term in self._terms if term.endswith(OTHER_DAG))
+        on_none = frozenset(term for term in self._terms if not self._opens_a_dag(term))
+        if not allows(on_none) or allows(on_none | on_other):
+            return clauses
 
-    def _opens_the_dag(self, term: str) -> bool:
-        return term.endswith(DAG) or resource_of(term) == self._all_dags or term.startswith(_MEMBER)
+        def allows_or_has_other(held: Terms) -> bool:
+            return allows(held - {_NO_DAG} if _NO_DAG in held else held | on_other)
+
+        terms = [term for term in self._terms if term not in on_other]
+        return needs.learn([*terms, _NO_DAG], allows_or_has_other)
+
+    def _opens_a_dag(self, term: str) -> bool:
+        is_on_all = resource_of(term) == self._all_dags or term.startswith(_MEMBER)
+        return is_on_all or term.endswith((DAG, OTHER_DAG))
 
     def hold_everything(self) -> None:
         self._hold(frozenset(self._terms))

@@ -3,6 +3,7 @@
 
 mod folders;
 mod iam;
+mod other_ways;
 mod role_bindings;
 mod sign_in;
 mod syncs;

@@ -16,7 +16,9 @@ fn previewed(current: &Environment, version: &str) -> Environment {
 fn without_rbac_airflow_1_lets_everyone_do_everything_and_has_no_users_to_manage() {
     let edits = [user("ana", &["Public"]), dag("payroll.py", AccessControl::Absent)];
     let classic = environment("1.10.15", edits);
-    assert_eq!(DagAbility::ALL.map(|it| can(&classic, "ana", it, "payroll")), [Allow; 11]);
+    for ability in rolecall::catalog::Catalog::of(classic.release).abilities_on_dags() {
+        assert_eq!(can(&classic, "ana", ability, "payroll"), Allow);
+    }
     assert_eq!(ask(&classic, "ana", Ability::EditConnections), Allow);
     assert_eq!(ask(&classic, "ana", Ability::ManageUsers), Deny);
     assert_eq!(ask(&after(&classic, [rbac()]), "ana", Ability::OpenUi), Deny);

@@ -3,6 +3,7 @@
 //! Each step starts from the state that Airflow had stored, so one wrong rule fails in one place.
 
 mod recording;
+mod ways;
 
 use recording::{Answers, Step};
 use rolecall::catalog::Feature;
@@ -102,12 +103,16 @@ fn every_answer_agrees() {
             // Airflow 3 serves its page to anyone who has signed in.
             let is_open = release.version().major == 3 && ability == Ability::OpenUi.id();
             // Random roles draw on Admin's permissions, and this entry needs one that Admin lacks.
-            let is_shut = *release == Release::V2_6 && ability == "menu Admin > Providers";
+            let is_shut = matches!(release, Release::V2_6 | Release::V2_7)
+                && ability == "menu Admin > Providers";
             let is_mixed = (tally.allowed > 0 || is_shut) && (tally.denied > 0 || is_open);
             assert!(is_mixed, "{ability} on {release} always has the same answer: {tally:?}");
         }
     }
 }
+
+/// How many abilities of each sort these recordings ask about. Those in `ways` have the rest.
+const ASKED: usize = 11;
 
 /// Each ability and its DAG, with the engine's verdict and Airflow's.
 fn decisions<'a>(
@@ -117,7 +122,7 @@ fn decisions<'a>(
 ) -> Vec<(String, &'a str, Verdict, Verdict)> {
     let mut all = Vec::new();
     for (dag, digits) in &answers.dags {
-        assert_eq!(digits.len(), DagAbility::ALL.len());
+        assert_eq!(digits.len(), ASKED);
         for (ability, digit) in DagAbility::ALL.into_iter().zip(digits.chars()) {
             all.push((
                 ability.to_string(),
@@ -127,7 +132,7 @@ fn decisions<'a>(
             ));
         }
     }
-    for ability in Ability::ALL {
+    for ability in Ability::ALL.into_iter().take(ASKED) {
         let ours = view.feature(&Feature::Ability(ability));
         all.push((ability.to_string(), "", ours, answers.abilities.contains(&ability).into()));
     }

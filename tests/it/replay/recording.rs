@@ -5,12 +5,16 @@ use rolecall::catalog::keys;
 use rolecall::engine::{self, Settings};
 use rolecall::model::*;
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, Deserializer, MapAccess, Visitor};
 use std::collections::{BTreeMap, BTreeSet};
-use std::{env, fmt, fs, marker::PhantomData, path::PathBuf};
+use std::{
+    env, fmt, fs,
+    marker::PhantomData,
+    path::{Path, PathBuf},
+};
 
 /// Permissions by role, each as "ACTION RESOURCE".
-type Held = BTreeMap<RoleName, Vec<String>>;
+pub type Held = BTreeMap<RoleName, Vec<String>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,7 +41,7 @@ pub struct Step {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Answers {
-    /// One digit for each of [`DagAbility::ALL`].
+    /// One digit for each of the first abilities of [`DagAbility::ALL`].
     pub dags: BTreeMap<DagId, String>,
     pub abilities: Vec<Ability>,
     pub menus: Vec<String>,
@@ -75,14 +79,27 @@ pub fn fresh_folder() -> Option<PathBuf> {
     env::var_os("ROLECALL_RECORDINGS").map(PathBuf::from)
 }
 
-pub fn read_all() -> Vec<Recording> {
-    let kept = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/airflow/recordings");
-    let mut recordings: Vec<Recording> = Vec::new();
-    let entries = fs::read_dir(fresh_folder().unwrap_or_else(kept)).unwrap();
-    for file in entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+pub fn kept_folder() -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/airflow/recordings")
+}
+
+pub fn folder() -> PathBuf {
+    fresh_folder().unwrap_or_else(kept_folder)
+}
+
+/// Each line of each `.jsonl` file in a folder. A folder that is not there has none.
+pub fn read_lines<T: DeserializeOwned>(folder: &Path) -> Vec<T> {
+    let mut lines = Vec::new();
+    let files = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    for file in files.filter(|path| path.extension().is_some_and(|ending| ending == "jsonl")) {
         let text = fs::read_to_string(file).unwrap();
-        recordings.extend(text.lines().map(|line| serde_json::from_str(line).unwrap()));
+        lines.extend(text.lines().map(|line| serde_json::from_str(line).unwrap()));
     }
+    lines
+}
+
+pub fn read_all() -> Vec<Recording> {
+    let mut recordings: Vec<Recording> = read_lines(&folder());
     assert!(!recordings.is_empty(), "there are no recordings");
     recordings.sort_by_key(|recording| (recording.airflow.release(), recording.seed));
     recordings
@@ -171,7 +188,7 @@ fn parse(permission: &str) -> Permission {
     Permission::new(action, resource)
 }
 
-fn store(environment: &mut Environment, permissions: &Held, held: bool) {
+pub fn store(environment: &mut Environment, permissions: &Held, held: bool) {
     for (name, permissions) in permissions {
         let existing = environment.roles.get(name).cloned();
         let mut role = existing.unwrap_or_else(|| Role::empty(name.clone(), Basis::Known));

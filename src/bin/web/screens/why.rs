@@ -56,12 +56,23 @@ fn next_steps(who: Who, question: Question) -> impl IntoView {
 }
 
 fn chain(why: Why) -> impl IntoView {
+    let other_ways = (!why.other_ways.is_empty()).then(|| {
+        view! {
+            <div class="section other-ways">
+                <h3>{Why::OTHER_WAYS}</h3>
+                {why.other_ways.into_iter().map(check).collect_view()}
+            </div>
+        }
+    });
+    let note = |text: String| view! { <p class="muted">{text}</p> };
     view! {
         <div class="why-answer" data-verdict=why.verdict.word()>
             <VerdictMark verdict=why.verdict spelled=true />
             <p>{why.headline}</p>
         </div>
+        {other_ways}
         <ol class="gates">{why.gates.into_iter().map(gate).collect_view()}</ol>
+        {why.notes.into_iter().map(note).collect_view()}
         <small>{why.footnote}</small>
     }
 }

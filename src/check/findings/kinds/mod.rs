@@ -22,12 +22,14 @@ mod missing_registration_role;
 mod newcomers_see_all;
 mod no_admin;
 mod no_base_role;
+mod no_dag_lists_all_tasks;
 mod not_scoped;
 mod orphan_grant;
 mod restricts_nobody;
 mod roles_off;
 mod slow_parsing;
 mod stale_grant;
+mod starts_through_assets;
 mod top_level_dag;
 mod unknown_role;
 mod version_too_old;
@@ -46,6 +48,8 @@ pub static KINDS: &[&Kind] = &[
     &deleted_user_returns::KIND,
     &no_base_role::KIND,
     &global_role::KIND,
+    &starts_through_assets::KIND,
+    &no_dag_lists_all_tasks::KIND,
     &folder_named_like_built_in::KIND,
     &folder_too_long::KIND,
     &folder_case::KIND,

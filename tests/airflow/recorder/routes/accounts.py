@@ -92,7 +92,7 @@ def add_rest(table: Table, root: str) -> None:
     table.add("manage_users", f"POST {root}/users", {**_NEWCOMER, **admin}, changes=USERS)
     table.add("manage_users", f"DELETE {user}", changes=USERS)
 
-    actions = [{"action": {"name": "can_read"}, "resource": {"name": "Website"}}]
+    actions = [{"action": {"name": "can_read"}, "resource": {"name": "Pools"}}]
     table.add(
         "manage_roles", f"POST {root}/roles", {"name": NEW, "actions": actions}, changes=ROLES
     )

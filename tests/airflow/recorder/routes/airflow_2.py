@@ -120,10 +120,13 @@ def _views(table: Table) -> None:
     for ability, shows in (("view", "{dag}"), ("rendered", RENDERED + "{dag}")):
         table.add(ability, [f"GET {_RUN}/taskInstances", f"GET {_TASK}"], shows=shows)
         table.add(ability, f"GET {_RUN}/taskInstances", at=_ANY_DAG, shows=shows)
-        every = f"POST {_API}/dags/~/dagRuns/~/taskInstances/list"
-        table.add(ability, every, {}, shows=shows, how="in the REST API's list of all tasks")
         mapped = below(f"GET {_TASK}", "/listMapped /{map_index}")
         table.add(ability, mapped, at=_MAPPED, shows=shows)
+    # It lists tasks of many DAGs, and opens none of them.
+    every = f"POST {_API}/dags/~/dagRuns/~/taskInstances/list"
+    how = "in the REST API's list of all tasks"
+    table.add("rendered", every, {}, shows=RENDERED + "{dag}", how=how)
+    table.add(SEE_ID, every, {}, shows="{dag}", how=f"with its tasks' states, {how}")
 
 
 def _contents(table: Table) -> None:

@@ -38,10 +38,20 @@ class Measured:
 
 
 @dataclass(frozen=True)
+class Logged:
+    """A row that a way adds to Airflow's event log."""
+
+    way: Way
+    event: str
+    names_dag: bool
+
+
+@dataclass(frozen=True)
 class Census:
     release: Release
     ways: list[Measured]
     unrelated: dict[str, str]
+    logged: list[Logged]
 
     def every_route(self) -> str:
         """The text of the release's file in `recordings/routes`."""
@@ -49,7 +59,21 @@ class Census:
         unrelated = defaultdict(list)
         for route, reason in sorted(self.unrelated.items()):
             unrelated[reason].append(route)
-        document = {"airflow": self.release.version, "ways": ways, "unrelated": unrelated}
+        logged = [
+            {
+                "event": row.event,
+                "ability": row.way.ability,
+                "request": row.way.route,
+                "names_dag": row.names_dag,
+            }
+            for row in self.logged
+        ]
+        document = {
+            "airflow": self.release.version,
+            "ways": ways,
+            "unrelated": unrelated,
+            "logged": logged,
+        }
         return one_entry_a_line(document)
 
     def for_the_catalog(self) -> str:
@@ -72,8 +96,22 @@ class Census:
                 "every_route": is_complete(self.release),
                 "abilities": buttons,
                 "ways": [each.entry() for each in kept],
+                "events": self._events(),
             }
         )
+
+    def _events(self) -> dict[str, list[str]]:
+        """The abilities that each event may stand for. Opening a form logs what saving it does."""
+        changing = {row.event for row in self.logged if row.way.probe.changes}
+        abilities: dict[str, list[str]] = defaultdict(list)
+        for row in self.logged:
+            ability = row.way.ability
+            is_incidental = ability == SEE_ID or (
+                row.event in changing and not row.way.probe.changes
+            )
+            if not is_incidental and ability not in abilities[row.event]:
+                abilities[row.event].append(ability)
+        return dict(sorted(abilities.items()))
 
 
 def file_of(release: Release) -> Path:
@@ -85,9 +123,13 @@ def is_complete(release: Release) -> bool:
     return release.since(2, 10)
 
 
+def _every_way(release: Release) -> Table:
+    return airflow_3.table() if release.since(3) else airflow_2.table()
+
+
 def table_of(release: Release, routes: set[str]) -> Table:
     """The part of the tables that this release has."""
-    table = airflow_3.table() if release.since(3) else airflow_2.table()
+    table = _every_way(release)
     ways = [way for way in table.ways if way.route in routes]
     if not is_complete(release):
         posts = {way.route for way in ways if way.ability == "post_events"}
@@ -102,6 +144,13 @@ def take(instance: Instance, server: Server) -> Census:
     trials = Trials(instance, scene)
 
     trials.hold_everything()
+    logged = []
+    # An older release is not measured on every way, but those that work there tell their events.
+    for way in _every_way(release).ways:
+        if way.route in routes and not _fault(scene, way):
+            logged += [
+                Logged(way, event, bool(named)) for event, named in scene.last_events.items()
+            ]
     faults = []
     for way in list(table.ways):
         fault = _fault(scene, way)
@@ -129,7 +178,7 @@ def take(instance: Instance, server: Server) -> Census:
         clauses = trials.needs(partial(scene.works, way.probe, DAG), list(dict.fromkeys(likely)))
         recent = list(dict.fromkeys([*clauses, *recent]))[:8]
         measured.append(Measured(way, spelled(clauses)))
-    return Census(release, measured, table.unrelated)
+    return Census(release, measured, table.unrelated, logged)
 
 
 def recorded_ways(release: Release) -> list[Way]:

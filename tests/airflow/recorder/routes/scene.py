@@ -74,6 +74,8 @@ class Scene(Session):
     def works(self, probe: Probe, dag: str) -> bool:
         """Whether the request does its work.
 
+        `last_events` then has the events that it logged, and whether each row names the DAG.
+
         Each is known to work for someone with every permission. So a list that lacks the DAG, or
         a request that quietly skips it, is a refusal as much as a 403 is.
         """
@@ -82,9 +84,12 @@ class Scene(Session):
             self._database.query(probe.after)
         watch = probe.changes.format(**fields)
         before = self._database.query(watch)
+        [last_row] = self._database.column("select max(id) from log")
         try:
             response = self.last_response = self._send(probe, fields)
             changed = self._database.query(watch) != before
+            logged = "select event, dag_id is ? from log where id > ? order by id"
+            self.last_events = dict(self._database.query(logged, dag, last_row))
         finally:
             self._server.forget()
             if probe.after or probe.method != "GET" or watch:

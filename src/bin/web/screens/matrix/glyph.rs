@@ -17,7 +17,7 @@ pub struct Glyph {
 }
 
 /// In the order in which they are painted.
-pub const GLYPHS: [Glyph; 6] = [
+pub const GLYPHS: [Glyph; 8] = [
     Glyph {
         class: "all",
         label: "Allowed",
@@ -41,6 +41,18 @@ pub const GLYPHS: [Glyph; 6] = [
         label: "Denied",
         outline: "m11 11h2v2h-2z",
         fits: |cell| cell.tally.denied == cell.tally.total(),
+    },
+    Glyph {
+        class: "other-way",
+        label: "By another way",
+        outline: "m12 5l7 7l-7 7l-7-7z",
+        fits: |cell| cell.other_ways.allowed > 0,
+    },
+    Glyph {
+        class: "perhaps-other-way",
+        label: "Perhaps by another way",
+        outline: "m12 7l5 5l-5 5l-5-5z",
+        fits: |cell| cell.other_ways.allowed == 0 && cell.other_ways.unknown > 0,
     },
     Glyph {
         class: "gained",

@@ -60,7 +60,7 @@ pub fn MatrixScreen() -> impl IntoView {
                 <Select
                     label="Ability"
                     compact=true
-                    choices=DagAbility::ALL.map(choice).into()
+                    choices=store.shown.get_untracked().catalog().abilities_on_dags().map(choice).collect()
                     value=Signal::derive(move || ability.get().to_string())
                     on_change=move |id: String| router.set(Param::Ability, &id)
                 />

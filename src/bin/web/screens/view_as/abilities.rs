@@ -5,12 +5,14 @@ use crate::widgets::{Card, VerdictMark};
 use leptos::prelude::*;
 use rolecall::{
     engine::Verdict,
-    present::view_as::{Item, other_abilities},
+    present::view_as::{Item, another_way_words, other_abilities},
 };
 
 /// An answer that opens its reasons.
 pub fn item(subject: Subject, item: Item) -> impl IntoView {
-    let Item { label, question, verdict } = item;
+    let Item { label, question, verdict, other_way } = item;
+    let other_way = other_way
+        .map(|verdict| view! { <small class="other-way">{another_way_words(verdict)}</small> });
     view! {
         <a
             class="item"
@@ -19,7 +21,7 @@ pub fn item(subject: Subject, item: Item) -> impl IntoView {
             aria-current=subject.current(&question)
         >
             <VerdictMark verdict />
-            <span>{label}</span>
+            <span>{label} " " {other_way}</span>
         </a>
     }
 }

@@ -6,10 +6,10 @@ use crate::shared::Shared;
 use crate::store::use_store;
 use crate::widgets::{Column, DataTable, EmptyState, Icon, SearchField, Segmented};
 use leptos::prelude::*;
-use rolecall::engine::{Engine, Question};
+use rolecall::engine::{Engine, Question, Verdict};
 use rolecall::present::{
     route::{Param, Place},
-    view_as::{Showing, Surface},
+    view_as::{Showing, Surface, another_way_words, by_another_way},
 };
 use rolecall::text::query::Query;
 
@@ -30,8 +30,21 @@ pub fn DagList(subject: Subject, surface: Surface) -> impl IntoView {
         let position = positions.get().get(at).copied();
         position.and_then(|at| cells(subject, surface, at, &current.get())).unwrap_or_default()
     };
-    let marks = surface.headings().into_iter().map(|name| Column::new(name, "minmax(42px, 64px)"));
-    let columns = [Column::new("DAG", "minmax(170px, 1fr)")].into_iter().chain(marks).collect();
+    // They differ by version.
+    let headings = Memo::new(move |_| surface.headings(&engine.get()));
+    let table = move || {
+        let marks = headings.get().into_iter().map(|name| Column::new(name, width(name)));
+        let columns = [Column::new("DAG", "minmax(170px, 1fr)")].into_iter().chain(marks).collect();
+        view! {
+            <DataTable
+                label="DAGs"
+                columns
+                len=move || positions.get().len()
+                row
+                empty=move || view! { <NoDags subject /> }
+            />
+        }
+    };
     view! {
         <div class="schematic">
             {(surface == Surface::Airflow).then(|| view! { <MenuBar subject /> })}
@@ -45,14 +58,16 @@ pub fn DagList(subject: Subject, surface: Surface) -> impl IntoView {
                     on_change=move |value| router.set(Param::Show, value)
                 />
             </div>
-            <DataTable
-                label="DAGs"
-                columns
-                len=move || positions.get().len()
-                row
-                empty=move || view! { <NoDags subject /> }
-            />
+            {table}
         </div>
+    }
+}
+
+fn width(heading: &str) -> &'static str {
+    if heading.split(' ').any(|word| word.len() > 6) {
+        "minmax(58px, 64px)"
+    } else {
+        "minmax(42px, 64px)"
     }
 }
 
@@ -64,12 +79,17 @@ fn cells(subject: Subject, surface: Surface, at: u32, current: &Engine) -> Optio
     let mark = |question: Question| {
         let (was, is) = (before.answer(&question), after.answer(&question));
         let change = if was == is { String::new() } else { format!(", was {}", was.word()) };
-        let label = format!("{}: {}{change}", question.verb(), is.word());
+        let mut label = format!("{}: {}{change}", question.verb(), is.word());
+        let other_way = by_another_way(&after, &question);
+        if let Some(verdict) = other_way {
+            label += &format!(", but {}", another_way_words(verdict));
+        }
         view! {
             <a
                 class="mark"
                 class:changed=was != is
                 data-verdict=is.word()
+                data-other-way=other_way.map(Verdict::word)
                 href=subject.href(&question)
                 title=label
                 aria-current=subject.current(&question)
@@ -84,7 +104,10 @@ fn cells(subject: Subject, surface: Surface, at: u32, current: &Engine) -> Optio
         </div>
     };
     Some(
-        [name.into_any()].into_iter().chain(surface.questions(dag).into_iter().map(mark)).collect(),
+        [name.into_any()]
+            .into_iter()
+            .chain(surface.questions(&engine, dag).into_iter().map(mark))
+            .collect(),
     )
 }
 
