@@ -3,7 +3,7 @@
 use super::syntax::{self, Module, Unparsed};
 use super::{Options, Skip, Sources, ignore::Ignores};
 use crate::model::Limit;
-use std::{cell::OnceCell, collections::BTreeMap};
+use std::{cell::OnceCell, collections::BTreeMap, collections::BTreeSet};
 
 /// Where Composer mounts the environment's bucket, and two folders in it.
 pub const BUCKET: &str = "/home/airflow/gcs";
@@ -14,6 +14,8 @@ pub const CONFIG: &str = "/etc/airflow/config";
 
 pub struct Folder<'a> {
     pub files: BTreeMap<String, Source<'a>>,
+    /// Those that hold Python, at any depth.
+    pub directories: BTreeSet<String>,
     pub ignores: Ignores<'a>,
 }
 
@@ -44,7 +46,10 @@ impl<'a> Folder<'a> {
             };
             add(path, name, Some(bytes));
         }
-        Self { files, ignores: Ignores::new(sources.dags, options) }
+        let python = files.keys().filter(|path| path.ends_with(".py"));
+        let directories =
+            python.flat_map(|path| directories_above(path)).map(String::from).collect();
+        Self { files, directories, ignores: Ignores::new(sources.dags, options) }
     }
 
     /// The files at any depth in a directory, in the order of their paths.

@@ -1,6 +1,6 @@
 //! Digests of what an unknown value may depend on.
 
-use super::folder::Folder;
+use super::folder::{Folder, ROOT};
 use crate::model::Digest;
 use sha2::{Digest as _, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
@@ -69,6 +69,8 @@ impl Digests<'_> {
         let module = self.folder.files.get(own).and_then(|source| source.module().ok());
         let mut lines =
             vec![self.of_file(own).to_string(), self.of_group(inputs.further).to_string()];
+        // Airflow runs local settings before every file.
+        lines.push(self.of_file(&format!("{ROOT}/airflow_local_settings.py")).to_string());
         if inputs.further > Further::Nothing || module.is_none_or(|it| it.may_see_its_path) {
             lines.push(own.into());
         }

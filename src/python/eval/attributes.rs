@@ -98,10 +98,15 @@ impl Evaluator<'_> {
         let lineage = self.lineage(instance);
         let defined = self.defined_by(&lineage, name);
         let is_set = self.own_attribute(instance, name).is_some();
+        let is_method = defined.as_ref().is_some_and(|it| self.is_method(it));
+        if !is_method && self.defined_by(&lineage, "__getattribute__").is_some() {
+            let usual = own.map(|(value, _)| value).or(defined);
+            return Ok(Some((self.derived(&usual), false)));
+        }
         let own = own.filter(|_| match &defined {
             Some(defined) if self.has_method(defined, "__set__") => false,
             // Unseen code is taken not to replace methods.
-            Some(defined) => is_set || !self.is_method(defined),
+            Some(_) => is_set || !is_method,
             None => is_set || !name.starts_with("__"),
         });
         if let Some((value, true)) = own {
@@ -195,6 +200,10 @@ impl Evaluator<'_> {
         let set_on = |this: &mut Self, owner: &Value| {
             this.nested(|this| this.set_attribute(owner, name, value.clone())).map(|()| Value::None)
         };
+        if !owner.is_known() && owner.trust() != Some(Trust::Harmless) {
+            // It may be the file's own module.
+            self.register(&value, false);
+        }
         match owner {
             Value::Outside(dotted) => {
                 let dotted = format!("{dotted}.{name}");

@@ -105,7 +105,13 @@ impl Evaluator<'_> {
             return Ok(self.derived(arguments.values()));
         }
         let first_argument = arguments.positional.items.first().cloned();
-        let Some(variables) = self.parameters(closure, arguments) else { return Ok(self.error()) };
+        let Some(variables) = self.parameters(closure, arguments.clone()) else {
+            // A model may lack a parameter that the real function has.
+            if self.is_of_models(closure) {
+                return self.call_unfollowed(&Value::Outside("unmodelled".into()), &arguments);
+            }
+            return Ok(self.error());
+        };
         let mut frame = Frame::new(closure.scopes.clone(), closure.is_in_dag_file);
         frame.first_argument = first_argument;
         let run = |this: &mut Self| {
@@ -128,6 +134,10 @@ impl Evaluator<'_> {
         result
     }
 
+    fn is_of_models(&self, closure: &Closure) -> bool {
+        closure.scopes.first().is_some_and(|globals| self.is_model(*globals))
+    }
+
     /// Whether a helper that is called inside a DAG's block, in a file that is taking long, can be
     /// passed over: it gets no DAG, and no module so far makes one or names `access_control`.
     fn only_builds_tasks(&self, closure: &Closure, arguments: &Arguments) -> bool {
@@ -141,7 +151,7 @@ impl Evaluator<'_> {
         self.inside.dag_blocks > 0
             && !closure.definition.name.starts_with("__")
             && self.at.spent() - self.steps_of_imports > MAX_STEPS_FOR_TASKS
-            && closure.scopes.first().is_some_and(|globals| !self.is_model(*globals))
+            && !self.is_of_models(closure)
             && !arguments.values().any(|argument| self.is_dag(argument))
             && is_plain(self.path)
             && modules.all(|path| is_plain(path))

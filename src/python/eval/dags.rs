@@ -141,14 +141,14 @@ impl Evaluator<'_> {
     }
 
     /// Imports a file, makes a DAG, and hands it to all that may be a cluster policy's hook.
-    /// Returns whether its `access_control` may have changed.
+    /// Returns whether access to it may have changed.
     pub(super) fn try_policy(&mut self, path: &str) -> Flow<bool> {
         let dotted = path.trim_start_matches(BUCKET).trim_end_matches(".py").replace('/', ".");
         let dotted = dotted.trim_start_matches('.').trim_end_matches(".__init__");
         self.run_module(dotted, path, Vec::new())?;
         let module = self.module(dotted)?;
         let dag = self.call(&self.outside("_evaluator.any_dag"), Arguments::default())?;
-        let before = self.attribute(&dag, "access_control")?;
+        let id = self.attribute(&dag, "dag_id")?;
         let globals = self.attributes(&module).and_then(|it| self.dict_at(it)).cloned();
         let mut hooks = Vec::new();
         for entry in globals.iter().flat_map(|globals| globals.entries.values()) {
@@ -167,8 +167,12 @@ impl Evaluator<'_> {
         for hook in &hooks {
             self.perhaps(&mut |this| this.call(hook, Arguments::unknown(&dag)))?;
         }
-        let is_untouched =
-            matches!((before, self.attribute(&dag, "access_control")?), (Value::None, Value::None));
+        // A DAG's id and folder decide who sees it too.
+        let is_untouched = matches!(self.attribute(&dag, "access_control")?, Value::None)
+            && self.attribute(&dag, "dag_id")?.is_identical(&id)
+            && ["fileloc", "relative_fileloc"]
+                .iter()
+                .all(|it| self.own_attribute(&dag, it).is_none());
         Ok(!is_untouched || self.effects.lost_track.or(self.effects.out_of_order).is_some())
     }
 }

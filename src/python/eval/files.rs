@@ -1,7 +1,7 @@
 //! The folder's data files, as Python reads and lists them. The disk may hold more than was
 //! given, so what is missing is unknown.
 
-use super::data::{Seq, Value};
+use super::data::{Arguments, Seq, Value};
 use super::{Evaluator, Further};
 use crate::model::Dependency;
 use crate::python::folder::{BUCKET, directories_above, normalized};
@@ -19,13 +19,36 @@ impl Evaluator<'_> {
         path
     }
 
+    /// Unseen code may read the files that it is told of, and list the directories.
+    pub(super) fn note_paths(&mut self, arguments: &Arguments, lists_files: bool) {
+        let lists = arguments.values().filter_map(|it| self.seq(it));
+        let given = arguments.values().chain(lists.flat_map(Seq::values));
+        let paths = given.filter_map(|it| {
+            normalized(self.own_attribute(it, "_path_").as_ref().unwrap_or(it).pattern())
+        });
+        for path in Vec::from_iter(paths) {
+            if lists_files {
+                let below = self.folder.below(&path).map(|(path, _)| path.as_str().into());
+                self.effects.inputs.names.extend(below);
+            }
+            if self.folder.files.contains_key(&path) && path != self.path {
+                self.effects.inputs.files.insert(path.into());
+            }
+        }
+    }
+
     pub(super) fn unread_file(&mut self) -> Value {
         self.may_raise();
         self.at.unknown(Dependency::FileAtRunTime)
     }
 
     pub(super) fn read_file(&mut self, path: &Value) -> Option<Value> {
-        let path = self.path_of(path, Further::DataFiles)?;
+        let others = match path.pattern().rsplit_once('.') {
+            Some((_, "py")) => Further::Everything,
+            Some((_, extension)) if !extension.contains('*') => Further::DataFiles,
+            _ => Further::AllButDagFiles,
+        };
+        let path = self.path_of(path, others)?;
         let source = self.folder.files.get(&path)?;
         self.effects.inputs.files.insert(path.into());
         let bytes = source.bytes.filter(|bytes| bytes.len() <= MAX_DATA_BYTES)?;

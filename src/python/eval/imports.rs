@@ -5,7 +5,7 @@ use super::names::{Frame, STARRED};
 use super::packages::{self, Trust};
 use super::{Evaluator, Flow, Further, GLOBALS, MODELS, MODULES, paths::Jump};
 use crate::model::{Dependency, Release};
-use crate::python::folder::{BUCKET, PLUGINS, ROOT, directories_above, normalized};
+use crate::python::folder::{BUCKET, PLUGINS, ROOT, normalized};
 use crate::python::syntax::tree::{ModulePath, Name, Shape};
 use std::collections::BTreeSet;
 
@@ -167,7 +167,7 @@ impl Evaluator<'_> {
                     BTreeSet::from([ROOT, PLUGINS])
                 }
                 Some(directory) => BTreeSet::from([directory]),
-                None => folder.files.keys().flat_map(|path| directories_above(path)).collect(),
+                None => folder.directories.iter().map(String::as_str).collect(),
             };
             self.at.spend(possible.len() * 4);
             let mut files = possible.iter().filter_map(|directory| file_in(directory));
@@ -178,7 +178,7 @@ impl Evaluator<'_> {
                 return (Some(file), Vec::new());
             }
             let packages = possible.iter().map(|directory| format!("{directory}/{name}"));
-            parts.extend(packages.filter(|it| folder.below(it).next().is_some()).map(Value::from));
+            parts.extend(packages.filter(|it| folder.directories.contains(it)).map(Value::from));
         }
         (None, parts)
     }

@@ -54,6 +54,7 @@ pub fn trust(dotted: &str) -> Trust {
         ("datetime" | "pendulum", "datetime" | "timedelta" | "duration" | "timezone") => {
             Trust::Harmless
         }
+        ("pytest", _) => Trust::Harmless,
         _ if only_logs(dotted) => Trust::Harmless,
         (package, _) if is_in(MEDDLING, package) => Trust::Meddling,
         (package, _) if is_installed(package) || is_in(COMMON, package) => Trust::Inert,
@@ -80,23 +81,26 @@ pub fn is_installed(dotted: &str) -> bool {
     [PURE, MEDDLING, READING, INSTALLED].iter().any(|list| is_in(list, package_of(dotted)))
 }
 
-/// The files of the folder that calling it may read.
+pub fn lists_files(dotted: &str) -> bool {
+    is_in("os.walk os.scandir pathlib.OnDisk", dotted) || is_in("glob pkgutil", package_of(dotted))
+}
+
+/// The files of the folder that calling it may read, besides those that its arguments name.
 pub fn may_read(dotted: &str) -> Further {
-    let is_pure = [PURE, MEDDLING, "airflow dateutil pendulum pytz yaml"]
-        .iter()
-        .any(|it| is_in(it, package_of(dotted)));
+    const READERS: [&str; 8] =
+        ["boto3", "file", "gcs", "jinja2", "load_", "read", "storage", "txt"];
+    const NO_READERS: [&str; 4] = ["os.environ", "os.getenv", "os.path.", "urllib.parse"];
+    let is_loader = dotted.split('.').any(|part| is_in(LOADERS, part));
+    let may_read = if is_in(READING, package_of(dotted)) {
+        !NO_READERS.iter().any(|start| dotted.starts_with(start))
+    } else {
+        READERS.iter().any(|word| dotted.contains(word))
+    };
     match dotted {
-        _ if dotted.split('.').any(|part| is_in(LOADERS, part))
-            && trust(dotted) != Trust::Harmless =>
-        {
-            Further::Everything
-        }
-        _ if is_in("glob os.walk os.scandir pathlib.OnDisk", dotted) => Further::AllButDagFiles,
-        _ if dotted.contains("hooks") => Further::DataFiles,
-        _ if is_pure || dotted.starts_with("os.environ") || dotted == "os.getenv" => {
-            Further::Nothing
-        }
-        _ => Further::DataFiles,
+        _ if is_loader || dotted.starts_with("sys.modules.") => Further::Everything,
+        _ if lists_files(dotted) => Further::AllButDagFiles,
+        _ if may_read => Further::DataFiles,
+        _ => Further::Nothing,
     }
 }
 

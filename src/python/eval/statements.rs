@@ -139,13 +139,17 @@ impl<'a> Evaluator<'a> {
 
     fn conditional(&mut self, branches: &[(Expr, Block)]) -> Flow<()> {
         let (mut done, line) = (None, self.at.line);
-        let outcome = branches.iter().find_map(|(test, block)| match self.test(test) {
-            Ok(Some(false)) => None,
-            Ok(Some(true)) => Some(self.block(block)),
-            Ok(None) => self.aside(&mut done, &mut |this| this.block(block)).err().map(Err),
-            Err(stop) => Some(Err(stop)),
-        });
-        if ended(outcome.unwrap_or(Ok(())))?.is_some() {
+        let mut first_that_holds = |this: &mut Self| {
+            for (test, block) in branches {
+                match this.test(test)? {
+                    Some(false) => {}
+                    Some(true) => return this.block(block),
+                    None => _ = this.aside(&mut done, &mut |this| this.block(block))?,
+                }
+            }
+            Ok(())
+        };
+        if ended(first_that_holds(self))?.is_some() {
             self.at.line = line;
             self.park(&mut done);
         }

@@ -168,6 +168,13 @@ impl Evaluator<'_> {
         }
         let trust = callee.trust().filter(|_| !arguments.names_a_task()).unwrap_or(Trust::Harmless);
         let names = Vec::from_iter(callee.holds().iter().filter_map(Value::outside_name));
+        let is_like_dag = |name: &&str| name.ends_with("DAG") || name.ends_with(".dag");
+        if trust == Trust::Inert
+            && (names.iter().any(is_like_dag) || arguments.keyword("access_control").is_some())
+        {
+            // Airflow has other ways to a DAG than the modelled ones, such as `SerializedDAG`.
+            return self.call_unfollowed(&Value::Outside("unmodelled.DAG".into()), arguments);
+        }
         if trust > Trust::Harmless || !names.iter().all(|name| packages::only_logs(name)) {
             self.may_raise();
         }
@@ -179,6 +186,7 @@ impl Evaluator<'_> {
             Further::Everything => self.lose_track(),
             further => self.may_read(further),
         }
+        self.note_paths(arguments, names.iter().any(|name| packages::lists_files(name)));
         // In `json.loads(Variable.get(…))`, the argument says more about the cause.
         let result = self.derived(arguments.values().chain([callee]));
         let given = self.within(arguments.values());

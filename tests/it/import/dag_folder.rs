@@ -183,7 +183,10 @@ fn an_unknown_value_follows_just_what_it_may_read() {
     ];
     for (code, how_many_count) in [
         ("role = os.getenv('ROLE')", 1),
-        ("role = open(os.getenv('FILE')).read()", 2),
+        ("import sentry_sdk\nsentry_sdk.init()\nrole = os.getenv('ROLE')", 1),
+        ("role = open(os.getenv('FILE') + '.yaml').read()", 2),
+        ("import numpy\nrole = numpy.load('/home/airflow/gcs/dags/c.yaml')", 2),
+        ("role = open(os.getenv('DIRECTORY') + '/b.py').read()", 5),
         ("role = company.role()", 3),
         ("role = __import__(os.getenv('MODULE')).ROLE", 5),
     ] {
@@ -236,6 +239,8 @@ fn a_policy_counts_however_it_gets_at_access_control() {
         "def dag_policy(dag):\n    setattr(dag, 'access' + '_control', {})",
         "import company\ndef task_policy(task):\n    company.secure(task.dag)",
         "from company import dag_policy",
+        "def dag_policy(dag):\n    if dag.dag_id == 'a':\n        dag.dag_id = 'b'",
+        "def dag_policy(dag):\n    dag.fileloc = 'elsewhere'",
         "from airflow import DAG\nold = DAG.__init__\nDAG.__init__ = lambda *a, **k: old(*a, **k, access_control={})",
         "def dag_policy(dag:",
     ] {
@@ -252,6 +257,8 @@ fn a_policy_counts_however_it_gets_at_access_control() {
 fn outside_code_defines_dags_only_where_something_speaks_of_it() {
     for (code, may_define) in [
         ("company.init()\ndag = DAG('x')", false),
+        ("import pytest, airflow\n@pytest.fixture\ndef bag(): return airflow.DagBag()", false),
+        ("import airflow.serialization as s\nx = s.SerializedDAG('y')\ndag = DAG('x')", true),
         ("company.Pipeline('y').build()", true),
         ("company.create_dag('y')\ndag = DAG('x')", true),
         ("company.make('y', access_control={})\ndag = DAG('x')", true),

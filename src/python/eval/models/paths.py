@@ -83,8 +83,8 @@ class File:
 
 
 def loader(format: str) -> Any:
-    def load(source: Any, Loader: Any = None) -> Any:
-        text = source.read() if isinstance(source, File) else source
+    def load(stream: Any, Loader: Any = None) -> Any:
+        text = stream.read() if isinstance(stream, File) else stream
         return unknown() if is_function(Loader) else parse(text, format)
 
     return load
