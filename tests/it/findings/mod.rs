@@ -29,6 +29,8 @@ pub fn all(workspace: &Workspace) -> Vec<Finding> {
 /// The ids of the errors and warnings.
 pub fn ids(workspace: &Workspace) -> Vec<String> {
     let grave = all(workspace).into_iter().filter(|finding| finding.severity != Severity::Note);
+    // Google's own set-up has this one on 2.10 and 2.11. `composer::other_ways` tests it.
+    let grave = grave.filter(|finding| finding.kind.id != "no-dag-lists-all-tasks");
     grave.map(|finding| finding.id.to_string()).collect()
 }
 
@@ -92,6 +94,7 @@ fn the_example_has_these_mistakes_and_no_others() {
         "no-base-role:hugo@example.com",
         "unknown-role:revenue_recognition:auditor",
         "global-role:femi@example.com:Viewer",
+        "starts-through-assets:UserNoDags:invoice_sync",
         "top-level-dag:legacy_ftp_upload",
         "top-level-dag:salary_benchmark",
         "grant-will-be-wiped:lead_scoring",
