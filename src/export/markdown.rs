@@ -5,9 +5,12 @@ use crate::review::{Review, Section, SideEffect};
 use crate::text::words::{count, some_of};
 use std::fmt::Write;
 
-/// How many people or details a line names, and how many lines a list has. GitHub cuts long texts.
+/// How many people or details a line names, and how many lines a list has.
 const MOST_NAMED: usize = 10;
 const MOST_LINES: usize = 100;
+/// GitHub refuses a comment of over 65,536 characters. Five lists and a dozen warnings stay below.
+const PART_BYTES: usize = 10_000;
+const LINE_BYTES: usize = 1_000;
 
 impl Plan {
     pub fn markdown(&self, review: &Review, effects: &[SideEffect]) -> String {
@@ -44,19 +47,32 @@ impl Plan {
 }
 
 fn part(text: &mut String, title: &str, lines: &mut dyn Iterator<Item = String>) {
-    let shown: Vec<_> = lines.take(MOST_LINES).collect();
-    if !shown.is_empty() {
-        let _ = writeln!(text, "\n### {title}\n\n{}", shown.join("\n"));
+    let mut lines = lines.peekable();
+    if lines.peek().is_none() {
+        return;
     }
-    if lines.next().is_some() {
-        let _ = writeln!(text, "\nOnly the first {MOST_LINES} lines are shown.");
+    let _ = writeln!(text, "\n### {title}\n");
+    let (end, mut shown) = (text.len() + PART_BYTES, 0);
+    while let Some(line) = lines.next_if(|line| shown < MOST_LINES && text.len() + line.len() < end)
+    {
+        let _ = writeln!(text, "{line}");
+        shown += 1;
+    }
+    if lines.peek().is_some() {
+        let _ = writeln!(
+            text,
+            "\nOnly the first {shown} lines are shown. `rolecall diff` and `rolecall plan` have all."
+        );
     }
 }
 
-/// Keeps a name from becoming markup, a link or a tag.
+/// Keeps a name from becoming markup, a link or a tag, and cuts a line that is too long.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {
+        if escaped.len() >= LINE_BYTES {
+            return escaped + "…";
+        }
         if r"\`*_[]<>&~|$#!".contains(c) {
             escaped.push('\\');
         }
