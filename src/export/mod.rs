@@ -19,6 +19,7 @@ mod schedule;
 mod script;
 pub mod source;
 mod step;
+mod terraform;
 mod warning;
 mod wording;
 

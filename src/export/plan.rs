@@ -5,9 +5,10 @@ use super::{
 };
 use crate::catalog::Commands;
 use crate::engine::{Draft, Engine};
-use crate::model::{Address, Version};
+use crate::model::{Address, Text, Version};
 use crate::text::words::count;
 use crate::workspace::Workspace;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -20,6 +21,7 @@ pub struct Plan {
     /// For a rollback: what it cannot put back, one sentence each.
     pub left_behind: Option<Vec<String>>,
     pub(super) expected: Expected,
+    pub(super) final_overrides: BTreeMap<Text, Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -69,6 +71,7 @@ impl Plan {
             steps,
             warnings: Vec::new(),
             left_behind: None,
+            final_overrides: target.overrides.clone(),
         };
         plan.warnings = warning::about(&plan, safety, before, after);
         Ok(plan)

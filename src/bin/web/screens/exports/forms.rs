@@ -9,7 +9,7 @@ use crate::shared::Shared;
 use crate::store::use_store;
 use leptos::prelude::*;
 use rolecall::engine::{Diff, Engine};
-use rolecall::export::{Override, Plan, csv, overrides};
+use rolecall::export::{Override, Plan, Step, csv, overrides};
 use rolecall::review::{Review, side_effects};
 use rolecall::text::label::Tone;
 
@@ -24,8 +24,18 @@ pub fn script(plan: &Plan) -> AnyView {
 
 pub fn overrides(plan: &Plan) -> AnyView {
     let changes = plan.overrides();
+    let changes_iam = plan.steps.iter().any(|step| matches!(step, Step::Binding { .. }));
+    if changes.is_empty() && !changes_iam {
+        return paragraph("The draft changes no config override and no IAM binding.");
+    }
+    let lead = "If Terraform manages the environment or its IAM, add this too, or its next apply may take the change back.";
+    view! { {override_table(&changes)} {paragraph(lead)} {file("rolecall.tf", plan.terraform())} }
+        .into_any()
+}
+
+fn override_table(changes: &[Override]) -> AnyView {
     if changes.is_empty() {
-        return paragraph("The draft changes no config override.");
+        return ().into_any();
     }
     let row = |change: &Override| {
         let (section, key) = change.section_and_key();
@@ -38,9 +48,7 @@ pub fn overrides(plan: &Plan) -> AnyView {
             <thead><tr><th>"Section"</th><th>"Key"</th><th>"Value"</th></tr></thead>
             <tbody>{changes.iter().map(row).collect::<Vec<_>>()}</tbody>
         </table>
-        {snippet("Flags for gcloud composer environments update", overrides::flags(&changes))}
-        {paragraph("If Terraform manages the environment, merge this in too, or its next apply takes the change back.")}
-        {file("overrides.tf", overrides::terraform(&changes))}
+        {snippet("Flags for gcloud composer environments update", overrides::flags(changes))}
     }
     .into_any()
 }

@@ -17,7 +17,7 @@ use rolecall::text::{label::Tone, words::capitalized};
 const TABS: [(&str, &str); 6] = [
     ("", "Commands"),
     ("script", "Script"),
-    ("overrides", "Overrides"),
+    ("overrides", "Overrides and Terraform"),
     ("rollback", "Rollback"),
     ("summary", "Summary"),
     ("table", "Access table"),
