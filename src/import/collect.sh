@@ -31,6 +31,8 @@
   save environment.json composer environments describe "$environment" --location="$location" \
     --format="json(name,config.dagGcsPrefix,$software.imageVersion,$software.airflowConfigOverrides,$software.airflowRbacConfig)"
   image=$(described imageVersion)
+  # ACTIVITY
+
   if [[ $image == *-airflow-1.* ]]; then
     airflow users.txt users list
     airflow dags.txt dags list

@@ -31,7 +31,12 @@ pub fn word(value: &str, placeholder: &str) -> String {
     quote(if value.trim().is_empty() { placeholder } else { value.trim() })
 }
 
-pub fn script(address: &Address) -> String {
+/// `with_activity` adds the event log, and when each person last signed in.
+pub fn script(address: &Address, with_activity: bool) -> String {
+    let activity = match include_str!("collect_activity.sh").split_once("\n\n") {
+        Some((_, code)) if with_activity => format!("\n{code}"),
+        _ => String::new(),
+    };
     let line = |line: &str| {
         let (name, value, placeholder) = match line.trim().split_once('=') {
             Some((name @ "project", placeholder)) => (name, &address.project, placeholder),
@@ -41,5 +46,6 @@ pub fn script(address: &Address) -> String {
         };
         format!("  {name}={}\n", word(value, placeholder))
     };
-    include_str!("collect.sh").lines().map(line).collect()
+    let script: String = include_str!("collect.sh").lines().map(line).collect();
+    script.replacen("  # ACTIVITY\n", &activity, 1)
 }

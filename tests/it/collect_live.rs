@@ -60,8 +60,8 @@ fn replies() -> Value {
     })
 }
 
-/// The archive of the environment with this name.
-fn collect(cloud: &mut StandIn, name: &str, replies: Value) -> Vec<u8> {
+/// The archive of the environment with this name. With a caller's username, it has the activity too.
+fn collect(cloud: &mut StandIn, name: &str, replies: Value, caller: Option<&str>) -> Vec<u8> {
     let address = Address {
         project: "example-project".into(),
         location: "europe-west1".into(),
@@ -69,7 +69,7 @@ fn collect(cloud: &mut StandIn, name: &str, replies: Value) -> Vec<u8> {
         bucket: String::new(),
     };
     let directory = tempfile::tempdir().unwrap();
-    let job = json!({"script": script(&address), "name": name, "directory": directory.path(), "replies": replies});
+    let job = json!({"script": script(&address, caller.is_some()), "caller": caller, "name": name, "directory": directory.path(), "replies": replies});
     let run = cloud.run(job).ok();
     assert!(run.only_reads(), "{run:?}");
     assert!(!run.requests.iter().any(|request| request.contains("large")), "{run:?}");
@@ -104,12 +104,12 @@ fn unpacked(archive: &[u8]) -> BTreeMap<String, String> {
 fn the_script_collects_everything_and_reports_what_is_refused() {
     let mut cloud = start(&[("data@example.com", &["user:bruno@example.com"])]);
     let Import { workspace, report, .. } =
-        keep("whole.zip", collect(&mut cloud, "example", replies()));
+        keep("whole.zip", collect(&mut cloud, "example", replies(), None));
     let mut refusing = replies();
     for request in [ANCESTRY, "GET /storage/.*"] {
         refusing[request] = json!([403, {"error": {"code": 403, "message": "Permission denied"}}]);
     }
-    let partial = keep("refused.zip", collect(&mut cloud, "example", refusing));
+    let partial = keep("refused.zip", collect(&mut cloud, "example", refusing, None));
 
     assert_eq!((&report.problems[..], &report.notes[..]), (&[][..], &[][..]));
     let whole = workspace.unwrap().current().clone();
@@ -145,7 +145,7 @@ fn the_script_copes_with_a_real_company() {
         "plugins/large.bin": large,
     });
     cloud.change(json!({"objects": objects, "dags": ["campaigns"]}));
-    let archive = collect(&mut cloud, "airflow-1-migration", replies());
+    let archive = collect(&mut cloud, "airflow-1-migration", replies(), None);
 
     let files = unpacked(&archive);
     for name in
@@ -169,4 +169,38 @@ fn the_script_copes_with_a_real_company() {
     assert!(current.is_exported("auditors"));
     assert_eq!(can(current, "bruno", DagAbility::List, "payroll"), Verdict::Allow);
     assert_eq!(Vec::from_iter(current.dags.iter().map(|dag| &*dag.id)), ["payroll"]);
+}
+
+#[test]
+#[ignore = "needs Airflow and gcloud: make test-airflow"]
+fn the_script_collects_who_did_what_and_no_secret() {
+    let mut cloud = start(&[]);
+    let current = crate::standin::imported(&cloud.export());
+    let [ana, bruno] = ["ana", "bruno"]
+        .map(|name| current.users.get(&crate::build::email(name)).unwrap().username.clone());
+    let dag = format!("/api/v{}/dags/payroll", current.airflow.major - 1);
+    let mut run = json!({"conf": {"note": "hunter2"}});
+    if current.airflow.major > 2 {
+        run["logical_date"] = Value::Null;
+    }
+    // More than a page.
+    let mut calls = vec![json!(["PATCH", dag, {"is_paused": false}]); 100];
+    calls.push(json!(["POST", format!("{dag}/dagRuns"), run]));
+    cloud.change(json!({"calls": {&*ana: calls}}));
+
+    let files = unpacked(&collect(&mut cloud, "example", replies(), Some(&ana)));
+    assert!(files.values().all(|text| !text.contains("hunter2")));
+    let log: Value = serde_json::from_str(&files["event-log.json"]).unwrap();
+    let events = log["event_logs"].as_array().unwrap();
+    let is_anas = |event: &&Value| event["owner"] == *ana && event["dag_id"] == "payroll";
+    assert_eq!(events.iter().filter(is_anas).count(), 101, "{log}");
+    let people: Value = serde_json::from_str(&files["user-activity.json"]).unwrap();
+    let signed_in = |user: &&Value| user["last_login"].is_string() && user["active"] == true;
+    let signed_in = people["users"].as_array().unwrap().iter().filter(signed_in);
+    assert_eq!(Vec::from_iter(signed_in.map(|user| &user["email"])), ["ana@example.com"]);
+
+    // Bruno is no Admin.
+    let files = unpacked(&collect(&mut cloud, "example", replies(), Some(&bruno)));
+    assert!(files["skipped.txt"].contains("needs its Admin role, gave: HTTP Error 403"));
+    assert!(!files.contains_key("event-log.json") && files.contains_key("users.json"));
 }

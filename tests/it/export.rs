@@ -9,7 +9,7 @@ use rolecall::catalog::keys;
 use rolecall::engine::{Engine, Person};
 use rolecall::export::{Instruction, Plan, csv, overrides, source};
 use rolecall::model::*;
-use rolecall::review::Review;
+use rolecall::review::{Review, SideEffect};
 use rolecall::text::shell;
 use rolecall::workspace::Workspace;
 use std::{fs, process::Command};
@@ -36,6 +36,14 @@ fn addressed(environment: Environment) -> Environment {
 
 fn plan(current: Environment, edits: impl IntoIterator<Item = Edit>) -> Plan {
     Plan::of(&Workspace::new(addressed(current)).edit(edits).unwrap()).unwrap()
+}
+
+fn tool(name: &str) -> Command {
+    let tools = concat!(env!("CARGO_MANIFEST_DIR"), "/.tools");
+    let mut command = Command::new(name);
+    command
+        .env("PATH", format!("{tools}/bin:{tools}/conda/bin:{}", std::env::var("PATH").unwrap()));
+    command
 }
 
 fn member(name: &str, role: &str) -> Edit {
@@ -117,9 +125,9 @@ fn scripts_pass_shellcheck() {
         path
     };
     let files: Vec<_> = plans.iter().enumerate().map(write).collect();
-    let tools = concat!(env!("CARGO_MANIFEST_DIR"), "/.tools");
-    let path = format!("{tools}/bin:{tools}/conda/bin:{}", std::env::var("PATH").unwrap());
-    let checked = Command::new("shellcheck").env("PATH", path).args(files).output();
+    let collecting = folder.path().join("collect.sh");
+    fs::write(&collecting, rolecall::import::script::script(&Address::default(), true)).unwrap();
+    let checked = tool("shellcheck").args(files).arg(collecting).output();
     let checked = checked.expect("`.ci/install shellcheck` installs it");
     assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stdout));
 }
@@ -165,18 +173,107 @@ fn a_file_whose_name_gcloud_would_expand_is_moved_by_hand() {
 fn overrides_keep_commas_and_templates_as_text() {
     let current = environment("2.11.1", [per_folder(false)]);
     let unset = Edit::Override { key: keys::PER_FOLDER.into(), value: None };
-    let changes =
-        plan(current, [unset, setting(keys::REST_REGISTRATION, "a, ${b} \"%{c}\"")]).overrides();
+    let plan = plan(current, [unset, setting(keys::REST_REGISTRATION, "a, ${b} \"%{c}\"")]);
+    let changes = plan.overrides();
     assert_eq!(
         overrides::flags(&changes),
         "--update-airflow-configs='^~a;^api-composer_auth_user_registration_role=a, ${b} \"%{c}\"' \
          --remove-airflow-configs=webserver-rbac_autoregister_per_folder_roles"
     );
-    let fragment = overrides::terraform(&changes);
+    let fragment = plan.terraform();
     assert!(
         fragment.contains(r#""api-composer_auth_user_registration_role" = "a, $${b} \"%%{c}\"""#)
     );
-    assert!(fragment.contains("# Remove \"webserver-rbac_autoregister_per_folder_roles\"."));
+    assert!(fragment.contains("# Remove \"webserver-rbac_autoregister_per_folder_roles\" from"));
+}
+
+/// What OpenTofu prints in a folder with this file, which must be as its formatter would write it.
+fn tofu(text: &str, arguments: &[&str]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("rolecall.tf"), text).unwrap();
+    let run = |arguments: &[&str]| {
+        let output = tool("tofu").args(arguments).current_dir(&folder).output();
+        let output = output.expect("`.ci/install tofu` installs it");
+        let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        assert!(output.status.success(), "{text}\n{out}\n{err}");
+        out
+    };
+    run(&["fmt", "-check", "-diff"]);
+    run(arguments)
+}
+
+#[test]
+fn opentofu_reads_every_override_as_it_was_meant() {
+    for name in ODD_NAMES.into_iter().chain(["$${a} %%{b} $$ $"]) {
+        let current = environment("2.11.1", [per_folder(true)]);
+        let text = plan(current, [setting(keys::WEBSERVER_REGISTRATION, name)]).terraform()
+            + "\noutput \"read\" {\n  value = base64encode(jsonencode(local.rolecall_airflow_config_overrides))\n}\n";
+        let read = tofu(&text, &["plan", "-no-color"]);
+        let encoded = read.split('"').nth(1).unwrap();
+        let decode = format!("import base64; print(base64.b64decode('{encoded}').decode())");
+        let json = Command::new("python3").args(["-c", &decode]).output().unwrap().stdout;
+        assert_eq!(
+            serde_json::from_slice::<serde_json::Value>(&json).unwrap(),
+            serde_json::json!({keys::PER_FOLDER: "True", keys::WEBSERVER_REGISTRATION: name})
+        );
+    }
+}
+
+#[test]
+fn terraform_has_a_resource_for_each_new_iam_member_and_names_each_removal() {
+    let bind = |binding, held| Edit::IamBinding { binding, held };
+    let old = binding("roles/composer.admin", "user:ben@example.com");
+    let condition = Condition {
+        title: "On call".into(),
+        expression: "a == \"${b}\"\n&& c".into(),
+        description: "".into(),
+    };
+    let reader = binding("roles/storage.objectViewer", "group:data@example.com");
+    let edits = [
+        bind(binding("roles/composer.user", "user:a.b@example.com"), true),
+        bind(binding("roles/composer.user", "user:a-b@example.com"), true),
+        bind(Binding { scope: Scope::Bucket, condition: Some(condition), ..reader }, true),
+        bind(old.clone(), false),
+        user("ana", &["Op"]),
+    ];
+    let mut plan = plan(environment("2.11.1", [bind(old, true)]), edits);
+    plan.address.project.clear();
+    let text = plan.terraform();
+    tofu(&text, &["fmt", "-check"]);
+    for part in [
+        "it has 1 more step that",
+        "variable \"rolecall_project\"",
+        "\"google_project_iam_member\" \"composer_user_for_user_a_b_example_com\" {\n  project = var.rolecall_project\n",
+        "\"composer_user_for_user_a_b_example_com-2\"",
+        "_on_call\" {\n  bucket = \"acme-dags\"\n  role   = \"roles/storage.objectViewer\"\n",
+        r#"expression = "a == \"$${b}\"\u000a&& c""#,
+        "# TO DO: Take roles/composer.admin on the project from user:ben@example.com.",
+    ] {
+        assert!(text.contains(part), "no {part} in {text}");
+    }
+    assert!(!text.contains("locals"), "{text}");
+}
+
+#[test]
+fn the_summary_fits_a_github_comment() {
+    let name = |number: usize| format!("{number:_>60}");
+    let mut setup = vec![dag("a.py", AccessControl::Absent)];
+    setup.extend((0..120).map(|number| user(&name(number).repeat(3), &["Op"])));
+    let mut edits = Vec::new();
+    for number in 0..120 {
+        let (role_name, person) = (name(number), name(number).repeat(3));
+        edits.extend([role(&role_name), grant(&role_name, "can_read on Audit Logs")]);
+        edits.push(Edit::RemoveUser { email: email(&person) });
+    }
+    let workspace = Workspace::new(environment("2.11.1", setup)).edit(edits).unwrap();
+    let [before, after] =
+        [&**workspace.current(), &workspace.draft().environment].map(|it| Engine::new(it.clone()));
+    let effect = |number| SideEffect { summary: name(number), details: vec!["_".repeat(100_000)] };
+    let effects: Vec<_> = (0..120).map(effect).collect();
+    let text = Plan::of(&workspace).unwrap().markdown(&Review::between(&before, &after), &effects);
+    assert!(text.len() < 65_536, "{}", text.len());
+    assert!(text.matches("Only the first").count() >= 2, "{text}");
+    assert!(text.contains("### Plan: 12"), "{text}");
 }
 
 #[test]

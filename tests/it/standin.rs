@@ -107,13 +107,13 @@ impl StandIn {
         }}));
     }
 
-    /// `change` may have `objects` to write, and `dags` whose files to delete.
+    /// `change` may have `objects` to write, REST `calls` by username, and `dags` to delete.
     pub fn change(&mut self, change: Value) {
         self.ask(&json!({"change": change}));
     }
 
     /// `job` has a `script`. How it is run: `arguments`, `directory`, `answer`, `pasted`, `by_hand`.
-    /// What it meets: `name`, `state`, `image`, `denied`, `failing`, `replies`.
+    /// What it meets: `caller`, `name`, `state`, `image`, `denied`, `failing`, `replies`.
     pub fn run(&mut self, job: Value) -> Run {
         serde_json::from_value(self.ask(&json!({"run": job}))).unwrap()
     }

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Callable, Iterable
 
 from recorder.instance import Instance
-from standin import gcloud, permissions
+from standin import gcloud, permissions, web
 from standin.api import Json, Reply, Request, Server
 from standin.composer import Composer
 from standin.groups import Groups
@@ -29,7 +29,8 @@ class Cloud:
     def __init__(self, instance: Instance) -> None:
         self._instance = instance
         self._server = Server()
-        self._composer = Composer(instance)
+        self._composer = Composer(instance, self._server.url + web.PATH)
+        self._web = web.WebServer(instance)
         self._storage = Storage(instance.home.path, self._server.url)
         self._policies = Policies([], [])
         self._groups = Groups({})
@@ -54,7 +55,12 @@ class Cloud:
         self._composer.parse()
 
     def change(self, change: Json) -> None:
-        """What someone else does: writes `objects`, and deletes the files of `dags`."""
+        """What someone else does: writes `objects`, makes `calls`, deletes the files of `dags`."""
+        for username, calls in change.get("calls", {}).items():
+            browser = self._web.sign_in(username)
+            for method, path, body in calls:
+                if (reply := browser(method, path, body)).status != 200:
+                    raise RuntimeError(reply)
         self._write(change.get("objects", {}))
         database = self._instance.database
         for dag in change.get("dags", []):
@@ -69,6 +75,7 @@ class Cloud:
         commands = self._composer.begin(job)
         canned = {pattern: _always(*reply) for pattern, reply in job.get("replies", {}).items()}
         routes = dict(permissions.routes(job.get("denied", [])))
+        routes.update(self._web.routes(job.get("caller")))
         for api in (self._composer, self._storage, self._policies, self._groups):
             routes.update(api.routes)
         self._server.routes = {**canned, **{k: v for k, v in routes.items() if k not in canned}}

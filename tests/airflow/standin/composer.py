@@ -20,7 +20,8 @@ _MASK = "config.software_config.airflow_config_overrides."
 
 
 class Composer:
-    def __init__(self, instance: Instance) -> None:
+    def __init__(self, instance: Instance, airflow_uri: str) -> None:
+        self._airflow_uri = airflow_uri
         self._instance = instance
         self._overrides: dict[str, str] = {}
         self._results: list[Json] = []
@@ -58,7 +59,11 @@ class Composer:
         return {
             "name": self._name,
             "state": self._job.get("state", "RUNNING"),
-            "config": {"softwareConfig": software, "dagGcsPrefix": f"gs://{BUCKET}/dags"},
+            "config": {
+                "softwareConfig": software,
+                "dagGcsPrefix": f"gs://{BUCKET}/dags",
+                "airflowUri": self._airflow_uri,
+            },
             "storageConfig": {"bucket": BUCKET},
         }
 

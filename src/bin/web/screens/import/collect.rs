@@ -2,7 +2,7 @@
 
 use crate::{
     store::use_store,
-    widgets::{Card, CodeBlock, TextField, remembered},
+    widgets::{Card, Checkbox, CodeBlock, TextField, remembered},
 };
 use leptos::prelude::*;
 use rolecall::{
@@ -21,13 +21,17 @@ pub fn view() -> AnyView {
     let project = remembered("collect", "project", known.project);
     let location = remembered("collect", "location", known.location);
     let name = remembered("collect", "environment", known.name);
+    let with_activity = RwSignal::new(false);
     let text = Signal::derive(move || {
-        script(&Address {
-            project: project.get(),
-            location: location.get(),
-            name: name.get(),
-            bucket: String::new(),
-        })
+        script(
+            &Address {
+                project: project.get(),
+                location: location.get(),
+                name: name.get(),
+                bucket: String::new(),
+            },
+            with_activity.get(),
+        )
     });
     let need = |[part, permissions, role]: [&'static str; 3]| {
         view! { <dt>{part}</dt> <dd>{permissions} <small class="mono">{role}</small></dd> }
@@ -39,6 +43,10 @@ pub fn view() -> AnyView {
                 <TextField label="Project" value=project placeholder="acme-data" />
                 <TextField label="Location" value=location placeholder="us-central1" />
                 <TextField label="Environment" value=name placeholder="prod" />
+            </div>
+            <div>
+                <Checkbox label="Also collect who did what, to see who would notice a change" checked=with_activity on_change=move |on| with_activity.set(on) />
+                <p class="muted"><small>"Reads the event log and last sign-ins from Airflow’s REST API. That needs Airflow’s Admin role, and registers you as a user if you are not one yet. A run’s parameters stay out of the zip."</small></p>
             </div>
             <CodeBlock title="The script" text file="rolecall-collect.sh" />
             <details class="import-needs">
