@@ -63,7 +63,7 @@ const FORMATS: [[&str; 2]; 7] = [
     ["Version and settings", "gcloud composer environments describe, as YAML or JSON"],
     [
         "People",
-        "users list or users export; a spreadsheet of people and roles, as CSV or pasted cells",
+        "users list or users export; a spreadsheet of people and roles, as CSV, .xlsx or pasted cells",
     ],
     ["Roles", "roles list -p or roles export; a role’s permissions copied from Airflow’s UI"],
     ["DAGs", "The dags folder, a zip or a checkout of it; dags list; gcloud storage ls -r"],
