@@ -110,7 +110,8 @@ import json, sys
 print(*(it["preferredMemberKey"]["id"] for it in json.load(sys.stdin) if it.get("type") == "GROUP"))
 ' <"./$group.json"); do read_group "$member"; done
   }
-  for group in $(find_in '"group:[^"/]+' iam-*.json environment.json | cut -d: -f2); do
+  # ROLECALL_GROUPS may name groups that IAM does not, such as those of a policy file.
+  for group in ${ROLECALL_GROUPS-} $(find_in '"group:[^"/]+' iam-*.json environment.json | cut -d: -f2); do
     read_group "$group"
   done
 

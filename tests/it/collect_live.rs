@@ -41,7 +41,7 @@ fn start(groups: &[(&str, &[&str])]) -> StandIn {
         listed.insert((*group).into(), members.iter().map(|&member| member.into()).collect());
     }
     cloud.reset(&environment);
-    let others = json!({"dags/.airflowignore": "old\n", "dags/finance/rates.csv": "1,2\n"});
+    let others = json!({"dags/.airflowignore": "old\n"});
     cloud.change(json!({"objects": others}));
     cloud
 }
@@ -69,7 +69,9 @@ fn collect(cloud: &mut StandIn, name: &str, replies: Value, caller: Option<&str>
         bucket: String::new(),
     };
     let directory = tempfile::tempdir().unwrap();
-    let job = json!({"script": script(&address, caller.is_some()), "caller": caller, "name": name, "directory": directory.path(), "replies": replies});
+    let named = if name == "example" { "" } else { "named@example.com" };
+    let script = format!("export ROLECALL_GROUPS={named}\n{}", script(&address, caller.is_some()));
+    let job = json!({"script": script, "caller": caller, "name": name, "directory": directory.path(), "replies": replies});
     let run = cloud.run(job).ok();
     assert!(run.only_reads(), "{run:?}");
     assert!(!run.requests.iter().any(|request| request.contains("large")), "{run:?}");
@@ -135,10 +137,12 @@ fn the_script_copes_with_a_real_company() {
         ("data@example.com", &["group:eng@example.com", "group:secret@example.com"]),
         ("eng@example.com", &["group:data@example.com", "group:core@example.com"]),
         ("core@example.com", &["user:bruno@example.com"]),
+        ("named@example.com", &["user:chie@example.com"]),
     ]);
     let large = "x".repeat(1_000_001);
     let objects = json!({
         "dags/teams.yaml": "a: b\n",
+        "dags/finance/rates.csv": "1,2\n",
         "dags/経理/large, (1).json": large,
         "dags/__pycache__/large.pyc": "",
         "plugins/hooks.py": "",
@@ -148,9 +152,13 @@ fn the_script_copes_with_a_real_company() {
     let archive = collect(&mut cloud, "airflow-1-migration", replies(), None);
 
     let files = unpacked(&archive);
-    for name in
-        ["permissions.json", "dags/teams.yaml", "dags/finance/rates.csv", "plugins/hooks.py"]
-    {
+    for name in [
+        "permissions.json",
+        "named@example.com.json",
+        "dags/teams.yaml",
+        "dags/finance/rates.csv",
+        "plugins/hooks.py",
+    ] {
         assert!(files.contains_key(name), "no {name} in {:?}", files.keys());
     }
     assert_eq!(
