@@ -29,6 +29,8 @@ pub(super) enum Action {
     Wait(Vec<Sign>),
     /// One line of JSON for each person.
     ChangeUsers(Vec<String>),
+    /// One line of JSON for each member.
+    ChangeRoleBindings(Vec<String>),
     Binding {
         binding: Binding,
         held: bool,
@@ -164,6 +166,9 @@ impl Step {
                 }
             }
             Self::ImportUsers(changes) => Action::ChangeUsers(changes.iter().map(row).collect()),
+            Self::RoleBindings(changes) => {
+                Action::ChangeRoleBindings(changes.iter().map(json).collect())
+            }
             Self::Binding { binding, held } => {
                 Action::Binding { binding: binding.clone(), held: *held }
             }

@@ -34,6 +34,7 @@ impl Plan {
                 format!("wait_for {}", input(&signs.iter().map(sign).collect::<Vec<_>>()))
             }
             Action::ChangeUsers(rows) => format!("change_users {}", input(rows)),
+            Action::ChangeRoleBindings(rows) => format!("change_role_bindings {}", input(rows)),
             Action::Binding { binding, held } => {
                 let command = binding_command(binding, *held, "\"$project\"", "\"$bucket\"");
                 let command = command.replace("\\\n  ", "\\\n    ");

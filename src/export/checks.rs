@@ -26,7 +26,7 @@ impl Needs {
         let mut needs = Self::default();
         for action in actions {
             match action {
-                Action::Configure(_) => needs
+                Action::Configure(_) | Action::ChangeRoleBindings(_) => needs
                     .on_project
                     .extend(["composer.environments.update", "composer.operations.get"]),
                 Action::Move { .. } | Action::ChangeUsers(_) => {
@@ -67,7 +67,7 @@ impl Plan {
 
     fn cloud_checks(&self, actions: &[Action]) -> Vec<String> {
         let (expected, needs) = (&self.expected, Needs::of(actions));
-        let runs_commands = self.airflow_commands() > 0;
+        let runs_commands = !self.airflow_checks().is_empty();
         let asks_google = !needs.on_project.is_empty() || !needs.on_bucket.is_empty();
         let uses_files = needs.on_bucket.contains("storage.objects.create");
         let curl = if asks_google { " curl" } else { "" };
@@ -75,9 +75,14 @@ impl Plan {
         if runs_commands && let Some(version) = self.commands().oldest_gcloud {
             checks.push(format!("check_gcloud {version}"));
         }
-        if runs_commands || uses_files || !expected.overrides.is_empty() {
+        let updates = needs.on_project.contains("composer.environments.update");
+        if runs_commands || uses_files || updates {
             let (major, minor) = (self.airflow.major, self.airflow.minor);
-            checks.push(format!("check_environment {major}.{minor} {}", rows(&expected.overrides)));
+            let bindings = if expected.has_role_bindings { "on" } else { "off" };
+            checks.push(format!(
+                "check_environment {major}.{minor} {bindings} {}",
+                rows(&expected.overrides)
+            ));
         }
         if uses_files {
             checks.push("check_bucket".to_owned());

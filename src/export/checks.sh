@@ -21,7 +21,8 @@ check_gcloud() {
     fail "gcloud $version runs no commands on this version of Airflow. It takes $1 or later."
 }
 
-# $1 is the version of Airflow. Each override on standard input must have one of its two values.
+# $1 is the version of Airflow, and $2 whether Composer's role bindings are on or off.
+# Each override on standard input must have one of its two values.
 check_environment() {
   local live found
   live=$(composer describe --format=json)
@@ -29,6 +30,8 @@ check_environment() {
   [[ $found == RUNNING ]] || fail "$environment is $found, and takes commands only when RUNNING."
   found=$(jq -r .config.softwareConfig.imageVersion <<<"$live")
   [[ $found == *-airflow-"$1"[.-]* ]] || fail "$environment runs $found, and not Airflow $1."
+  found=$(jq -r 'if .config.softwareConfig.airflowRbacConfig.bindings[0] then "on" else "off" end' <<<"$live")
+  [[ $found == "$2" ]] || fail "Role bindings have been turned $found since the import."
   found=$(compare "$live" '
     inputs | $live.config.softwareConfig.airflowConfigOverrides[.key] as $now
     | select($now != .from and $now != .to)
@@ -44,17 +47,16 @@ check_bucket() {
 
 # Asks Google which of these permissions you hold on a project or a bucket, which gcloud cannot do.
 check_permissions() {
-  local url token held found request=()
+  local url held found request=()
   if [[ $1 != gs://* ]]; then
     url=${CLOUDSDK_API_ENDPOINT_OVERRIDES_CLOUDRESOURCEMANAGER:-https://cloudresourcemanager.googleapis.com/}
-    request=("${url}v1/projects/$1:testIamPermissions" --header 'Content-Type: application/json'
+    request=("${url}v1/projects/$1:testIamPermissions"
       --data "$(jq --null-input '{permissions: $ARGS.positional}' --args "${@:2}")")
   else
     url=${CLOUDSDK_API_ENDPOINT_OVERRIDES_STORAGE:-https://storage.googleapis.com/storage/v1/}
     request=("${url}b/${1#gs://}/iam/testPermissions?$(printf 'permissions=%s&' "${@:2}")")
   fi
-  token=$(gcloud auth print-access-token 2>/dev/null </dev/null) || true
-  if held=$(curl -fsS --max-time 60 --header @- "${request[@]}" <<<"Authorization: Bearer $token"); then
+  if held=$(call_google "${request[@]}"); then
     found=$(jq -r --arg on "$1" '($ARGS.positional - (.permissions // []))[]
       | "Problem: you lack \(.) on \($on)."' --args "${@:2}" <<<"$held")
     report "$found"

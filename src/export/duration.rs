@@ -19,7 +19,7 @@ impl Plan {
         let mut by_hand = 0;
         for action in self.actions() {
             match action {
-                Action::Configure(_) => seconds += UPDATE,
+                Action::Configure(_) | Action::ChangeRoleBindings(_) => seconds += UPDATE,
                 Action::Wait(_) => seconds += PARSE,
                 Action::ByHand(_) => by_hand += 1,
                 _ => seconds += OTHER_COMMAND,

@@ -16,6 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The rows that the functions of `checks.sh` read.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Expected {
+    pub has_role_bindings: bool,
     pub overrides: Vec<OverrideRow>,
     pub files: Vec<FileRow>,
     pub users: Vec<UserRow>,
@@ -104,6 +105,7 @@ impl Expected {
         let commands = Commands::of(before.airflow);
         let steps: Vec<_> = steps.iter().filter(|step| !step.is_by_hand(commands)).collect();
         let mut expected = Self {
+            has_role_bindings: !before.role_bindings.is_empty(),
             overrides: overrides(&steps, before),
             files: files(&steps, before),
             conditions: conditions(&steps, [before, &draft.environment]),
@@ -112,8 +114,11 @@ impl Expected {
         // Airflow 1 has no listing that a script can read.
         if commands.assigns_roles {
             let touched = Touched::by(&steps);
-            expected.users = touched.users(before, &draft.environment);
-            expected.deleted_roles = touched.members_of_deleted_roles(before);
+            // Role bindings rewrite the stored members at each sign-in, so those prove nothing.
+            if !expected.has_role_bindings {
+                expected.users = touched.users(before, &draft.environment);
+                expected.deleted_roles = touched.members_of_deleted_roles(before);
+            }
             expected.existing_roles = touched.existing_roles(before);
             if commands.edits_permissions {
                 expected.roles = touched.roles(before, draft);
@@ -211,6 +216,9 @@ impl<'a> Touched<'a> {
                         raise(users, &change.email, intent);
                         named_roles.extend(&change.add);
                     }
+                }
+                Step::RoleBindings(changes) => {
+                    named_roles.extend(changes.iter().filter(|it| it.held).map(|it| &it.role));
                 }
                 _ => {}
             }

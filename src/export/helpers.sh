@@ -119,6 +119,35 @@ change_users() (
   airflow users import -- "/home/airflow/gcs/$file"
 )
 
+# Calls one of Google's APIs as gcloud's account, with these arguments for curl.
+call_google() {
+  local token reply
+  token=$(gcloud auth print-access-token 2>/dev/null </dev/null) || true
+  reply=$(curl --silent --show-error --max-time 60 --write-out '\n%{http_code}' --header @- \
+    --header 'Content-Type: application/json' "$@" <<<"Authorization: Bearer $token") || exit
+  [[ $reply == *$'\n'200 ]] || fail "Google answered: $reply"
+  printf '%s\n' "${reply%200}"
+}
+
+# Applies the changes on standard input to the role bindings. The API takes only the whole list and
+# has no etag, so the list is read just before. It never turns role bindings on or off.
+change_role_bindings() {
+  local live body operation url=${CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPOSER:-https://composer.googleapis.com/}
+  url+=v1/projects/$project/locations/$location/environments/$environment
+  live=$(call_google "$url")
+  body=$(compare "$live" '
+    ([$live.config.softwareConfig.airflowRbacConfig.bindings[]? | {role, member: .members[]?}] | unique) as $now
+    | [inputs] | map(select(.held) | del(.held)) as $add | map(select(.held | not) | del(.held)) as $remove
+    | $now - $remove + $add | unique
+    | if $now == [] or . == [] then error("That would turn role bindings on or off.") else . end
+    | select(. != $now) | group_by(.role) | map({role: .[0].role, members: map(.member)})
+    | {config: {softwareConfig: {airflowRbacConfig: {bindings: .}}}}')
+  if [[ -z $body ]]; then echo 'That was done already.' && return; fi
+  operation=$(call_google "$url?updateMask=config.software_config.airflow_rbac_config" \
+    --request PATCH --data-binary @<(printf '%s' "$body") | jq -r .name)
+  gcloud composer operations wait "$operation" </dev/null
+}
+
 # The IAM policy of a bucket or a project.
 iam_policy() {
   case $1 in

@@ -40,9 +40,13 @@ impl Plan {
                 let signs = signs.iter().map(Sign::to_string).collect();
                 return Instruction::Watch(airflow("roles list", &["-p".to_owned()]), signs);
             }
-            action @ Action::ChangeUsers(_) => {
+            action @ (Action::ChangeUsers(_) | Action::ChangeRoleBindings(_)) => {
                 let call = self.call(&action);
-                subshell(&format!("{}\n{}{call}", variables(&names, true), functions([&*call])))
+                subshell(&format!(
+                    "{}\n{}{call}",
+                    variables(&names, step.needs_bucket()),
+                    functions([&*call])
+                ))
             }
             Action::Binding { binding, held } => binding_command(&binding, held, project, bucket),
             Action::Group { verb, group, address, .. } => {
@@ -66,8 +70,13 @@ impl Plan {
         for (number, step) in (1..).zip(&self.steps) {
             let mut entry = format!("# {number}. {}\n# {}\n", printable(&step.title()), step.why());
             let action = step.action(self.commands());
-            let is_call =
-                matches!(action, Action::Wait(_) | Action::ChangeUsers(_) | Action::ByHand(_));
+            let is_call = matches!(
+                action,
+                Action::Wait(_)
+                    | Action::ChangeUsers(_)
+                    | Action::ChangeRoleBindings(_)
+                    | Action::ByHand(_)
+            );
             if !is_call && let Instruction::Run(command) = self.instruction(step) {
                 entry += &format!("{command}\n");
             }

@@ -25,5 +25,5 @@ mod wording;
 
 pub use instruction::Instruction;
 pub use plan::{NoPlan, Plan};
-pub use step::{Override, RoleChange, SPARE_ROLE, Sign, SourceChange, Step};
+pub use step::{BoundMember, Override, RoleChange, SPARE_ROLE, Sign, SourceChange, Step};
 pub use warning::Warning;

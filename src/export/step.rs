@@ -54,6 +54,8 @@ pub enum Step {
         email: Email,
         active: bool,
     },
+    /// Changes Composer's role bindings in one update.
+    RoleBindings(Vec<BoundMember>),
     Binding {
         binding: Binding,
         held: bool,
@@ -63,6 +65,14 @@ pub enum Step {
         member: MemberId,
         held: bool,
     },
+}
+
+/// Someone who joins or leaves a role binding.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct BoundMember {
+    pub role: RoleName,
+    pub member: MemberId,
+    pub held: bool,
 }
 
 /// A config override to set, or with no value to remove.

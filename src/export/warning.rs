@@ -44,6 +44,10 @@ pub enum Warning {
     #[error("A change to a group also affects everything else that the group is used for.")]
     GroupWide,
     #[error(
+        "Changing role bindings follows Composer's published API, and has not been tried on a real environment. Try it outside production first."
+    )]
+    UntriedRoleBindings,
+    #[error(
         "Some steps by hand need Airflow's Security menu while [webserver]rbac is off, and then there is no such menu. Make those changes in a draft that has it on."
     )]
     NoSecurityMenu,
@@ -100,6 +104,9 @@ pub(super) fn about(
     }
     if plan.steps.iter().any(|step| matches!(step, Step::GroupMember { .. })) {
         warnings.push(Warning::GroupWide);
+    }
+    if plan.steps.iter().any(|step| matches!(step, Step::RoleBindings(_))) {
+        warnings.push(Warning::UntriedRoleBindings);
     }
     if lacks_security_menu(plan, before, after) {
         warnings.push(Warning::NoSecurityMenu);

@@ -53,6 +53,13 @@ impl Step {
             }
             Self::Active { email, active: true } => format!("Reactivate {email}"),
             Self::Active { email, active: false } => format!("Deactivate {email}"),
+            Self::RoleBindings(changes) => match changes.as_slice() {
+                [only] => {
+                    give(only.held, &format!("the role {}", only.role), &only.member)
+                        + ", in the role bindings"
+                }
+                _ => format!("Make {} to the role bindings", count(changes.len(), "change")),
+            },
             Self::Binding { binding, held } => {
                 let what = format!("{} on the {}", binding.role, binding.scope.name());
                 give(*held, &what, &binding.member)
@@ -99,6 +106,9 @@ impl Step {
             Self::Membership { .. } => "The address finds them whether or not they have signed in.",
             Self::ImportUsers(_) => {
                 "One import changes each person at a stroke. Roles given since the export stay."
+            }
+            Self::RoleBindings(_) => {
+                "gcloud has no flag for this, so it calls Composer's API. Other members stay."
             }
             Self::Active { .. } => "Airflow has no command for this.",
             Self::Binding { binding, .. } if binding.scope == Scope::Bucket => {

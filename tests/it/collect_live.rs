@@ -40,6 +40,10 @@ fn start(groups: &[(&str, &[&str])]) -> StandIn {
     for (group, members) in groups {
         listed.insert((*group).into(), members.iter().map(|&member| member.into()).collect());
     }
+    if groups.len() > 1 {
+        let members = vec!["user:bruno@example.com".into()];
+        environment.role_bindings = vec![RoleBinding { role: "finance".into(), members }];
+    }
     cloud.reset(&environment);
     let others = json!({"dags/.airflowignore": "old\n"});
     cloud.change(json!({"objects": others}));
@@ -175,6 +179,8 @@ fn the_script_copes_with_a_real_company() {
     let workspace = read("company.zip", archive).workspace.unwrap();
     let current = workspace.current();
     assert!(current.is_exported("auditors"));
+    // gcloud does not know this field, and passes it on all the same.
+    assert_eq!(current.role_bindings.len(), 1);
     assert_eq!(can(current, "bruno", DagAbility::List, "payroll"), Verdict::Allow);
     assert_eq!(Vec::from_iter(current.dags.iter().map(|dag| &*dag.id)), ["payroll"]);
 }

@@ -347,6 +347,27 @@ fn leaving_a_group_comes_last_and_the_rollback_puts_them_back() {
 }
 
 #[test]
+fn role_bindings_change_in_one_update_once_their_roles_exist() {
+    let mut current = teams("3.3.1");
+    let bound = |role: &str, name| RoleBinding {
+        role: role.into(),
+        members: vec![MemberId::person(&email(name))],
+    };
+    current.role_bindings = vec![bound("Admin", "root"), bound("finance", "ana")];
+    let bind = |role: &str, held| Edit::RoleBinding {
+        role: role.into(),
+        member: MemberId::person(&email("ana")),
+        held,
+    };
+    let plan = smooth(&current, [role("hr"), bind("hr", true), bind("finance", false)]);
+    assert_eq!(
+        titles(&plan),
+        ["Create the role hr", "Sync the roles", "Make 2 changes to the role bindings"]
+    );
+    assert_eq!(plan.warnings, [Warning::UntriedRoleBindings]);
+}
+
+#[test]
 fn ten_thousand_roles_are_deleted_in_one_plan() {
     let names: Vec<_> = (0..10_000).map(|number| format!("r{number}")).collect();
     let setup = names.iter().flat_map(|name| [role(name), user(name, &[name])]);

@@ -3,7 +3,7 @@
 //! Parses and role syncs are the engine's, which the recordings check against real Airflow.
 
 use rolecall::engine::Draft;
-use rolecall::export::{RoleChange, SPARE_ROLE, SourceChange, Step};
+use rolecall::export::{BoundMember, RoleChange, SPARE_ROLE, SourceChange, Step};
 use rolecall::model::*;
 use std::sync::Arc;
 
@@ -83,6 +83,13 @@ pub fn run(step: &Step, environment: &mut Environment, draft: &Environment) {
         Step::Binding { binding, held } => {
             let bindings = &mut Arc::make_mut(&mut environment.iam).bindings;
             assert!(if held { bindings.insert(binding) } else { bindings.remove(&binding) });
+        }
+        Step::RoleBindings(changes) => {
+            let edit =
+                |BoundMember { role, member, held }| Edit::RoleBinding { role, member, held };
+            let made = Draft::new(environment, &Vec::from_iter(changes.into_iter().map(edit)));
+            assert_eq!(made.refused, []);
+            *environment = made.environment;
         }
         Step::GroupMember { group, member, held } => {
             let members = Arc::make_mut(&mut environment.iam).groups.get_mut(&group).unwrap();

@@ -104,6 +104,7 @@ impl StandIn {
             "project_policy": policy(Scope::Project),
             "bucket_policy": policy(Scope::Bucket),
             "groups": environment.iam.groups,
+            "role_bindings": environment.role_bindings,
         }}));
     }
 

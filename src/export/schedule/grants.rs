@@ -2,7 +2,7 @@
 
 use super::{Progress, structure};
 use crate::engine::{Declared, Draft, Settings};
-use crate::export::Step;
+use crate::export::{BoundMember, Step};
 use crate::model::{DagRights, Edit, Environment, Held, Permission, RoleName, Text};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -136,6 +136,23 @@ pub fn bindings(progress: &mut Progress<'_>, giving: bool) {
         let bindings = &mut Arc::make_mut(&mut progress.environment.iam).bindings;
         set(bindings, &binding, held);
         progress.steps.push(Step::Binding { binding, held });
+    }
+}
+
+/// All at one stroke, once their roles exist: each update takes minutes.
+pub fn role_bindings(progress: &mut Progress<'_>) {
+    let lacks_role = |edit: &Edit| matches!(edit, Edit::RoleBinding { role, held: true, .. } if !progress.environment.roles.contains(role));
+    if progress.pending.iter().any(lacks_role) {
+        return;
+    }
+    let mut changes = Vec::new();
+    for edit in progress.take(&|_, edit| matches!(edit, Edit::RoleBinding { .. })) {
+        let Edit::RoleBinding { role, member, held } = edit else { continue };
+        changes.push(BoundMember { role, member, held });
+    }
+    if !changes.is_empty() {
+        progress.environment.role_bindings = progress.target().role_bindings.clone();
+        progress.steps.push(Step::RoleBindings(changes));
     }
 }
 

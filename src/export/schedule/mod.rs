@@ -44,13 +44,14 @@ type Phase = fn(&mut Progress<'_>);
 const OPENINGS: [Phase; 2] = [structure::switch_roles_on, people::register_first_admin];
 
 /// In the order of preference.
-const PHASES: [Phase; 19] = [
+const PHASES: [Phase; 20] = [
     structure::create_roles,
     structure::configure_all,
     files::deploy,
     files::move_files,
     structure::sync_roles,
     |progress| grants::permissions(progress, true),
+    grants::role_bindings,
     people::swap_many,
     people::register,
     people::join,

@@ -12,7 +12,9 @@ pub fn roles_to_create_early(current: &Environment, draft: &Draft) -> Vec<Edit> 
     let mut named = BTreeSet::new();
     for edit in &draft.edits {
         match edit {
-            Edit::Membership { role, .. } | Edit::Permission { role, .. } => {
+            Edit::Membership { role, .. }
+            | Edit::Permission { role, .. }
+            | Edit::RoleBinding { role, held: true, .. } => {
                 named.insert(role);
             }
             Edit::AddUser { user } => named.extend(&user.roles),

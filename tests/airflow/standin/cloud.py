@@ -41,6 +41,7 @@ class Cloud:
         database, roles = self._instance.database, setup.get("roles", {})
         self._policies = Policies(setup.get("project_policy", []), setup.get("bucket_policy", []))
         self._groups = Groups(setup.get("groups", {}))
+        self._composer.role_bindings = setup.get("role_bindings", [])
         for role in roles:
             database.create_role(role)
         self._write({**dict.fromkeys(self._storage.names()), **setup.get("objects", {})})

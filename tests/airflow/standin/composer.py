@@ -24,6 +24,7 @@ class Composer:
         self._airflow_uri = airflow_uri
         self._instance = instance
         self._overrides: dict[str, str] = {}
+        self.role_bindings: list[Json] = []
         self._results: list[Json] = []
         self._job: Json = {}
         self._commands: list[str] = []
@@ -52,10 +53,12 @@ class Composer:
 
     def describe(self) -> Json:
         image = f"composer-3-airflow-{self._instance.release.version}-build.1"
-        software = {
+        software: Json = {
             "imageVersion": self._job.get("image", image),
             "airflowConfigOverrides": self._overrides,
         }
+        if self.role_bindings:
+            software["airflowRbacConfig"] = {"bindings": self.role_bindings}
         return {
             "name": self._name,
             "state": self._job.get("state", "RUNNING"),
@@ -91,6 +94,12 @@ class Composer:
                 policy.on_delete(dag)
 
     def _update(self, request: Request) -> Reply | None:
+        if request.query["updateMask"] == "config.software_config.airflow_rbac_config":
+            config = request.json["config"]["softwareConfig"]["airflowRbacConfig"]
+            if config["bindings"] == self.role_bindings:
+                return error(400, "No change in configuration.")
+            self.role_bindings = config["bindings"]
+            return None
         given = request.json["config"]["softwareConfig"].get("airflowConfigOverrides", {})
         keys = [path.replace(_MASK, "") for path in request.query["updateMask"].split(",")]
         kept = {key: value for key, value in self._overrides.items() if key not in keys}

@@ -259,3 +259,42 @@ fn the_registration_role_is_written_under_each_key_that_a_build_may_read() {
     assert_eq!(overrides.get(keys::WEBSERVER_REGISTRATION), Some(&"Viewer".into()));
     assert_eq!(Vec::from_iter(overrides.values().map(|role| &**role)), ["Viewer"; 2]);
 }
+
+#[test]
+#[ignore = "needs Airflow and gcloud"]
+fn role_bindings_keep_later_members_and_are_never_turned_on_or_off() {
+    let (mut cloud, release) = start();
+    let bound = |role: &str, names: &[&str]| RoleBinding {
+        role: role.into(),
+        members: names.iter().map(|name| MemberId::person(&email(name))).collect(),
+    };
+    let unbound = environment(&release.version().to_string(), [user("ana", &["Op"])]);
+    let with = |role_bindings| Environment { role_bindings, ..unbound.clone() };
+    let current = set_up(&mut cloud, &with(vec![bound("Admin", &["root"]), bound("Op", &["ana"])]));
+    let bind = |role: &str, held| Edit::RoleBinding {
+        role: role.into(),
+        member: MemberId::person(&email("ana")),
+        held,
+    };
+    let swap = plan(&current, [bind("Op", false), bind("Viewer", true)]);
+
+    cloud.reset(&with(vec![bound("Admin", &["root"]), bound("Op", &["ana", "ben"])]));
+    let expected = [bound("Admin", &["root"]), bound("Op", &["ben"]), bound("Viewer", &["ana"])];
+    for said in ["has not been tried on a real environment", "That was done already."] {
+        run(&mut cloud, &swap, json!({})).ok().assert_says(&[said]);
+        assert_eq!(imported(&cloud.export()).role_bindings, expected);
+    }
+    let by_command = plan(
+        &Environment { role_bindings: Vec::new(), ..current.clone() },
+        [member("ana@example.com", "User", true)],
+    );
+    assert_refused(&run(&mut cloud, &by_command, json!({})), &["have been turned on since"]);
+
+    // Ana has become the last member.
+    cloud.reset(&with(vec![bound("Op", &["ana"])]));
+    let last = run(&mut cloud, &plan(&current, [bind("Op", false)]), json!({}));
+    assert!(last.status != 0 && last.only_reads(), "{last:?}");
+    last.assert_says(&["would turn role bindings on or off"]);
+    cloud.reset(&unbound);
+    assert_refused(&run(&mut cloud, &swap, json!({})), &["have been turned off since"]);
+}
