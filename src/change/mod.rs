@@ -11,6 +11,7 @@ pub mod people;
 pub mod policy;
 mod proposal;
 pub mod recipes;
+pub mod revocations;
 pub mod roles;
 pub mod settings;
 

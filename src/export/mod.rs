@@ -14,6 +14,7 @@ mod instruction;
 mod markdown;
 pub mod overrides;
 mod plan;
+pub mod report;
 mod rollback;
 mod schedule;
 mod script;

@@ -1,14 +1,17 @@
 //! Decides what the files are to the workspace: its new state, or a change to it.
 
 use super::{
-    Gravity, ImportError, ImportReport, Options, Problem, assemble,
-    dag_source::{self, Reports},
+    Gravity, ImportError, ImportReport, Kind, Options, Problem, Understood, assemble,
+    dag_source::{self, DagSource, Reports},
     layout::{self, Layout},
     part::Parts,
     proposal,
 };
-use crate::model::{Cause, Environment};
+use crate::model::{Cause, Environment, SourceFile};
+use crate::python::{self, File};
+use crate::text::words::count;
 use crate::workspace::Workspace;
+use std::collections::BTreeSet;
 
 #[derive(Debug)]
 pub struct Import {
@@ -55,6 +58,20 @@ fn workspaces(
     options: Options,
     Reports { report, unread, progress }: Reports<'_>,
 ) -> Result<(Workspace, Option<Workspace>), ImportError> {
+    for (file, review) in &layout.reviews {
+        let summary = format!(
+            "an access review: {} to revoke, {} kept, {} undecided",
+            count(review.revoked.len(), "role"),
+            count(review.kept, "row"),
+            review.undecided
+        );
+        report.understood.push(Understood {
+            file: (*file).to_owned(),
+            kind: Kind::Review,
+            summary,
+        });
+        report.revoked.extend(review.revoked.iter().cloned());
+    }
     if report.understood.is_empty()
         && layout.root.is_none()
         && layout.manifest.is_none()
@@ -68,10 +85,19 @@ fn workspaces(
     let opened = parts.workspaces.pop();
     let base = opened.as_ref().map(|opened| Environment::clone(opened.current())).or(options.base);
     let mut environment = assemble::settings(&parts, base.clone(), options.release, report)?;
+    if let Some((_, other)) =
+        layout.reviews.iter().find(|(_, it)| !it.address.may_be(&environment.address))
+    {
+        return Err(ImportError::TwoEnvironments(
+            environment.address.name,
+            other.address.name.clone(),
+        ));
+    }
     let placed = dag_source::place(layout, &environment, report);
     let reports = Reports { report, unread, progress };
     let source = dag_source::read(layout, &placed, &environment, options.only_some_dags, reports);
     let Some(opened) = opened else {
+        record_sources(&mut environment, layout, source.as_ref(), report);
         assemble::contents(&mut environment, base.as_ref(), parts, source.as_ref(), report);
         return Ok((Workspace::new(environment), None));
     };
@@ -86,13 +112,43 @@ fn workspaces(
     let has_exports = !parts.roles.is_empty() || parts.dags.is_some();
     let is_deployed = has_exports && (layout.is_collected || !options.folder_is_change);
     let (deployed, proposed) = if is_deployed { (source, None) } else { (None, source) };
+    let has_news = record_sources(&mut environment, layout, deployed.as_ref(), report);
     assemble::contents(&mut environment, base.as_ref(), parts, deployed.as_ref(), report);
-    let workspace =
-        if environment == **opened.current() { opened } else { opened.refresh(environment) };
+    let workspace = if !has_news && environment == **opened.current() {
+        opened
+    } else {
+        opened.refresh(environment)
+    };
     for (_, refusal) in workspace.stalled() {
         report.note(format!("A change of the draft cannot be made now, and is kept: {refusal}."));
     }
     let Some(source) = proposed else { return Ok((workspace, None)) };
     let proposed = proposal::apply(&workspace, &source, report)?;
     Ok((proposed.workspace, Some(proposed.without_draft)))
+}
+
+/// Keeps a digest of each file that tells of the environment. Returns whether there was any.
+fn record_sources(
+    environment: &mut Environment,
+    layout: &Layout<'_>,
+    source: Option<&DagSource<'_>>,
+    report: &ImportReport,
+) -> bool {
+    let telling = report.understood.iter().filter(|it| it.kind != Kind::Workspace);
+    let telling: BTreeSet<&str> = telling.map(|it| &*it.file).collect();
+    let exports = layout.exports.iter().filter(|(path, _)| telling.contains(path));
+    // Without its folder, since each archive has a name of its own.
+    let file = |(path, bytes): &File<'_>| SourceFile {
+        name: path.rsplit('/').next().unwrap_or(path).into(),
+        digest: python::digest(bytes),
+    };
+    let mut files: Vec<SourceFile> = exports.map(file).collect();
+    if let Some(digest) =
+        source.filter(|_| layout.root.is_some()).and_then(DagSource::digest_of_all)
+    {
+        files.push(SourceFile { name: "dags/".into(), digest });
+    }
+    let has_any = !files.is_empty();
+    environment.source_history.files.extend(files);
+    has_any
 }

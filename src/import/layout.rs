@@ -1,7 +1,10 @@
 //! Tells the DAG folder, the plugins and a manifest from the exports beside them.
 
-use super::dag_source::Manifest;
-use super::report::{Gravity, ImportReport, Problem};
+use super::{
+    dag_source::Manifest,
+    report::{Gravity, ImportReport, Problem},
+    workbook::{self, Workbook},
+};
 use crate::python::File;
 use std::collections::BTreeSet;
 
@@ -21,6 +24,7 @@ pub struct Layout<'a> {
     /// What is beside the DAG folder and on Python's path, where a cluster policy may be.
     pub plugins: Vec<File<'a>>,
     pub manifest: Option<(&'a str, Manifest)>,
+    pub reviews: Vec<(&'a str, Workbook)>,
     /// Whether the DAG folder is the bucket's own, as the collecting script found it.
     pub is_collected: bool,
 }
@@ -117,6 +121,11 @@ impl<'a> Layout<'a> {
             let may_be_export = !is_source(path) && !is_in_dags(path);
             if (may_be_export || path.ends_with(".json")) && Manifest::is_in(bytes) {
                 layout.add_manifest((path, bytes), report);
+            } else if may_be_export && let Some(read) = workbook::read(bytes) {
+                match read {
+                    Ok(review) => layout.reviews.push((path, review)),
+                    Err(flaw) => report.problems.push(flaw.of(path)),
+                }
             } else if may_be_export && bytes.starts_with(LEFT_OUT) {
                 layout.add_left_out(bytes);
             } else if let Some(below) = below.filter(|_| !may_be_export && !is_plugin) {

@@ -27,6 +27,7 @@ mod proposal;
 mod report;
 pub mod script;
 mod text;
+mod workbook;
 
 pub use assemble::settings_are_assumed;
 pub use build::Import;

@@ -1,8 +1,10 @@
 //! What an import understood, assumed and skipped.
 
-use super::choices::{SheetReading, TabChoice};
-use super::drift::Drift;
-use crate::model::Release;
+use super::{
+    choices::{SheetReading, TabChoice},
+    drift::Drift,
+};
+use crate::model::{Release, RevokedRole};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -16,6 +18,8 @@ pub struct ImportReport {
     pub notes: Vec<String>,
     pub sheets: Vec<SheetReading>,
     pub workbooks: Vec<TabChoice>,
+    /// What the filled-in workbooks of an access review revoke.
+    pub revoked: Vec<RevokedRole>,
     /// From the base, or the workspace among the files, to the result.
     pub drift: Drift,
     /// Whether the result builds on the base, and does not replace it.
@@ -42,6 +46,7 @@ pub enum Kind {
     DagList,
     DagFolder,
     Manifest,
+    Review,
     BucketListing,
     ProjectPolicy,
     AncestorPolicies,

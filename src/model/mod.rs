@@ -37,7 +37,7 @@ pub use name::{
 };
 pub use permission::{DagRight, DagRights, Permission};
 pub use policy::{Exception, Mistake, Policy, RoleRule, Team, closest};
-pub use review::RevokedRole;
+pub use review::{RevokedRole, SourceFile, SourceFiles, WorkbookWords};
 pub use role::{Basis, Role};
 pub use source::{ClusterPolicy, IdPattern, MANIFEST_ADVICE, SourceHistory, UnnamedDag};
 pub use table::{Keyed, Table};

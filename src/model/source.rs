@@ -1,7 +1,8 @@
 //! What the DAG folder leaves open. Nothing here quotes the source, which may hold secrets.
 
 use super::{
-    AccessControl, Cause, Dag, DagFile, DagId, Digest, Environment, Schedule, Text, is_default,
+    AccessControl, Cause, Dag, DagFile, DagId, Digest, Environment, Schedule, SourceFiles, Text,
+    is_default,
 };
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -131,11 +132,14 @@ pub struct SourceHistory {
     /// Of the DAG folder's helpers and data, if a policy from beside that folder may read them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy_reads: Option<Digest>,
+    /// For the access review.
+    #[serde(skip_serializing_if = "SourceFiles::is_empty")]
+    pub files: SourceFiles,
 }
 
 impl SourceHistory {
     pub fn is_empty(&self) -> bool {
-        is_default(self)
+        is_default(self) && self.files.is_empty()
     }
 }
 

@@ -24,7 +24,9 @@ pub enum Place {
 
 impl Place {
     /// Those that have an address, and that the navigation and the search offer.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
+        Self::Overview,
+        Self::Review,
         Self::ViewAs,
         Self::People,
         Self::Roles,

@@ -8,6 +8,7 @@ mod failure;
 mod import;
 mod pair;
 mod plan;
+mod report;
 mod source;
 
 use clap::Parser;
@@ -31,6 +32,8 @@ enum Command {
     Import(import::Arguments),
     /// Say who gains and who loses what
     Diff(diff::Arguments),
+    /// Write the access review: a report for the auditor, and a workbook for the teams
+    Report(report::Arguments),
     /// Print the Python script that lists, for `check`, the DAGs that your own Airflow loads
     ManifestScript,
 }
@@ -43,6 +46,7 @@ fn run(command: Command, out: &mut impl Write) -> Result<ExitCode, Failure> {
         Command::Plan(arguments) => plan::run(&arguments, out),
         Command::Import(arguments) => import::run(&arguments, out),
         Command::Diff(arguments) => diff::run(&arguments, out),
+        Command::Report(arguments) => report::run(&arguments, out),
         Command::ManifestScript => {
             out.write_all(rolecall::import::MANIFEST_SCRIPT.as_bytes())?;
             Ok(ExitCode::SUCCESS)

@@ -5,6 +5,7 @@ mod flags;
 
 use crate::failure::{Failure, notes, warn};
 use flags::Flags;
+use rolecall::change::revocations;
 use rolecall::engine::{self, Engine, Who};
 use rolecall::import::{self, Files, Gravity, Import, ImportReport, Options, Problem};
 use rolecall::model::Date;
@@ -183,7 +184,11 @@ impl Loaded {
             notes([format!("These files remove {removals} from the workspace.")]);
         }
         match import.workspace.clone() {
-            Ok(workspace) => Ok(Imported { workspace, import }),
+            Ok(workspace) => {
+                let workspace =
+                    revocations::draft(&workspace, &report.revoked).map_err(Failure::input)?;
+                Ok(Imported { workspace, import })
+            }
             Err(error) => Err(Failure::input(flags::explain(&error, report))),
         }
     }

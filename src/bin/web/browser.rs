@@ -7,14 +7,19 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Element, File, HtmlAnchorElement, HtmlElement, Url};
 
-/// An address from which `text` can be downloaded.
-pub fn blob_url(text: &str) -> Result<String, JsValue> {
-    let blob = Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into()))?;
+/// An address from which `bytes` can be downloaded.
+pub fn blob_url(bytes: &[u8]) -> Result<String, JsValue> {
+    let blob =
+        Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&js_sys::Uint8Array::from(bytes)))?;
     Url::create_object_url_with_blob(&blob)
 }
 
 pub fn download(file_name: &str, text: &str) {
-    let (Ok(url), Ok(link)) = (blob_url(text), document().create_element("a")) else { return };
+    download_bytes(file_name, text.as_bytes());
+}
+
+pub fn download_bytes(file_name: &str, bytes: &[u8]) {
+    let (Ok(url), Ok(link)) = (blob_url(bytes), document().create_element("a")) else { return };
     let link: HtmlAnchorElement = link.unchecked_into();
     link.set_href(&url);
     link.set_download(file_name);

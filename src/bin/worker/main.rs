@@ -5,9 +5,12 @@ mod protocol;
 
 use js_sys::{Date, Function};
 use protocol::{Answer, ImportJob, Job, Reply};
+use rolecall::engine::Engine;
+use rolecall::export::report;
 use rolecall::import::{self, Files, Options};
 use rolecall::model::Environment;
 use rolecall::workspace::Workspace;
+use std::error::Error;
 use wasm_bindgen::prelude::*;
 
 const PROGRESS_EVERY_MS: f64 = 50.0;
@@ -50,6 +53,12 @@ impl Task {
     pub fn finish(self) {
         let answer = match self.job {
             Job::Import(job) => run_import(job, self.files, &self.post),
+            Job::Report { workspace, earlier } => Answer::Report(
+                write_report(&workspace, earlier.as_deref()).map_err(|error| error.to_string()),
+            ),
+            Job::Workbook { workspace } => {
+                Answer::Workbook(write_workbook(&workspace).map_err(|error| error.to_string()))
+            }
         };
         send(&self.post, &Reply::Done(answer));
     }
@@ -77,6 +86,18 @@ fn run_import(job: ImportJob, files: Files, post: &Function) -> Answer {
     });
     let workspace = import.workspace.map(|workspace| workspace.to_json());
     Answer::Import { report: import.report, workspace }
+}
+
+fn write_report(workspace: &str, earlier: Option<&str>) -> Result<String, Box<dyn Error>> {
+    let (workspace, earlier) =
+        (Workspace::from_json(workspace)?, earlier.map(Workspace::from_json).transpose()?);
+    let engine = Engine::new(Environment::clone(workspace.current()));
+    Ok(report::report(&workspace, &engine, earlier.as_ref())?)
+}
+
+fn write_workbook(workspace: &str) -> Result<Vec<u8>, Box<dyn Error>> {
+    let workspace = Workspace::from_json(workspace)?;
+    Ok(report::workbook(&Engine::new(Environment::clone(workspace.current())))?)
 }
 
 fn main() {}

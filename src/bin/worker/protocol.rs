@@ -17,9 +17,17 @@ const VERSION: &str = concat!("rolecall ", env!("CARGO_PKG_VERSION"), ", protoco
 #[derive(Serialize, Deserialize)]
 pub enum Job {
     Import(ImportJob),
+    /// Workspaces are JSON, as in a file.
+    Report {
+        workspace: String,
+        earlier: Option<String>,
+    },
+    Workbook {
+        workspace: String,
+    },
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct ImportJob {
     /// The JSON of the workspace to build on.
     pub base: Option<String>,
@@ -44,7 +52,13 @@ pub enum Reply {
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
     /// The workspace is JSON, as in a file.
-    Import { report: ImportReport, workspace: Result<String, ImportError> },
+    Import {
+        report: ImportReport,
+        workspace: Result<String, ImportError>,
+    },
+    /// The page, or why there is none.
+    Report(Result<String, String>),
+    Workbook(Result<Vec<u8>, String>),
 }
 
 pub fn encode(value: &impl Serialize) -> JsValue {

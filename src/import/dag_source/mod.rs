@@ -60,8 +60,23 @@ impl DagSource<'_> {
     pub fn digest_of_helpers(&self) -> Option<Digest> {
         let defining = self.dags.iter().filter_map(|dag| dag.file.as_deref());
         let defining: FxHashSet<&str> = defining.collect();
-        let helpers = self.files.iter().filter(|(path, _)| !defining.contains(path));
-        let lines = helpers.map(|(path, bytes)| format!("{} {path}\n", content_digest(bytes)));
+        self.digest_of_files(|path| !defining.contains(path))
+    }
+
+    /// Missing unless the whole folder is here.
+    pub fn digest_of_all(&self) -> Option<Digest> {
+        self.digest_of_files(|_| true)
+    }
+
+    fn digest_of_files(&self, pick: impl Fn(&str) -> bool) -> Option<Digest> {
+        let files = self.files.iter().filter(|(path, _)| pick(path));
+        let lines = files.map(|(path, bytes)| {
+            format!(
+                "{} {path}
+",
+                content_digest(bytes)
+            )
+        });
         self.is_whole.then(|| python::digest(lines.collect::<String>().as_bytes()))
     }
 

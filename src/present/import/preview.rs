@@ -1,6 +1,7 @@
 //! What accepting an import would do to the open workspace.
 
 use crate::catalog::Catalog;
+use crate::change::revocations;
 use crate::import::{Difference, Drift, Gravity, ImportReport, Kind, Problem};
 use crate::model::Edit;
 use crate::present::workspace::{environment_name, is_example};
@@ -30,6 +31,12 @@ impl ImportPreview {
         let refreshes = report.continues && !report.has(Kind::Workspace);
         let workspace =
             if refreshes { open.refresh((**imported.current()).clone()) } else { imported.clone() };
+        let mut conflicts = if refreshes { conflicts(open, &workspace) } else { Vec::new() };
+        let workspace = revocations::draft(&workspace, &report.revoked).unwrap_or_else(|error| {
+            conflicts
+                .push(format!("The access review's revocations are not drafted, because {error}."));
+            workspace.clone()
+        });
         let after = workspace.current();
         let (people, dags) = (count(after.users.len(), "person"), count(after.dags.len(), "DAG"));
         Self {
@@ -41,7 +48,7 @@ impl ImportPreview {
             effect: if refreshes { kept(open, &workspace) } else { opened_beside(open) },
             drift: report.drift.differences.iter().map(Difference::summary).collect(),
             second_look: second_look(&report.drift),
-            conflicts: if refreshes { conflicts(open, &workspace) } else { Vec::new() },
+            conflicts,
             refreshes,
             workspace,
         }

@@ -36,7 +36,7 @@ fn show(cause: &str) -> Option<()> {
     document().body()?.replace_children_with_node_1(&screen);
     screen.remove_attribute("hidden").ok()?;
     let (workspace, link) = (LATEST.take()?, part("crash-download")?);
-    link.set_attribute("href", &browser::blob_url(&workspace.to_json()).ok()?).ok()?;
+    link.set_attribute("href", &browser::blob_url(workspace.to_json().as_bytes()).ok()?).ok()?;
     link.set_attribute("download", &file_name(&workspace)).ok()?;
     link.remove_attribute("hidden").ok()
 }

@@ -7,7 +7,9 @@ mod findings;
 mod grants;
 mod import;
 mod matrix;
+mod overview;
 mod people;
+mod report;
 pub mod review;
 mod roles;
 mod settings;
@@ -37,7 +39,7 @@ pub fn screen(place: Place) -> AnyView {
 
         Place::Import => import::screen(),
 
-        Place::Overview => ().into_any(),
+        Place::Overview => overview::screen(),
 
         Place::Teams => ().into_any(),
 
@@ -45,7 +47,7 @@ pub fn screen(place: Place) -> AnyView {
 
         Place::WhoCan => ().into_any(),
 
-        Place::Review => ().into_any(),
+        Place::Review => report::screen(),
     }
 }
 

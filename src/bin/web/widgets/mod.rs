@@ -30,7 +30,7 @@ pub use modal::{Modal, opens};
 pub use picker::Picker;
 pub use remembered::{forget, remembered};
 pub use selection::Selection;
-pub use status::{Badge, Chip, Notice, VerdictMark, badge};
+pub use status::{Badge, Chip, Notice, VerdictMark, badge, tone_name};
 pub use tabs::{Segmented, Tabs};
 pub use windowed::{Column, DataTable, WindowedList};
 

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use rolecall::engine::Verdict;
 use rolecall::text::label::{Label, Tone};
 
-fn tone_name(tone: Tone) -> &'static str {
+pub fn tone_name(tone: Tone) -> &'static str {
     match tone {
         Tone::Neutral => "neutral",
         Tone::Accent => "accent",

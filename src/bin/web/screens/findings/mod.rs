@@ -16,7 +16,7 @@ pub use fixes::Fixes;
 use crate::router::use_router;
 use crate::widgets::{Badge, Page, Tabs};
 use leptos::prelude::*;
-use report::use_report;
+pub use report::use_report;
 use rolecall::check::findings::Severity;
 use rolecall::present::route::Param;
 use rolecall::text::{label::Tone, words::number};

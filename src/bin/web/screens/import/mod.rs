@@ -8,7 +8,7 @@ mod preview;
 mod session;
 mod sheets;
 mod sources;
-mod worker;
+pub mod worker;
 
 use crate::store::use_store;
 use crate::widgets::{Button, Card, Icon, Kind, LinkButton, Notice, Page};

@@ -154,6 +154,7 @@ impl Session {
             }
             News::Failed(failure) => State::WorkerFailed(failure),
             News::Done(Answer::Import { report, workspace }) => self.previewed(report, workspace),
+            News::Done(_) => State::WorkerFailed(WorkerFailure::Stale),
         };
         self.state.set(state);
         // Ending the worker frees its copy of the files, and of any secrets in them.

@@ -1,0 +1,69 @@
+//! How far each team's folder is kept from everyone else.
+
+use crate::engine::{Engine, Tally};
+use crate::model::{DagAbility, Role};
+use std::{cmp::Reverse, collections::BTreeMap};
+
+/// The people who reach any DAG of one folder. Each counts once, in the first field that fits.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FolderReach {
+    pub folder: String,
+    pub dags: usize,
+    pub admins: usize,
+    /// Holders of the role that is named like the folder.
+    pub team: usize,
+    pub others_who_run: usize,
+    pub others_who_view: usize,
+    pub unknown: usize,
+}
+
+impl FolderReach {
+    pub fn outsiders(&self) -> usize {
+        self.others_who_run + self.others_who_view
+    }
+}
+
+/// For the `most` folders that have the most DAGs.
+pub fn isolation(engine: &Engine, most: usize) -> Vec<FolderReach> {
+    let mut positions = BTreeMap::<&str, Vec<usize>>::new();
+    for (position, dag) in engine.environment().dags.iter().enumerate() {
+        if let Some(folder) = dag.folder() {
+            positions.entry(folder).or_default().push(position);
+        }
+    }
+    let mut folders = Vec::from_iter(positions);
+    folders.sort_by_key(|(_, positions)| Reverse(positions.len()));
+    folders.truncate(most);
+    let subsets: Vec<_> = folders.iter().map(|(_, positions)| engine.subset(positions)).collect();
+    let empty = |(folder, positions): &(&str, Vec<usize>)| FolderReach {
+        folder: (*folder).to_owned(),
+        dags: positions.len(),
+        ..FolderReach::default()
+    };
+    let mut all: Vec<FolderReach> = folders.iter().map(empty).collect();
+
+    for cohort in engine.cohorts() {
+        let view = engine.cohort_view(cohort);
+        let holds = |name: &str| engine.cohort_roles(cohort).any(|role| *role.name == *name);
+        for (reach, subset) in all.iter_mut().zip(&subsets) {
+            let [runs, views] = [DagAbility::Trigger, DagAbility::View]
+                .map(|ability| view.tally_in(subset, ability));
+            let is_denied = |tally: Tally| tally.denied == tally.total();
+            let count = if is_denied(runs) && is_denied(views) {
+                continue;
+            } else if runs.allowed + views.allowed == 0 {
+                &mut reach.unknown
+            } else if holds(Role::ADMIN) {
+                &mut reach.admins
+            } else if holds(&reach.folder) {
+                &mut reach.team
+            } else if runs.allowed > 0 {
+                &mut reach.others_who_run
+            } else {
+                &mut reach.others_who_view
+            };
+            *count += cohort.members.len();
+        }
+    }
+    all
+}

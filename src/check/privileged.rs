@@ -1,0 +1,81 @@
+//! Who holds the abilities that can take over an environment, or reach every team's secrets.
+
+use crate::catalog::Feature;
+use crate::engine::{Engine, Question, Verdict, View, Who};
+use crate::model::{Ability, DagAbility, Detour};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Privilege {
+    ManageAccess,
+    BypassRoles,
+    ReadConnections,
+    RunEveryDag,
+}
+
+#[derive(Clone, Debug)]
+pub struct Holders {
+    pub privilege: Privilege,
+    pub certain: Vec<Who>,
+    pub unknown: Vec<Who>,
+    /// Whether someone new has it.
+    pub newcomers: Verdict,
+}
+
+impl Privilege {
+    /// The gravest first.
+    pub const ALL: [Self; 4] =
+        [Self::ManageAccess, Self::BypassRoles, Self::ReadConnections, Self::RunEveryDag];
+
+    /// The words after "can".
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::ManageAccess => "manage users or roles",
+            Self::BypassRoles => "go around Airflow's roles",
+            Self::ReadConnections => "read connections",
+            Self::RunEveryDag => "trigger every DAG",
+        }
+    }
+
+    /// The questions of which one is enough. There are none for what is about every DAG.
+    pub fn questions(self) -> Vec<Question> {
+        self.features().iter().cloned().map(Question::Feature).collect()
+    }
+
+    fn features(self) -> &'static [Feature] {
+        match self {
+            Self::ManageAccess => {
+                &[Feature::Ability(Ability::ManageUsers), Feature::Ability(Ability::ManageRoles)]
+            }
+            Self::BypassRoles => &[
+                Feature::Detour(Detour::RunCommands),
+                Feature::Detour(Detour::UpdateEnvironment),
+                Feature::Detour(Detour::WriteBucket),
+            ],
+            Self::ReadConnections => &[Feature::Ability(Ability::ReadConnections)],
+            Self::RunEveryDag => &[],
+        }
+    }
+
+    pub fn of(self, view: &View<'_>) -> Verdict {
+        let by_feature = self.features().iter().map(|feature| view.feature(feature)).max();
+        by_feature.unwrap_or_else(|| view.on_other_dags().of(DagAbility::Trigger))
+    }
+
+    pub fn holders(self, engine: &Engine) -> Holders {
+        let answers = engine.ask_everyone(|view| self.of(view));
+        let with = |wanted| {
+            answers
+                .iter()
+                .filter(|(_, verdict)| *verdict == wanted)
+                .map(|(person, _)| person.who())
+                .collect()
+        };
+        let newcomers = engine.newcomers().map(|who| self.of(&engine.view(&who))).max();
+        Holders {
+            privilege: self,
+            certain: with(Verdict::Allow),
+            unknown: with(Verdict::Unknown),
+            newcomers: newcomers.unwrap_or_default(),
+        }
+    }
+}
