@@ -108,9 +108,12 @@ fn workspaces(
         ));
     }
     // With a fresh export of roles or DAGs, a refresh takes the folder for the one that Airflow has.
-    // Any other command does so only if the folder came from the bucket.
+    // Any other command does so only inside the collecting script's zip, which no pull request edits.
     let has_exports = !parts.roles.is_empty() || parts.dags.is_some();
-    let is_deployed = has_exports && (layout.is_collected || !options.folder_is_change);
+    let above = layout.root.and_then(|root| root.strip_suffix("/dags/"));
+    let is_archived =
+        layout.is_collected && report.archives.iter().any(|zip| Some(&**zip) == above);
+    let is_deployed = has_exports && (is_archived || !options.folder_is_change);
     let (deployed, proposed) = if is_deployed { (source, None) } else { (None, source) };
     let has_news = record_sources(&mut environment, layout, deployed.as_ref(), report);
     assemble::contents(&mut environment, base.as_ref(), parts, deployed.as_ref(), report);

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 
 /// The first line of the collecting script's list of files that it did not take.
 const LEFT_OUT: &[u8] = b"Rolecall left out these files of the bucket:";
-const LOCAL_SETTINGS: &str = "airflow_local_settings.py";
+pub const LOCAL_SETTINGS: &str = "airflow_local_settings.py";
 
 #[derive(Debug, Default)]
 pub struct Layout<'a> {
@@ -65,8 +65,14 @@ fn in_plugins(path: &str) -> Option<&str> {
 /// False for what version control, editors and package managers leave in a folder.
 pub fn may_hold_anything(path: &str) -> bool {
     let is_litter = |part: &str| {
-        matches!(part, ".git" | "__pycache__" | "__MACOSX" | ".DS_Store") || part.starts_with("._")
+        // Airflow loads Python from the DAG folder whatever it is called.
+        let is_cache = (part == "__pycache__" || part.starts_with("._"))
+            && !(is_in_dags(path) && path.ends_with(".py"));
+        is_cache || matches!(part, ".git" | "__MACOSX" | ".DS_Store")
     };
+    if is_in_dags(path) && path.ends_with("/__pycache__") {
+        return may_hold_anything(&format!("{path}/any.py"));
+    }
     let is_tooling = |part: &str| matches!(part, ".venv" | "venv" | "node_modules" | ".terraform");
     // Airflow looks into a folder of any name.
     let above_dags = dags_root(path).unwrap_or(path);
@@ -151,9 +157,14 @@ impl<'a> Layout<'a> {
         layout.add_outside(&outside, report);
         let why = format!("only one DAG folder is read, which is {}", root.unwrap_or("none"));
         for other in other_roots {
-            // The bucket's folder, beside a newer one, has nothing to add.
-            let gravity =
-                if is_collected(other, files) { Gravity::Routine } else { Gravity::Skipped };
+            let gravity = if is_collected(other, files) {
+                // The bucket's folder, beside a newer one, has nothing to add.
+                Gravity::Routine
+            } else if other.split('/').any(|part| matches!(part, "test" | "tests")) {
+                Gravity::Foreign
+            } else {
+                Gravity::Skipped
+            };
             report.problems.push(Problem::new(other, gravity, &why));
         }
         layout

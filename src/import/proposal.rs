@@ -8,8 +8,11 @@ use super::{
 use crate::engine::{self, Declared, Draft, Settings};
 use crate::model::{AccessControl, Cause, Dag, Edit, Environment, FolderChange, Schedule};
 use crate::text::words::count;
-use crate::workspace::Workspace;
+use crate::workspace::{Entry, Workspace};
 use rustc_hash::FxHashSet;
+
+/// Marks the edits that a DAG folder has made, which the next whole folder replaces.
+const ACTION: &str = "Read the DAG folder";
 
 /// A workspace that a DAG folder has changed.
 pub struct Proposed {
@@ -26,6 +29,12 @@ pub fn apply(
 ) -> Result<Proposed, ImportError> {
     let mut current = Environment::clone(workspace.current());
     let mut proposed = current.clone();
+    // What an earlier folder has changed stays, but for what this one speaks of.
+    for edit in workspace.edits() {
+        if let Edit::Folder(earlier) = edit {
+            earlier.apply(&mut proposed);
+        }
+    }
     join_source(&mut proposed, source, Occasion::Change, report);
     let first_read = adopt_unchanged_sources(&mut current, &proposed);
     follow_lines(&mut current, &proposed);
@@ -43,22 +52,33 @@ pub fn apply(
     }
 
     let targets: FxHashSet<_> = edits.iter().map(Edit::target).collect();
-    let is_replaced = |edit: &Edit| targets.contains(&edit.target());
+    let is_outdated = |entry: &&Entry| {
+        matches!(entry.edit, Edit::Folder(_))
+            || source.is_whole && entry.action.as_deref() == Some(ACTION)
+    };
+    let outdated: FxHashSet<_> =
+        workspace.entries().iter().filter(is_outdated).map(|entry| entry.edit.target()).collect();
+    let is_replaced =
+        |edit: &Edit| targets.contains(&edit.target()) || outdated.contains(&edit.target());
+    let is_overruled =
+        |edit: &&Edit| targets.contains(&edit.target()) && !outdated.contains(&edit.target());
     let overruled =
-        workspace.edits().iter().filter(|edit| is_replaced(edit) && !edits.contains(edit));
+        workspace.edits().iter().filter(is_overruled).filter(|edit| !edits.contains(edit));
     if let overruled @ 1.. = overruled.count() {
         report.note(format!(
             "The DAG folder takes the place of {} of the draft.",
             count(overruled, "change")
         ));
     }
-    let rest = workspace.revert(is_replaced).refresh(current);
+    let rest = workspace.revert(is_replaced).with_current(current);
     let with_folder = |base: &Workspace| {
-        base.edit(edits.clone()).map_err(|refusal| ImportError::Refused(refusal.to_string()))
+        base.edit(edits.clone())
+            .map(|edited| edited.attributed_to(ACTION, base))
+            .map_err(|refusal| ImportError::Refused(refusal.to_string()))
     };
     let without_draft = with_folder(&rest.revert(|_| true))?;
     let workspace =
-        if rest.edits().is_empty() { without_draft.clone() } else { with_folder(&rest)? };
+        if rest.entries().is_empty() { without_draft.clone() } else { with_folder(&rest)? };
     Ok(Proposed { workspace, without_draft })
 }
 
@@ -142,6 +162,9 @@ fn adopt_unchanged_sources(current: &mut Environment, proposed: &Environment) ->
     for dag in same {
         if let Some(known) = current.dags.get_mut(&dag.id) {
             (known.access_control, known.line) = (dag.access_control.clone(), dag.line);
+            if proposed.cluster_policy.is_none() {
+                (known.inputs, known.is_final) = (dag.inputs.clone(), dag.is_final);
+            }
         }
     }
     changed.into_iter().map(edit).collect()

@@ -4,7 +4,7 @@ pub use date::Date;
 
 use super::{
     Assumption, Basis, ClusterPolicy, Dag, DagGrants, DagId, Iam, Member, MemberId, Release, Role,
-    RoleName, SourceHistory, Table, Text, UnnamedDag, User, Version,
+    RoleName, SourceHistory, Table, Text, UnnamedDag, Usage, User, Version,
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -53,6 +53,9 @@ pub struct Environment {
     /// What earlier imports of DAGs have settled.
     #[serde(default, skip_serializing_if = "SourceHistory::is_empty")]
     pub source_history: SourceHistory,
+    /// What people did, if an event log or their sign-ins were imported.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub usage: Arc<Usage>,
     /// What the import had to assume, beyond what the data itself shows.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assumed: Vec<Assumption>,
@@ -105,6 +108,7 @@ impl Environment {
             unnamed_dags: Vec::new(),
             cluster_policy: None,
             source_history: SourceHistory::default(),
+            usage: Arc::default(),
             assumed: Vec::new(),
         }
     }

@@ -18,6 +18,7 @@ mod review;
 mod role;
 mod source;
 mod table;
+mod usage;
 mod user;
 mod version;
 
@@ -41,6 +42,7 @@ pub use review::{RevokedRole, SourceFile, SourceFiles, WorkbookWords};
 pub use role::{Basis, Role};
 pub use source::{ClusterPolicy, IdPattern, MANIFEST_ADVICE, SourceHistory, UnnamedDag};
 pub use table::{Keyed, Table};
+pub use usage::{LastActive, Login, Moment, Period, Usage, Use, UsedAbility};
 pub use user::{Account, User};
 pub use version::{Release, Version};
 

@@ -129,7 +129,10 @@ pub struct SourceHistory {
     /// A policy that the user says leaves `access_control` alone. That holds while its inputs stay.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub harmless_policy: Option<ClusterPolicy>,
-    /// Of the DAG folder's helpers and data, if a policy from beside that folder may read them.
+    /// Whether the policy's file is in the DAG folder, and not beside it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub policy_is_in_folder: bool,
+    /// Of the DAG folder's files, if a policy from beside that folder may read them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy_reads: Option<Digest>,
     /// For the access review.

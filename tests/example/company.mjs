@@ -101,7 +101,7 @@ function events(people, dags) {
 rmSync(out, { recursive: true, force: true });
 const people = hire();
 const { dags, files } = dagFiles(TEAMS, below);
-write("collected.txt", `${new Date(COLLECTED).toISOString().replace(".000", "")}\n`);
+write("collected.txt", `Rolecall collected this at ${new Date(COLLECTED).toISOString().replace(".000", "")}\n`);
 write("environment.json", {
   name: "projects/example-company/locations/europe-west1/environments/company-prod",
   config: { dagGcsPrefix: "gs://example-company-prod/dags", softwareConfig: { imageVersion: "composer-3-airflow-2.11.1-build.9" } },

@@ -10,7 +10,7 @@ mod workbook;
 pub use page::{OtherEnvironment, report};
 pub use workbook::workbook;
 
-use crate::model::Environment;
+use crate::model::{Email, Environment, LastActive};
 
 /// The report's and the workbook's file names.
 pub const FILES: [&str; 2] = ["access-review.html", "access-review.xlsx"];
@@ -19,6 +19,10 @@ fn collected(environment: &Environment) -> String {
     environment.collected.map_or_else(|| "Not known".to_owned(), |date| date.to_string())
 }
 
-fn last_active(_: &Environment, _: &crate::model::Email) -> String {
-    "Not known".to_owned()
+fn last_active(environment: &Environment, email: &Email) -> String {
+    match environment.users.get(email).map(|user| environment.usage.last_active(user)) {
+        Some(LastActive::On(date)) => date.to_string(),
+        Some(LastActive::Unknown) => "Not known".to_owned(),
+        Some(LastActive::Never) | None => "Never".to_owned(),
+    }
 }

@@ -76,6 +76,7 @@ fn facts(engine: &Engine) -> Vec<(&'static str, String)> {
         ("Location", address.location.clone()),
         ("Airflow", environment.airflow.to_string()),
         ("Collected", super::collected(environment)),
+        ("Event log", environment.usage.period().unwrap_or_default()),
         ("Size", list(sizes, "and")),
     ];
     facts.retain(|(_, value)| !value.is_empty());

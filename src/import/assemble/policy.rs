@@ -8,18 +8,22 @@ pub fn join(environment: &mut Environment, source: &DagSource<'_>) {
     let history = &mut environment.source_history;
     let known = environment.cluster_policy.take().or(history.harmless_policy.clone());
     let found = source.cluster_policy.clone();
-    let policy = match known.filter(|known| !source.speaks_of_policy(&known.file)) {
+    let policy = match known
+        .filter(|known| !source.speaks_of_policy(&known.file, history.policy_is_in_folder))
+    {
         Some(kept) => {
-            let helpers = history.policy_reads.as_ref().and(source.digest_of_helpers());
+            let folder = history.policy_reads.as_ref().and(source.digest_for_policy());
             let mut changes = Vec::from_iter(found.and_then(|found| found.inputs));
-            if helpers.is_some() && helpers != history.policy_reads {
-                changes.extend(helpers.clone());
-                history.policy_reads = helpers;
+            if folder.is_some() && folder != history.policy_reads {
+                changes.extend(folder.clone());
+                history.policy_reads = folder;
             }
             Some(with_more_inputs(kept, &changes))
         }
         None => {
             history.policy_reads.clone_from(&source.policy_reads);
+            history.policy_is_in_folder =
+                found.as_ref().is_some_and(|it| source.is_in_folder(&it.file));
             found
         }
     };

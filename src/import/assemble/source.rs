@@ -27,7 +27,8 @@ pub fn join(
     let found: FxHashSet<&str> = source.dags.iter().map(|dag| &*dag.id).collect();
     for dag in &mut dags {
         if let Some(known) = before.dags.get(&dag.id) {
-            *dag = beside_known(dag.clone(), known, source, occasion);
+            // A second definition of an id does not move the DAG out of its folder.
+            *dag = dag.clone().defined_first_in(known.file.as_ref());
         }
     }
     let others = before.dags.iter().filter(|dag| !found.contains(&*dag.id));
@@ -60,22 +61,6 @@ pub fn join(
     environment.dags = dags.into_iter().collect();
     sort_places(environment, &before, source, occasion);
     environment.source_history.is_outdated &= !source.is_whole;
-}
-
-/// A second definition of an id does not move the DAG out of its folder.
-fn beside_known(mut dag: Dag, known: &Dag, source: &DagSource<'_>, occasion: Occasion) -> Dag {
-    let mut elsewhere =
-        known.file.iter().chain(&known.also_in).filter(|file| !source.speaks_of(file));
-    // A file that was not given may still define it, unless the DAG has moved under its own name.
-    let is_namesake = |file: &str| {
-        dag.file.as_ref().is_some_and(|own| own.rsplit('/').next() == file.rsplit('/').next())
-    };
-    if occasion == Occasion::Change
-        && let Some(file) = elsewhere.find(|file| !is_namesake(file))
-    {
-        dag.also_in.push(file.clone());
-    }
-    dag.defined_first_in(known.file.as_ref())
 }
 
 /// What becomes of a known DAG that the source does not define in so many words.

@@ -1,7 +1,8 @@
 //! Whether some Python files are the whole DAG folder, or a part that says nothing of the rest.
 
-use super::DagSource;
+use super::{DagSource, is_inert};
 use crate::model::{AccessControl, Dag, DagFile, Environment};
+use crate::python::File;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
@@ -42,4 +43,33 @@ pub fn place_loose_files(source: &mut DagSource<'_>, known: &Environment) {
         let is_same_name = |placed: &DagFile| placed.rsplit('/').next() == dag.file.as_deref();
         dag.file = placed.filter(is_same_name).or(dag.file.take());
     }
+}
+
+/// Why a part of the folder cannot show what a change does to the rest, if it cannot.
+pub fn why_not_enough(source: &DagSource<'_>, known: &Environment) -> Option<String> {
+    for dag in &source.dags {
+        let elsewhere = known.dags.get(&dag.id).and_then(|known| known.file.as_ref());
+        if let Some(file) =
+            elsewhere.filter(|file| !source.is_in_folder(file) && dag.file.as_ref() != Some(file))
+        {
+            return Some(format!("dags/{file} may still define {} too", dag.id));
+        }
+    }
+    let defining: FxHashSet<&str> =
+        source.dags.iter().filter_map(|dag| dag.file.as_deref()).collect();
+    let names: FxHashSet<&str> =
+        defining.iter().filter_map(|file| file.rsplit('/').next()).collect();
+    let is_shared = |(path, bytes): &&File<'_>| {
+        !defining.contains(path) && !names.contains(path) && !is_inert(path) && !bytes.is_empty()
+    };
+    let has_others = known
+        .dags
+        .iter()
+        .any(|dag| dag.file.as_deref().is_none_or(|file| !defining.contains(file)));
+    if has_others && let Some((path, _)) = source.files.iter().chain(source.plugins).find(is_shared)
+    {
+        return Some(format!("other DAGs may use {path}"));
+    }
+    let is_read_by_policy = known.source_history.policy_reads.is_some();
+    is_read_by_policy.then(|| "the cluster policy may read these files".to_owned())
 }

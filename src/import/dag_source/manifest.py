@@ -18,22 +18,25 @@ from typing import Any, Iterator
 
 
 def contents(folder: Path) -> Iterator[tuple[str, bytes]]:
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder).as_posix()
-        if path.suffix == ".zip" and zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                yield from ((f"{name}/{each}", archive.read(each)) for each in archive.namelist())
-        elif path.is_file() and not {"__pycache__", ".git"} & set(path.parts):
-            yield name, path.read_bytes()
+    """Airflow follows links to folders, which `Path.rglob` does not."""
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = sorted(set(folders) - {".git"})
+        for path in (Path(parent, name) for name in sorted(names) if not name.endswith(".pyc")):
+            name = path.relative_to(folder).as_posix()
+            if path.suffix == ".zip" and zipfile.is_zipfile(path):
+                with zipfile.ZipFile(path) as archive:
+                    yield from ((f"{name}/{it}", archive.read(it)) for it in archive.namelist())
+            elif path.is_file():
+                yield name, path.read_bytes()
+
+
+def digest(content: bytes) -> str:
+    """Shows Rolecall whether a file has changed since."""
+    return hashlib.sha256(content.replace(b"\r", b"")).hexdigest()[:32]
 
 
 def digests(folder: Path) -> dict[str, str]:
-    """These show Rolecall whether the folder has changed since."""
-    return {
-        name: hashlib.sha256(content.replace(b"\r", b"")).hexdigest()[:32]
-        for name, content in contents(folder)
-        if content
-    }
+    return {name: digest(content) for name, content in contents(folder) if content}
 
 
 def entries(access_control: Any) -> Any:
@@ -84,6 +87,7 @@ def manifest(dags: Path, plugins: Path | None) -> dict[str, Any]:
         return Path(os.path.relpath(dags / file, dags)).as_posix()
 
     bag = DagBag(str(dags))
+    settings = getattr(sys.modules.get("airflow_local_settings"), "__file__", None)
     return {
         "rolecall_manifest": 1,
         "airflow": __version__,
@@ -104,6 +108,7 @@ def manifest(dags: Path, plugins: Path | None) -> dict[str, Any]:
         },
         "files": files,
         "plugins": plugin_files,
+        "local_settings": settings and digest(Path(settings).read_bytes()),
     }
 
 

@@ -1,9 +1,10 @@
 //! What `manifest.py` prints: the DAGs that a real Airflow loaded.
 
 use super::{DagSource, content_digest};
+use crate::import::layout::{LOCAL_SETTINGS, may_hold_anything};
 use crate::model::{
     AccessControl, AccessEntry, Actions, Cause, Dag, DagFile, DagId, DagRight, Dependency, Digest,
-    Limit, RoleName, Schedule, Table, Text, UnnamedDag,
+    Limit, RoleName, Schedule, Table, Text, UnnamedDag, Version,
 };
 use crate::python::{self, File};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,20 +13,22 @@ use std::collections::BTreeMap;
 
 pub const SCRIPT: &str = include_str!("manifest.py");
 
-const MARK: &str = "\"rolecall_manifest\"";
-/// The mark is the first key, but a CI log may stand above it.
+const MARK: &str = "\"rolecall_manifest\":";
+/// The mark is the first key, or the last once they are sorted. A CI log may stand around the JSON.
 const MARK_WITHIN_BYTES: usize = 100_000;
 
 #[derive(Debug, Deserialize)]
 pub struct Manifest {
     pub airflow: String,
     /// Whether that Airflow had any cluster policy.
-    pub has_policies: bool,
+    has_policies: bool,
     dags: Vec<Loaded>,
     /// The messages may hold secrets, and are not read.
     import_errors: BTreeMap<DagFile, serde::de::IgnoredAny>,
     files: BTreeMap<Text, Digest>,
     plugins: BTreeMap<Text, Digest>,
+    /// Of the `airflow_local_settings.py` that it loaded.
+    local_settings: Option<Digest>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -52,7 +55,8 @@ enum Held {
 impl Manifest {
     pub fn is_in(bytes: &[u8]) -> bool {
         let start = bytes.get(..MARK_WITHIN_BYTES).unwrap_or(bytes);
-        Self::json_in(&encoding_rs::UTF_8.decode(start).0).is_some()
+        let end = bytes.get(bytes.len().saturating_sub(MARK_WITHIN_BYTES)..).unwrap_or(bytes);
+        [start, end].iter().any(|part| encoding_rs::UTF_8.decode(part).0.contains(MARK))
     }
 
     pub fn read(bytes: &[u8]) -> Result<Self, serde_json::Error> {
@@ -62,8 +66,16 @@ impl Manifest {
     }
 
     fn json_in(text: &str) -> Option<&str> {
-        let (before, _) = text.split_once(MARK)?;
-        text.get(before.trim_end().strip_suffix('{')?.len()..)
+        if text.starts_with('{') {
+            Some(text)
+        } else {
+            text.get(
+                text.find(
+                    "
+{",
+                )?..,
+            )
+        }
     }
 
     pub fn dag_count(&self) -> usize {
@@ -74,25 +86,47 @@ impl Manifest {
         self.import_errors.keys()
     }
 
-    /// A file that was changed, added or removed after the manifest was made.
-    pub fn outdated_by(&self, source: &DagSource<'_>, unread: &[&str]) -> Option<String> {
-        let in_dags = source.files.iter().copied();
-        if let Some(path) = first_changed(&self.files, in_dags) {
-            return Some(format!("dags/{path}"));
+    /// Whether that Airflow ran the policy in this file.
+    pub fn has_run_policy(&self, file: &str) -> bool {
+        let is_plugin =
+            file.split_once("plugins/").is_some_and(|(_, it)| self.plugins.contains_key(it));
+        let is_settings = file.ends_with(LOCAL_SETTINGS) && self.local_settings.is_some();
+        self.has_policies && (is_plugin || is_settings || self.files.contains_key(file))
+    }
+
+    /// Why it does not show what this Airflow makes of this source, if it does not.
+    pub fn why_unfit(
+        &self,
+        source: &DagSource<'_>,
+        unread: &[&str],
+        airflow: Version,
+    ) -> Option<String> {
+        let major = self.airflow.split('.').next().and_then(|major| major.parse::<u16>().ok());
+        // The script does not run on Airflow 1, whose DAGs Airflow 2 mostly loads.
+        if major != Some(airflow.major.max(2)) {
+            return Some(format!(
+                "it is from Airflow {}, but the environment has {airflow}",
+                self.airflow
+            ));
         }
-        let in_plugins = source.plugins.iter().filter(|_| !self.plugins.is_empty());
-        let in_plugins =
-            in_plugins.filter_map(|(path, bytes)| Some((path.strip_prefix("plugins/")?, *bytes)));
-        if let Some(path) = first_changed(&self.plugins, in_plugins) {
-            return Some(format!("plugins/{path}"));
+        let plugins = source
+            .plugins
+            .iter()
+            .filter_map(|(path, bytes)| Some((path.strip_prefix("plugins/")?, *bytes)));
+        let plugins: Vec<File<'_>> = plugins.collect();
+        if self.plugins.is_empty() && plugins.iter().any(|(_, bytes)| !bytes.is_empty()) {
+            return Some("it was made without the plugins folder".to_owned());
         }
-        let there: FxHashSet<&str> =
-            source.files.iter().map(|(path, _)| *path).chain(unread.iter().copied()).collect();
-        let is_gone = |path: &&Text| {
-            source.is_whole && !there.contains(&***path) && crate::import::may_hold_anything(path)
-        };
-        let gone = self.files.keys().find(is_gone).filter(|_| !source.files.is_empty());
-        gone.map(|path| format!("dags/{path}"))
+        let in_dags =
+            first_difference(&self.files, &source.files, source.is_whole.then_some(unread));
+        let in_plugins = first_difference(&self.plugins, &plugins, Some(&[]));
+        let settings = source.plugins.iter().find(|(path, _)| *path == LOCAL_SETTINGS);
+        let settings =
+            settings.filter(|(_, bytes)| self.local_settings != Some(content_digest(bytes)));
+        let changed = (in_dags.map(|path| format!("dags/{path}")))
+            .or(in_plugins.map(|path| format!("plugins/{path}")))
+            .or(settings.map(|(path, _)| (*path).to_owned()))?;
+        Some(format!("it is older than {changed}"))
     }
 
     /// Puts what Airflow loaded in place of what the reader made of the same files.
@@ -151,16 +185,25 @@ fn joined(loaded: Dag, read: &Dag) -> Dag {
     dag
 }
 
-/// The script passes over empty files, as its own output is one while it runs.
-fn first_changed<'a>(
-    digests: &BTreeMap<Text, Digest>,
-    mut files: impl Iterator<Item = File<'a>>,
+/// A file that was changed, added or removed. `unread` are the other files that exist, if all are known.
+fn first_difference<'a>(
+    digests: &'a BTreeMap<Text, Digest>,
+    files: &[File<'a>],
+    unread: Option<&[&str]>,
 ) -> Option<&'a str> {
-    let is_changed = |(path, bytes): &File<'_>| match digests.get(*path) {
+    let is_changed = |(path, bytes): &&File<'_>| match digests.get(*path) {
         Some(digest) => *digest != content_digest(bytes),
+        // The script passes over empty files, as its own output is one while it runs.
         None => !bytes.is_empty(),
     };
-    files.find(is_changed).map(|(path, _)| path)
+    if let Some((path, _)) = files.iter().find(is_changed) {
+        return Some(path);
+    }
+    let unread = unread.filter(|_| !files.is_empty())?;
+    let there: FxHashSet<&str> =
+        files.iter().map(|(path, _)| *path).chain(unread.iter().copied()).collect();
+    let is_gone = |path: &&str| !there.contains(path) && may_hold_anything(&format!("dags/{path}"));
+    digests.keys().map(|path| &**path).find(is_gone)
 }
 
 impl Loaded {

@@ -12,7 +12,6 @@ use crate::engine::Settings;
 use crate::model::{ClusterPolicy, Dag, Digest, Environment, UnnamedDag};
 use crate::python::{self, File, IgnoreSyntax, Sources};
 use crate::text::words::{count, some_of};
-use rustc_hash::FxHashSet;
 
 /// The DAG folder's files below `dags/`, with paths of their own where the given ones fall short.
 pub struct Placed<'a> {
@@ -44,23 +43,28 @@ impl DagSource<'_> {
     }
 
     /// Whether a policy that was in this file would have been found again.
-    pub fn speaks_of_policy(&self, file: &str) -> bool {
+    pub fn speaks_of_policy(&self, file: &str, was_in_folder: bool) -> bool {
         let mut plugins = self.plugins.iter().map(|(path, _)| *path);
-        if file.starts_with("plugins/") || file.contains("/plugins/") {
-            return plugins.any(|path| path.starts_with("plugins/"));
+        if was_in_folder {
+            self.is_in_folder(file) || self.is_whole && !self.files.is_empty()
+        } else if file.starts_with("plugins/") || file.contains("/plugins/") {
+            plugins.any(|path| path.starts_with("plugins/"))
+        } else {
+            self.is_in_folder(file) || plugins.any(|path| file.ends_with(path))
         }
-        self.content_of(file).is_some() || plugins.any(|path| file.ends_with(path))
+    }
+
+    pub fn is_in_folder(&self, file: &str) -> bool {
+        self.content_of(file).is_some()
     }
 
     pub fn digest_of(&self, file: &str) -> Option<Digest> {
         self.content_of(file).map(content_digest)
     }
 
-    /// Of the files that define no DAG. Missing unless the whole folder is here.
-    pub fn digest_of_helpers(&self) -> Option<Digest> {
-        let defining = self.dags.iter().filter_map(|dag| dag.file.as_deref());
-        let defining: FxHashSet<&str> = defining.collect();
-        self.digest_of_files(|path| !defining.contains(path))
+    /// Of the files that a policy might import or read. Missing unless the whole folder is here.
+    pub fn digest_for_policy(&self) -> Option<Digest> {
+        self.digest_of_files(|path| !is_inert(path))
     }
 
     /// Missing unless the whole folder is here.
@@ -77,13 +81,19 @@ impl DagSource<'_> {
                 content_digest(bytes)
             )
         });
-        self.is_whole.then(|| python::digest(lines.collect::<String>().as_bytes()))
+        (self.is_whole && !self.files.is_empty())
+            .then(|| python::digest(lines.collect::<String>().as_bytes()))
     }
 
     fn content_of(&self, file: &str) -> Option<&[u8]> {
         let at = self.files.binary_search_by_key(&file, |(path, _)| path).ok()?;
         self.files.get(at).map(|(_, bytes)| *bytes)
     }
+}
+
+/// Whether a file is prose or a query, from which no Python takes an `access_control`.
+fn is_inert(path: &str) -> bool {
+    [".md", ".rst", ".sql"].iter().any(|extension| path.ends_with(extension))
 }
 
 /// The same for a checkout on Windows.
@@ -161,10 +171,10 @@ pub fn read<'a>(
         });
     }
     if let Some((file, manifest)) = &layout.manifest {
-        match manifest.outdated_by(&source, &unread) {
+        match manifest.why_unfit(&source, &unread, known.airflow) {
             None => add_manifest(&mut source, (file, manifest), known, report),
-            Some(changed) => {
-                let why = format!("it is older than {changed}, and is not used; make it again");
+            Some(why) => {
+                let why = format!("{why}, and is not used; make it again");
                 not_read.push(Problem::new(file, Gravity::Skipped, why));
                 report.problems.extend(not_read.last().cloned());
             }
@@ -187,6 +197,13 @@ pub fn read<'a>(
         source.is_whole = false;
         report.note(format!("The DAG folder {why}, so it is taken for a part, and nothing is removed. With Airflow's list of DAGs, those that are gone are removed."));
     }
+    if !source.is_whole {
+        let why = extent::why_not_enough(&source, known);
+        let why = why.map(|why| format!("{why}; give the whole DAG folder"));
+        not_read.extend(
+            why.map(|why| Problem::new(layout.root.unwrap_or("plugins/"), Gravity::Skipped, why)),
+        );
+    }
     source.policy_reads = policy_reads(&source, known);
     Some(source)
 }
@@ -206,10 +223,11 @@ fn add_manifest(
     report: &mut ImportReport,
 ) {
     let policy = source.cluster_policy.as_ref().or(known.cluster_policy.as_ref());
-    let lacks_policy = policy.filter(|_| !manifest.has_policies).map(|policy| &policy.file);
+    let lacks_policy =
+        policy.map(|policy| &policy.file).filter(|file| !manifest.has_run_policy(file));
     if let Some(policy) = lacks_policy {
         report.note(format!(
-            "The manifest was made without cluster policies, so what {policy} does stays unknown."
+            "The manifest was made without {policy}, so what that cluster policy does stays unknown."
         ));
     }
     if manifest.failed_files().len() > 0 {
@@ -233,7 +251,7 @@ fn policy_reads(source: &DagSource<'_>, known: &Environment) -> Option<Digest> {
     let policy = source.cluster_policy.as_ref()?;
     let alone = Sources { dags: &[], plugins: source.plugins, unread: &[] };
     let alone = python::read_sources(alone, options(known), &mut |_, _| {}).cluster_policy?;
-    if alone.inputs == policy.inputs { None } else { source.digest_of_helpers() }
+    if alone.inputs == policy.inputs { None } else { source.digest_for_policy() }
 }
 
 /// The settings that decide which files Airflow loads.

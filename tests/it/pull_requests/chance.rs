@@ -59,6 +59,11 @@ fn whenever_airflows_grants_widen_the_check_fails() {
     let (mut widened, mut harmless, mut passed) = (0, 0, 0);
     for Change { seed, before, after } in changes() {
         let mut repository = Repository::empty();
+        repository.release = serde_json::from_str::<Value>(&before.manifest).unwrap()["airflow"]
+            .as_str()
+            .unwrap()
+            .parse()
+            .unwrap();
         before.write(&repository);
         for (id, file, roles) in &before.dags {
             repository.listed.push((id.clone(), file.clone()));

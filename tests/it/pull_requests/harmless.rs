@@ -64,7 +64,7 @@ fn other_files_of_the_repository_do_not_count() {
     repository.save();
     DAGS.iter().for_each(|(id, file)| repository.put(&format!("repo/dags/{file}"), dag(id, "")));
     repository.put("repo/.vscode/settings.json", "{\n  // a comment\n  \"editor.tabSize\": 2\n}");
-    repository.put("repo/tests/test_dags.py", "import airflow");
+    repository.put("repo/tests/dags/test_dags.py", "import airflow");
     repository.put("repo/dags/finance/query.sql", "select 1");
     repository.passes(&["repo"]);
 }

@@ -13,7 +13,7 @@ impl Repository {
             readers.iter().map(|role| json!({"role": role, "actions": {"DAGs": ["can_read"]}})),
         );
         let dags = DAGS.map(|(id, file)| json!({"id": id, "file": file, "on_assets": false, "access_control": if id == "payroll" { entries.clone() } else { Value::Null }}));
-        let rest = json!({"airflow": "2.11.2", "has_policies": has_policies, "dags": dags, "import_errors": {}, "files": files, "plugins": {}});
+        let rest = json!({"airflow": "2.11.2", "has_policies": has_policies, "dags": dags, "import_errors": {}, "files": files, "plugins": if has_policies { json!({"policy.py": digest(POLICY.as_bytes())}) } else { json!({}) }});
         self.put(
             "manifest.json",
             format!(
@@ -78,4 +78,31 @@ fn what_it_settled_holds_without_it_until_the_source_changes() {
     repository.passes(&["dags"]);
     repository.put(PAYROLL, computed("'marketing',"));
     repository.fails(&["dags"], "is unknown");
+}
+
+#[test]
+fn one_from_another_airflow_or_without_the_plugins_is_not_used() {
+    let repository = Repository::new();
+    repository.save();
+    repository.write_manifest(&["finance"], false);
+    let made = fs::read_to_string(repository.folder.path().join("manifest.json")).unwrap();
+    let sorted: Value = serde_json::from_str(made.split_once('\n').unwrap().1).unwrap();
+    repository.put("manifest.json", format!("{sorted:#}"));
+    repository.passes(&["dags", "manifest.json"]);
+    repository.put("plugins/rules.py", "READERS = []");
+    repository.fails(&["dags", "plugins", "manifest.json"], "without the plugins folder");
+    repository.put("config/airflow_local_settings.py", POLICY);
+    repository.fails(&["dags", "config", "manifest.json"], "older than airflow_local_settings.py");
+    repository.put("manifest.json", made.replace("2.11.2", "3.3.1"));
+    repository.fails(&["dags", "manifest.json"], "it is from Airflow 3.3.1");
+}
+
+#[test]
+fn importing_one_later_leaves_the_unchanged_folder_passing() {
+    let repository = Repository::new();
+    repository.put(PAYROLL, computed(""));
+    repository.save();
+    repository.write_manifest(&["finance"], false);
+    repository.run(&["import", "w.json", "dags", "manifest.json", "-o", "w.json"]).ok();
+    repository.passes(&["dags"]);
 }

@@ -46,6 +46,7 @@ fn newcomers_see_nothing() -> Value {
 /// Airflow 2.11 with per-folder roles: ana is in finance, ben in marketing, and omar is Admin.
 struct Repository {
     folder: tempfile::TempDir,
+    release: Release,
     /// What `dags list` shows.
     listed: Vec<(String, String)>,
     /// Role, action and DAG, besides what the folders give.
@@ -54,7 +55,12 @@ struct Repository {
 
 impl Repository {
     fn empty() -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), listed: Vec::new(), grants: Vec::new() }
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            release: Release::V2_11,
+            listed: Vec::new(),
+            grants: Vec::new(),
+        }
     }
 
     fn new() -> Self {
@@ -96,7 +102,7 @@ impl Repository {
             "webserver-rbac_user_registration_role": "UserNoDags",
             "api-composer_auth_user_registration_role": "UserNoDags",
         });
-        let software = json!({"imageVersion": "composer-3-airflow-2.11.1-build.9", "airflowConfigOverrides": overrides});
+        let software = json!({"imageVersion": format!("composer-3-airflow-{}-build.9", self.release.version()), "airflowConfigOverrides": overrides});
         let description = json!({"name": "projects/p/locations/l/environments/prod", "config": {"softwareConfig": software}});
         self.put("exports/environment.json", description.to_string());
 
@@ -109,7 +115,7 @@ impl Repository {
         self.put("exports/users.json", json!(users).to_string());
 
         let row = |role: &str, action: &str, resource: &str| json!({"name": role, "action": action, "resource": resource});
-        let fresh = engine::fresh(Release::V2_11);
+        let fresh = engine::fresh(self.release);
         let mut rows = Vec::new();
         for role in fresh.roles.iter() {
             rows.extend(

@@ -186,3 +186,67 @@ fn a_folder_without_dags_never_passes() {
     repository.remove("checkout/dags/helper.py");
     assert_eq!(repository.check(&["checkout/dags"]).code, 2);
 }
+
+#[test]
+fn a_policy_that_closed_access_is_deleted() {
+    let repository = Repository::new();
+    repository.put(
+        "dags/airflow_local_settings.py",
+        "def dag_policy(dag):\n    dag.access_control = None\n",
+    );
+    repository.put(PAYROLL, dag("payroll", &format!("access_control={OPEN}")));
+    repository.save();
+    repository.remove("dags/airflow_local_settings.py");
+    repository.fails(&["dags"], BEN);
+}
+
+#[test]
+fn a_part_of_the_folder_cannot_vouch_for_the_rest() {
+    let repository = Repository::new();
+    repository.put(
+        PAYROLL,
+        format!("from common.acl import ACL\n{}", dag("payroll", "access_control=ACL")),
+    );
+    repository.put("dags/common/acl.py", "ACL = None");
+    repository.put("plugins/macros.py", "VERSION = 1");
+    repository.save();
+    repository.passes(&["dags/marketing"]);
+    repository.put("dags/common/acl.py", format!("ACL = {OPEN}"));
+    for part in ["dags/common", "dags/common/acl.py", "plugins"] {
+        repository.fails(&[part], "other DAGs may use");
+    }
+    repository.put("dags/marketing/payroll.py", dag("payroll", ""));
+    repository.fails(&["dags/marketing"], "dags/finance/payroll.py may still define payroll");
+}
+
+#[test]
+fn a_dag_hides_under_a_name_that_looks_like_litter() {
+    for path in ["dags/finance/._bonus.py", "dags/finance/__pycache__/bonus.py"] {
+        let repository = Repository::new();
+        repository.save();
+        repository.put(path, dag("bonus", &format!("access_control={OPEN}")));
+        repository.fails(&["dags"], BEN);
+    }
+}
+
+#[test]
+fn a_later_folder_replaces_only_what_it_speaks_of() {
+    let repository = Repository::new();
+    repository.save();
+    let import = |source| repository.run(&["import", "w.json", source, "-o", "w.json"]).ok();
+    repository.put(PAYROLL, dag("payroll", &format!("access_control={OPEN}")));
+    import("dags");
+    repository.fails(&[], BEN);
+    repository.put(PAYROLL, dag("payroll", ""));
+    import("dags");
+    repository.passes(&[]);
+
+    repository.put("plugins/policy.py", POLICY);
+    import("plugins");
+    repository.put(
+        "dags/marketing/more.py",
+        "import os\nfrom airflow import DAG\ndag = DAG('x_' + os.getenv('A', ''))\n",
+    );
+    import("dags");
+    repository.fails(&[], "plugins/policy.py");
+}
