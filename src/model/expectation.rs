@@ -39,6 +39,8 @@ pub enum Audience {
     /// The members of the role that is named like each DAG's folder.
     OwnTeam,
     Role(RoleName),
+    /// The people of a Google group and of the groups in it. Its address, without `group:`.
+    Group(Text),
     Person(Email),
 }
 

@@ -2,6 +2,7 @@
 
 mod groups;
 
+use super::bindings;
 use super::goal::dags_by_folder;
 use super::intent::is_kept_out;
 use super::readers::{self, Need};
@@ -20,6 +21,35 @@ const MOST_DIFFERENCES: usize = 8;
 pub(super) type People<'a> = BTreeSet<&'a Email>;
 
 pub fn first_policy(engine: &Engine) -> Policy {
+    if engine.environment().role_bindings.is_empty() {
+        of_records(engine)
+    } else {
+        of_bindings(engine)
+    }
+}
+
+/// The bindings name their groups already.
+fn of_bindings(engine: &Engine) -> Policy {
+    let (mut author, bound) = (Author::new(engine), bindings::bound(engine.environment()));
+    let in_teams: BTreeSet<&MemberId> = (bound.iter().filter(|(role, _)| author.is_of_team(role)))
+        .flat_map(|(_, members)| members.iter().copied())
+        .collect();
+    let no_dags = RoleName::from(engine.settings().composer.no_dags_role);
+    let has_base =
+        in_teams.is_empty() || bound.get(&no_dags).is_some_and(|it| it.is_superset(&in_teams));
+    let base = if has_base { no_dags } else { Role::PUBLIC.into() };
+    author.settings(&base);
+    for (&role, members) in &bound {
+        let is_implied = |member: &MemberId| has_base && *role == base && in_teams.contains(member);
+        author.list(
+            role,
+            members.iter().filter(|it| !is_implied(it)).map(|&it| it.clone()).collect(),
+        );
+    }
+    author.policy
+}
+
+fn of_records(engine: &Engine) -> Policy {
     let mut holders = BTreeMap::<&RoleName, People<'_>>::new();
     let environment = engine.environment();
     for user in environment.users.iter() {
@@ -32,6 +62,7 @@ pub fn first_policy(engine: &Engine) -> Policy {
         .flat_map(|(_, people)| people.iter().copied())
         .collect();
     let base = author.choose_base(&in_teams, &holders);
+    author.settings(&base);
     let groups = Groups::new(engine);
     for (&role, people) in &holders {
         let mut cover = if *role == base && *base != *Role::PUBLIC && !in_teams.is_empty() {
@@ -96,35 +127,39 @@ impl<'a> Author<'a> {
         settings.doors().iter().any(|&entry| settings.registration(entry).role == *role)
     }
 
-    /// The base role is the one that most people in teams hold. It also writes the settings.
+    /// The base role is the one that most people in teams hold.
     fn choose_base(
-        &mut self,
+        &self,
         in_teams: &People<'_>,
         holders: &BTreeMap<&RoleName, People<'_>>,
     ) -> RoleName {
-        let settings = self.engine.settings();
-        let no_dags = RoleName::from(settings.composer.no_dags_role);
-        let has_no_dags = self.engine.environment().roles.contains(&no_dags);
+        let no_dags = RoleName::from(self.engine.settings().composer.no_dags_role);
         let shares = (holders.iter())
             .filter(|(role, _)| !self.is_of_team(role) && ****role != *Role::ADMIN)
             .filter(|(role, _)| ****role != *Role::PUBLIC)
             .map(|(&role, people)| (people.intersection(in_teams).count(), *role == no_dags, role));
-        let base = match shares.filter(|(share, ..)| share * 2 > in_teams.len()).max() {
+        match shares.filter(|(share, ..)| share * 2 > in_teams.len()).max() {
             Some((.., role)) => role.clone(),
             None if in_teams.is_empty() => no_dags.clone(),
             None => Role::PUBLIC.into(),
-        };
+        }
+    }
+
+    /// Writes those that the defaults would change.
+    fn settings(&mut self, base: &RoleName) {
+        let settings = self.engine.settings();
+        let no_dags = RoleName::from(settings.composer.no_dags_role);
+        let has_no_dags = self.engine.environment().roles.contains(&no_dags);
         let [ui, rest] =
             [EntryPoint::Ui, EntryPoint::Rest].map(|it| &settings.registration(it).role);
         let unless =
             |role: &RoleName, default: &RoleName| Some(role.clone()).filter(|it| it != default);
-        self.policy.base_role = unless(&base, &no_dags);
-        self.policy.newcomers = unless(ui, &base);
+        self.policy.base_role = unless(base, &no_dags);
+        self.policy.newcomers = unless(ui, base);
         self.policy.api_newcomers = unless(rest, ui);
         let is_on = settings.per_folder.is_some();
         let is_implied = !self.policy.teams.is_empty() || *ui == no_dags && !has_no_dags;
         self.policy.per_folder_roles = Some(is_on).filter(|_| is_on != is_implied);
-        base
     }
 
     fn write(&mut self, role: &RoleName, cover: Cover<'_>, groups: &Groups<'_>) {

@@ -121,6 +121,10 @@ impl<'a> Goal<'a> {
         *role == self.newcomers || *role == self.api_newcomers
     }
 
+    pub fn uses_bindings(&self) -> bool {
+        !self.engine.environment().role_bindings.is_empty()
+    }
+
     pub fn switches_per_folder_on(&self) -> bool {
         self.settings.per_folder.is_some() && self.engine.settings().per_folder.is_none()
     }

@@ -141,7 +141,7 @@ impl Intent {
         let mut admins = self.people.iter().filter(|(_, it)| it.roles.contains(Role::ADMIN));
         admins.any(|(email, _)| can_enter(email))
             || self.maybe_given.contains(Role::ADMIN)
-            || *goal.newcomers == *Role::ADMIN
+            || *goal.newcomers == *Role::ADMIN && !goal.uses_bindings()
     }
 }
 

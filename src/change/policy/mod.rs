@@ -12,11 +12,13 @@
 //! A policy owns who holds the built-in roles, the base role and the roles that it names. It
 //! leaves all else alone, and it never deletes a role or a record.
 
+mod bindings;
 mod drift;
 mod expectations;
 mod first;
 mod goal;
 mod intent;
+mod isolate;
 mod people;
 mod readers;
 mod roles;
@@ -26,6 +28,7 @@ mod yaml;
 
 pub use drift::{Drift, DriftKind};
 pub use first::first_policy;
+pub use isolate::isolating;
 pub use yaml::to_yaml;
 
 use super::Proposal;
@@ -62,7 +65,11 @@ pub fn compile(policy: &Policy, engine: &Engine, today: Date) -> Result<Compiled
     settings::compare(&goal, &mut compiled);
     roles::compare(&goal, &definitions, &mut compiled);
     readers::compare(&goal, &mut compiled);
-    people::compare(&goal, &intent, &mut compiled);
+    if goal.uses_bindings() {
+        bindings::compare(&goal, &intent, &mut compiled);
+    } else {
+        people::compare(&goal, &intent, &mut compiled);
+    }
     if compiled.has_edits() && !intent.leaves_an_admin(&goal) {
         let message = format!("it would leave no {} who can sign in: name one", Role::ADMIN);
         return Err(vec![Mistake::new(&["admins"], message)]);
@@ -120,7 +127,7 @@ fn notes(goal: &Goal<'_>, definitions: &roles::Definitions, drift: &[Drift]) -> 
     }
     let held: BTreeSet<&RoleName> = environment.users.iter().flat_map(|user| &user.roles).collect();
     let others: Vec<_> = held.into_iter().filter(|role| !goal.owned.contains(*role)).collect();
-    if !others.is_empty() {
+    if !others.is_empty() && !goal.uses_bindings() {
         let names = some_of(others.iter(), 5);
         notes.push(format!("The policy does not name {names}, so whoever holds one keeps it."));
     }

@@ -143,9 +143,7 @@ fn member(
                 let suggestion = Some(format!("group:{address}"));
                 return Some(Mistake { suggestion, ..mistake(format!("{address} is a group")) });
             }
-            let is_bound = || !goal.engine.environment().role_bindings.is_empty();
-            let is_pool = MemberId::is_workload_pool(address) && is_bound();
-            let invalid = email.validate().err().filter(|_| !has_record() && !is_pool)?;
+            let invalid = email.validate().err().filter(|_| !has_record())?;
             Some(mistake(invalid.to_string()))
         }
         Member::Group(_) => Some(mistake(member.validate().err()?.to_string())),

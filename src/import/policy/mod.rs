@@ -34,6 +34,10 @@ impl PolicyFile {
         Ok(Self { policy, lines: reader.lines })
     }
 
+    pub fn without_lines(policy: Policy) -> Self {
+        Self { policy, lines: BTreeMap::new() }
+    }
+
     /// Whether a text is meant as a policy, even one with mistakes. No export has these keys.
     pub fn is_meant(text: &str) -> bool {
         const OWN_KEYS: [&str; 4] = ["admins", "base_role", "newcomers", "per_folder_roles"];

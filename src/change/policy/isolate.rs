@@ -1,0 +1,55 @@
+//! From a policy in which everyone sees everything to one of teams.
+
+use super::goal::dags_by_folder;
+use crate::engine::Engine;
+use crate::model::{MemberId, Policy, Role, RoleName, Team};
+
+/// Makes each folder a team, and takes Op, User and Viewer from those who hold them for no stated
+/// time. A new team's members are the group that is named like it, where only one is.
+pub fn isolating(policy: &Policy, engine: &Engine) -> Policy {
+    let (environment, settings) = (engine.environment(), engine.settings());
+    let is_wide =
+        |role: &RoleName| environment.roles.get(role).is_some_and(|it| engine.is_wide(it));
+    let is_lowered =
+        |role: &RoleName| is_wide(role) && settings.is_built_in(role) && **role != *Role::ADMIN;
+    let mut policy = Policy { per_folder_roles: None, ..policy.clone() };
+    for role in [&mut policy.base_role, &mut policy.newcomers, &mut policy.api_newcomers] {
+        role.take_if(|role| is_wide(role));
+    }
+    policy.roles.retain(|role, _| !is_lowered(role));
+    policy.exceptions.retain(|it| it.until.is_some() || !is_lowered(&it.role));
+
+    let groups: Vec<_> = (environment.group_names().into_iter())
+        .filter_map(|address| Some((words(address.split_once('@')?.0), address)))
+        .collect();
+    for folder in dags_by_folder(environment).into_keys() {
+        let name = RoleName::from(folder);
+        let is_taken = settings.is_built_in(folder) || folder == settings.composer.no_dags_role;
+        if is_taken || name.validate().is_err() || policy.roles.contains_key(folder) {
+            continue;
+        }
+        let team: &mut Team = policy.teams.entry(name).or_default();
+        if team.members().is_empty() {
+            team.members = Some(Vec::from_iter(named_like(folder, &groups)));
+        }
+    }
+    policy
+}
+
+/// `finance@` for `Finance`, or else `gcp-finance@`. Nothing, if several fit as well.
+fn named_like(folder: &str, groups: &[(String, String)]) -> Option<MemberId> {
+    let folder = words(folder);
+    let mut fitting: Vec<_> = groups.iter().filter(|(name, _)| name.contains(&folder)).collect();
+    if fitting.iter().any(|(name, _)| *name == folder) {
+        fitting.retain(|(name, _)| *name == folder);
+    }
+    match fitting[..] {
+        [(_, address)] => Some(format!("group:{address}").into()),
+        _ => None,
+    }
+}
+
+/// `Data Science` and `data_science` both give `-data-science-`.
+fn words(name: &str) -> String {
+    format!("-{}-", name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-"))
+}
