@@ -1,9 +1,9 @@
 //! Which state of a workspace `rolecall check` judges.
 
-use super::CheckReport;
+use super::{CheckReport, Intended};
 use crate::engine::Engine;
 use crate::import::Import;
-use crate::model::Environment;
+use crate::model::{Environment, Mistake};
 use crate::workspace::Workspace;
 
 pub struct Judged {
@@ -16,14 +16,22 @@ pub struct Judged {
 impl Judged {
     /// A DAG folder is judged as it would be uploaded today, since nobody may ever run the draft's
     /// plan. If that passes, it must pass with the draft too, unless `ignores_draft`.
-    pub fn of(workspace: &Workspace, import: &Import, ignores_draft: bool) -> Self {
+    pub fn of(
+        workspace: &Workspace,
+        import: &Import,
+        ignores_draft: bool,
+        policy: Option<&Intended>,
+    ) -> Result<Self, Vec<Mistake>> {
         let judge = |workspace: &Workspace, environment: &Environment, note| {
             let engine = Engine::new(environment.clone());
-            let report = CheckReport {
+            let mut report = CheckReport {
                 unread: import.unread.clone(),
                 ..CheckReport::new(workspace, &engine)
             };
-            Self { engine, report, note }
+            if let Some(policy) = policy {
+                policy.judge(&engine, &mut report)?;
+            }
+            Ok(Self { engine, report, note })
         };
         let Some(today) = &import.without_draft else {
             let environment =
@@ -35,9 +43,9 @@ impl Judged {
             "This is the DAG folder without the workspace's draft, which has not been run.",
         );
         // What a plan would revoke after the upload is not revoked by the upload.
-        let uploaded = judge(today, &today.draft().parsed, note);
+        let uploaded = judge(today, &today.draft().parsed, note)?;
         if !has_draft || uploaded.report.failures() > 0 {
-            return uploaded;
+            return Ok(uploaded);
         }
         let note = "The DAG folder passes without the workspace's draft. This is with it.";
         judge(workspace, &workspace.draft().environment, Some(note))

@@ -7,6 +7,7 @@ mod isolation;
 mod judged;
 mod location;
 mod privileged;
+mod policy;
 mod report;
 
 pub use aims::{Prepared, prepare};
@@ -14,4 +15,5 @@ pub use isolation::{FolderReach, isolation};
 pub use judged::Judged;
 pub use location::Location;
 pub use privileged::{Holders, Privilege};
+pub use policy::{Intended, PolicyReport};
 pub use report::{CheckReport, Paths};

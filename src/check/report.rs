@@ -1,9 +1,10 @@
 //! All findings and expectations of one environment, as `rolecall check` prints them.
 
 use super::{
-    Location,
+    Location, PolicyReport,
     findings::{Finding, Kind, Severity, find},
 };
+use crate::change::policy::Drift;
 use crate::check::expectations::{self, Outcome};
 use crate::engine::{Engine, Survey};
 use crate::import::Problem;
@@ -20,6 +21,7 @@ pub struct CheckReport {
     pub expectations: Vec<(Expectation, Outcome)>,
     /// What was given but not read. Each fails the check.
     pub unread: Vec<Problem>,
+    pub policy: Option<PolicyReport>,
 }
 
 /// Where the checked files are, as the user gave them.
@@ -61,6 +63,7 @@ impl CheckReport {
             accepted: workspace.accepted().clone(),
             expectations: workspace.expectations().iter().cloned().zip(outcomes).collect(),
             unread: Vec::new(),
+            policy: None,
         }
     }
 
@@ -73,9 +76,28 @@ impl CheckReport {
         self.expectations.iter().filter(|(_, outcome)| *outcome != Outcome::Holds)
     }
 
-    /// Open errors, expectations that do not hold, and what was not read. A check passes with none.
+    fn drift(&self) -> &[(Drift, Option<u32>)] {
+        self.policy.as_ref().map_or(&[], |policy| &policy.drift)
+    }
+
+    /// The DAG that must change, or else the line of the policy that says otherwise.
+    fn place_of(
+        &self,
+        (drift, line): &(Drift, Option<u32>),
+        engine: &Engine,
+        paths: &Paths,
+    ) -> (String, Option<u32>) {
+        let dag = drift.dag.as_ref().and_then(|dag| engine.environment().dags.get(dag));
+        let location = dag.and_then(|dag| Location::of(dag, None));
+        match self.policy.as_ref().and_then(|policy| policy.path.clone()) {
+            Some(path) if location.is_none() => (path, *line),
+            _ => paths.of(location.as_ref()),
+        }
+    }
+
+    /// Open errors, drift, expectations that do not hold, and what was not read. A check passes with none.
     pub fn failures(&self) -> usize {
-        self.open(Severity::Error) + self.failed().count() + self.unread.len()
+        self.open(Severity::Error) + self.failed().count() + self.unread.len() + self.drift().len()
     }
 
     /// "1 error, 2 warnings and 3 notes. 2 of 3 expectations hold."
@@ -88,6 +110,13 @@ impl CheckReport {
         }
         if !self.unread.is_empty() {
             summary += &format!("; {} not read", count(self.unread.len(), "source"));
+        }
+        match &self.policy {
+            Some(policy) if policy.drift.is_empty() => summary += ". In step with the policy",
+            Some(policy) => {
+                summary += &format!(". Out of step with the policy: {}", policy.summary)
+            }
+            None => {}
         }
         let all = self.expectations.len();
         match all - self.failed().count() {
@@ -128,7 +157,15 @@ impl CheckReport {
             fix: None,
             kind: None,
         });
-        unread.chain(failed).chain(open).collect()
+        let drift = self.drift().iter().map(|located| Diagnostic {
+            severity: Severity::Error,
+            id: located.0.kind.id(),
+            message: located.0.message.clone(),
+            place: self.place_of(located, engine, paths),
+            fix: None,
+            kind: None,
+        });
+        unread.chain(drift).chain(failed).chain(open).collect()
     }
 
     /// Each kind's help follows its last finding.
@@ -194,12 +231,20 @@ impl CheckReport {
             })
         };
         let unread = |it: &Problem| json!({"file": it.file, "line": it.line, "reason": it.why});
+        let drift = |located @ (drift, _): &(Drift, Option<u32>)| {
+            let (file, line) = self.place_of(located, engine, paths);
+            json!({
+                "kind": drift.kind.id(), "message": drift.message, "file": file, "line": line,
+                "person": drift.person, "teams": drift.teams, "edits": drift.edits,
+            })
+        };
         let help: BTreeMap<_, _> =
             self.findings.iter().map(|finding| (finding.kind.id, finding.kind.help)).collect();
         json!({
             "passed": self.failures() == 0,
             "expectations": self.expectations.iter().map(expectation).collect::<Vec<_>>(),
             "findings": self.findings.iter().map(finding).collect::<Vec<_>>(),
+            "drift": self.drift().iter().map(drift).collect::<Vec<_>>(),
             "not_read": self.unread.iter().map(unread).collect::<Vec<_>>(),
             "help": help,
         })

@@ -28,6 +28,8 @@ mod overview;
 mod plan;
 mod plan_live;
 mod plan_simulator;
+mod policy;
+mod policy_live;
 mod pull_requests;
 mod random;
 mod recipes;

@@ -27,9 +27,12 @@ enum Format {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
     let (sources, paths) = (&arguments.sources, paths(arguments.sources.paths()));
     let source::Imported { workspace, import } = sources.import()?;
-    let Judged { engine, report, note } = Judged::of(&workspace, &import, sources.is_current());
+    let policy = sources.policy.or_stored(&workspace)?;
+    let judged = Judged::of(&workspace, &import, sources.is_current(), policy.as_ref());
+    let Judged { engine, report, note } = judged.map_err(|it| sources.policy.failure(it))?;
     notes(engine::assumptions(engine.environment()));
     notes(note);
+    notes(report.policy.iter().flat_map(|policy| &policy.notes));
     let text = match arguments.format {
         Format::Text => report.to_text(&engine, &paths),
         Format::Json => format!("{:#}\n", report.to_json(&engine, &paths)),

@@ -9,6 +9,7 @@ mod import;
 mod pair;
 mod plan;
 mod report;
+mod policy;
 mod source;
 
 use clap::Parser;
@@ -34,6 +35,10 @@ enum Command {
     Diff(diff::Arguments),
     /// Write the access review: a report for the auditor, and a workbook for the teams
     Report(report::Arguments),
+    /// Print a first policy file, which changes nothing
+    Policy(policy::Arguments),
+    /// Print the JSON Schema of a policy file, for editors
+    PolicySchema,
     /// Print the Python script that lists, for `check`, the DAGs that your own Airflow loads
     ManifestScript,
 }
@@ -47,6 +52,8 @@ fn run(command: Command, out: &mut impl Write) -> Result<ExitCode, Failure> {
         Command::Import(arguments) => import::run(&arguments, out),
         Command::Diff(arguments) => diff::run(&arguments, out),
         Command::Report(arguments) => report::run(&arguments, out),
+        Command::Policy(arguments) => policy::run(&arguments, out),
+        Command::PolicySchema => policy::print_schema(out),
         Command::ManifestScript => {
             out.write_all(rolecall::import::MANIFEST_SCRIPT.as_bytes())?;
             Ok(ExitCode::SUCCESS)

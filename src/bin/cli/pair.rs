@@ -1,6 +1,6 @@
 //! The two environments that `diff` and `plan` compare.
 
-use crate::{Failure, source};
+use crate::{Failure, policy::PolicyFlags, source};
 use rolecall::workspace::Workspace;
 use std::{panic::resume_unwind, path::PathBuf, thread};
 
@@ -10,11 +10,13 @@ pub struct Pair {
     #[arg(value_name = "WORKSPACE", required_unless_present = "from", conflicts_with = "from")]
     workspace: Vec<PathBuf>,
     /// The environment before: a workspace, export files, or a folder of them
-    #[arg(long, value_name = "SOURCE", num_args = 1.., requires = "to")]
+    #[arg(long, value_name = "SOURCE", num_args = 1.., requires = "to", conflicts_with = "policy")]
     from: Vec<PathBuf>,
     /// The environment after
     #[arg(long, value_name = "SOURCE", num_args = 1.., requires = "from")]
     to: Vec<PathBuf>,
+    #[command(flatten)]
+    policy: PolicyFlags,
 }
 
 pub enum Sides {
@@ -28,7 +30,7 @@ impl Pair {
     pub fn sides(&self) -> Result<Sides, Failure> {
         if self.from.is_empty() {
             let (workspace, _) = source::read(&self.workspace)?.announce()?;
-            return Ok(Sides::Workspace(workspace));
+            return Ok(Sides::Workspace(self.policy.apply(workspace)?));
         }
         let (from, to) = thread::scope(|scope| {
             let to = scope.spawn(|| source::read(&self.to));

@@ -3,7 +3,10 @@
 mod disk;
 mod flags;
 
+pub use disk::day_of;
+
 use crate::failure::{Failure, notes, warn};
+use crate::policy::PolicyFlags;
 use flags::Flags;
 use rolecall::change::revocations;
 use rolecall::engine::{self, Engine, Who};
@@ -33,6 +36,8 @@ pub struct Sources {
     /// Read a workspace's current environment, not its draft
     #[arg(long)]
     current: bool,
+    #[command(flatten)]
+    pub policy: PolicyFlags,
 }
 
 impl Sources {
@@ -40,10 +45,10 @@ impl Sources {
         &self.inputs.paths
     }
 
-    /// With `--current`, it has no edits.
+    /// With `--current`, it has no edits of its own. `--policy` adds the policy's.
     pub fn workspace(&self) -> Result<Workspace, Failure> {
         let workspace = self.import()?.workspace;
-        Ok(if self.current { workspace.revert(|_| true) } else { workspace })
+        self.policy.apply(if self.current { workspace.revert(|_| true) } else { workspace })
     }
 
     /// Takes no account of `--current`.

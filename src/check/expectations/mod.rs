@@ -1,5 +1,6 @@
 //! Checks [`Expectation`]s. Unknown does not pass, and neither does a statement about nothing.
 
+mod groups;
 mod trial;
 mod unnamed;
 mod unsettled;
@@ -28,6 +29,8 @@ pub enum Outcome {
     Void(String),
     /// It covers DAGs whose ids, and so whose grants, could not be worked out.
     Unnamed(UnnamedDag),
+    /// It depends on who is in this group, whose members were not read.
+    UnreadGroup(crate::model::MemberId),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +47,7 @@ impl Outcome {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Holds => Verdict::Allow,
+            Self::UnreadGroup(_) => Verdict::Unknown,
             Self::Unnamed(_) | Self::Fails(CounterExample { verdict: Verdict::Unknown, .. }) => {
                 Verdict::Unknown
             }
@@ -71,7 +75,7 @@ impl Outcome {
     /// The line that grants the counter-example its access, or else the one that defines its DAG.
     pub fn location(&self, engine: &Engine) -> Option<Location> {
         let CounterExample { who, question, .. } = match self {
-            Self::Holds | Self::Void(_) => return None,
+            Self::Holds | Self::Void(_) | Self::UnreadGroup(_) => return None,
             Self::Unnamed(note) => {
                 return Some(Location { file: note.file.clone(), line: Some(note.line) });
             }
@@ -116,6 +120,7 @@ impl Outcome {
         Some(match self {
             Self::Holds => return None,
             Self::Void(why) => why.clone(),
+            Self::UnreadGroup(group) => format!("The members of {group} were not read."),
             Self::Unnamed(note) => {
                 format!("dags/{} defines DAGs whose ids could not be worked out.", note.file)
             }
@@ -164,7 +169,7 @@ fn try_on(survey: &Survey<'_>, expectation: &Expectation) -> Outcome {
     };
     let wrong = Verdict::from(expectation.claim != Claim::Can);
     let example = trial.counter_example(wrong).or_else(|| trial.counter_example(Verdict::Unknown));
-    example.map_or(Outcome::Holds, Outcome::Fails)
+    groups::revise(example.map_or(Outcome::Holds, Outcome::Fails), survey.engine, expectation)
 }
 
 fn audience_of(who: &Who) -> Audience {

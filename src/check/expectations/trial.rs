@@ -1,8 +1,9 @@
 //! The search for a counter-example, over cohorts of people and classes of DAGs.
 
-use super::{CounterExample, wording};
+use super::{CounterExample, groups, wording};
 use crate::engine::{CohortView, DagAccess, Question, Survey, Verdict, View, Who};
 use crate::model::{Audience, Claim, Dag, DagId, DagScope, Expectation};
+use std::collections::BTreeSet;
 
 /// An expectation with its names looked up.
 pub struct Trial<'a, 'e> {
@@ -11,7 +12,7 @@ pub struct Trial<'a, 'e> {
     /// Its DAG is a placeholder.
     question: Question,
     /// Those whom it names one by one.
-    named: Vec<Who>,
+    named: BTreeSet<Who>,
     /// Positions of DAGs that stand for all in scope. Missing when every DAG is in scope.
     samples: Option<Vec<usize>>,
 }
@@ -32,7 +33,7 @@ impl<'a, 'e> Trial<'a, 'e> {
                 samples => Some(samples.to_vec()),
             },
         };
-        let mut named = Vec::new();
+        let mut named = BTreeSet::new();
         for audience in &expectation.who {
             named.extend(individuals(survey, audience, expectation)?);
         }
@@ -166,6 +167,7 @@ fn individuals(
         Audience::Person(email) => Ok(vec![
             engine.find_person(email).map_or_else(|| Who::person(email), |found| found.who()),
         ]),
+        Audience::Group(group) => groups::people(engine, group, expectation.claim),
         Audience::OwnTeam if expectation.dags.is_none() => {
             Err("A DAG's own team means nothing without a DAG.".to_owned())
         }

@@ -28,6 +28,7 @@ pub fn sentence(engine: &Engine, expectation: &Expectation) -> String {
     let names = who.iter().enumerate().map(|(place, audience)| {
         let name = match (audience, claim) {
             (Audience::Person(email), _) => return email.to_string(),
+            (Audience::Group(group), _) => format!("members of {group}"),
             (Audience::Role(role), Claim::Only) => return role.to_string(),
             (Audience::Role(role), _) => format!("members of {role}"),
             (Audience::Everyone, _) => "everyone".to_owned(),

@@ -89,8 +89,13 @@ pub fn add_folder(files: &mut Files, folder: &Path) -> io::Result<()> {
 
 /// The day, in UTC, on which a file was last written.
 pub fn modified(path: &Path) -> Option<Date> {
+    day_of(fs::metadata(path).ok()?.modified().ok()?)
+}
+
+/// In UTC.
+pub fn day_of(time: std::time::SystemTime) -> Option<Date> {
     const DAY_SECONDS: u64 = 24 * 60 * 60;
-    let age = fs::metadata(path).ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+    let age = time.duration_since(UNIX_EPOCH).ok()?;
     let mut days = age.as_secs() / DAY_SECONDS;
     for year in 1970..=9999 {
         let length = if Date::new(year, 2, 29).is_some() { 366 } else { 365 };
