@@ -17,6 +17,7 @@ pub struct Folder<'a> {
     /// Those that hold Python, at any depth.
     pub directories: BTreeSet<String>,
     pub ignores: Ignores<'a>,
+    archives: &'a [&'a str],
 }
 
 pub struct Source<'a> {
@@ -49,7 +50,18 @@ impl<'a> Folder<'a> {
         let python = files.keys().filter(|path| path.ends_with(".py"));
         let directories =
             python.flat_map(|path| directories_above(path)).map(String::from).collect();
-        Self { files, directories, ignores: Ignores::new(sources.dags, options) }
+        Self {
+            files,
+            directories,
+            archives: sources.archives,
+            ignores: Ignores::new(sources.dags, options),
+        }
+    }
+
+    /// The zip that holds a file, and the file's path inside it, for a path below `dags/`.
+    pub fn split_zip<'p>(&self, path: &'p str) -> Option<(&'p str, &'p str)> {
+        let zip = directories_above(path).find(|it| self.archives.iter().any(|zip| zip == it))?;
+        Some((zip, path.get(zip.len() + 1..)?))
     }
 
     /// The files at any depth in a directory, in the order of their paths.
@@ -70,12 +82,6 @@ impl Source<'_> {
 /// `a` and `a/b` for `a/b/c.py`.
 pub fn directories_above(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').filter_map(|(at, _)| path.get(..at))
-}
-
-/// The zip that holds a file, and the file's path inside it.
-pub fn split_zip(path: &str) -> Option<(&str, &str)> {
-    let zip = directories_above(path).find(|it| it.to_ascii_lowercase().ends_with(".zip"))?;
-    Some((zip, path.get(zip.len() + 1..)?))
 }
 
 /// An absolute path without `.`, `..` or spare slashes.

@@ -15,7 +15,7 @@ pub use reading::{Reading, Skip, Skipped};
 
 use crate::model::{Limit, Release};
 use eval::Runner;
-use folder::{Folder, ROOT, Source, split_zip};
+use folder::{Folder, ROOT, Source};
 use inputs::Digests;
 use loader::Loader;
 use std::{collections::BTreeSet, io::Cursor};
@@ -32,6 +32,8 @@ pub struct Sources<'a> {
     pub plugins: &'a [File<'a>],
     /// Paths below `dags/` that exist, but whose content was not loaded.
     pub unread: &'a [&'a str],
+    /// The zips below `dags/` whose members are among `dags`. Their names do not tell.
+    pub archives: &'a [&'a str],
 }
 
 /// The settings that decide which files Airflow loads.
@@ -102,7 +104,7 @@ pub fn read_sources(
 /// Why the file is not followed, if it is not.
 fn passed_over(source: &Source, folder: &Folder, options: Options) -> Option<Skip> {
     let (path, loader) = (source.name, Loader::of(options.release));
-    let zip = split_zip(path);
+    let zip = folder.split_zip(path);
     let checks_words = options.safe_mode && (zip.is_none() || loader.safe_mode_in_zips);
     let is_other_code = || match zip {
         Some(_) => path.ends_with(".pyc"),

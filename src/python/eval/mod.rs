@@ -33,7 +33,7 @@ mod strings;
 mod unfollowed;
 mod yaml;
 
-use super::folder::{CONFIG, Folder, PLUGINS, ROOT, Source, split_zip};
+use super::folder::{CONFIG, Folder, PLUGINS, ROOT, Source};
 use super::inputs::{Further, Inputs};
 use super::limits::{MAX_DEPTH, MAX_STEPS};
 use super::loader::{Adoption, Loader};
@@ -192,8 +192,10 @@ impl<'a> Runner<'a> {
             inside: Inside::default(),
             effects: Effects::default(),
         };
-        let zip = split_zip(path).map(|(zip, _)| zip);
-        let search_path = zip.into_iter().chain(["/usr/lib/python3", ROOT, CONFIG, PLUGINS]);
+        let name = self.folder.files.get(path).map_or("", |source| source.name);
+        let zip = self.folder.split_zip(name).map(|(zip, _)| format!("{ROOT}/{zip}"));
+        let search_path =
+            zip.as_deref().into_iter().chain(["/usr/lib/python3", ROOT, CONFIG, PLUGINS]);
         evaluator.allocate(Dict::of_module(path, evaluator.at.module_name(), ""));
         evaluator.allocate(Dict::scope());
         evaluator.allocate(Seq::of(Shape::List, search_path.map(Value::from).collect()));

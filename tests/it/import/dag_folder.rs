@@ -98,7 +98,11 @@ fn only_the_top_of_a_zip_holds_dags_but_they_import_from_below() {
         ("t.zip/lib/names.py", "NAME = 'top'"),
         ("t.zip/lib/below.py", &*below),
     ];
-    assert_eq!(ids(&reading(&files, Release::V2_11)), ["top"]);
+    let dags = files.map(|(path, text)| (path, text.as_bytes()));
+    let sources = python::Sources { dags: &dags, archives: &["t.zip"], ..Default::default() };
+    assert_eq!(ids(&python::read_sources(sources, Release::V2_11.into(), &mut |_, _| {})), ["top"]);
+    // A directory of that name is like any other.
+    assert_eq!(ids(&reading(&files, Release::V2_11)), ["below"]);
 }
 
 #[test]
@@ -278,7 +282,8 @@ fn a_file_is_not_dropped_on_a_guess() {
     }
     let japanese =
         b"# coding: shift_jis\nfrom airflow import DAG\ndag = DAG('x', description='\x95\x5c')";
-    let sources = python::Sources { dags: &[("a.py", japanese)], unread: &["b.py"], plugins: &[] };
+    let sources =
+        python::Sources { dags: &[("a.py", japanese)], unread: &["b.py"], ..Default::default() };
     let found = python::read_sources(sources, Release::V2_11.into(), &mut |_, _| {});
     assert_eq!((ids(&found), &*found.unnamed[0].file), (vec!["x"], "b.py"));
 }

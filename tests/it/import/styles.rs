@@ -127,7 +127,7 @@ impl Program {
             all.clone().filter_map(|(path, it)| Some((path.strip_prefix("dags/")?, it))),
         );
         let plugins = Vec::from_iter(all.filter(|(path, _)| path.starts_with("plugins/")));
-        let sources = python::Sources { dags: &dags, plugins: &plugins, unread: &[] };
+        let sources = python::Sources { dags: &dags, plugins: &plugins, ..Default::default() };
         python::read_sources(sources, release.into(), &mut |_, _| {})
     }
 
