@@ -51,7 +51,7 @@ test-airflow: export ROLECALL_RECORDINGS := $(CURDIR)/target/recordings
 test-airflow:
 	.ci/install uv
 	rm -rf target/recordings
-	cd tests/airflow && uv run --no-project python -m recorder $(VERSION) --only environments \
+	cd tests/airflow && uv run --no-project python -m recorder $(VERSION) --only ways environments \
 		--count $(COUNT) --seed $(SEED) --out "$$ROLECALL_RECORDINGS"
 	cargo test --locked --test it replay:: -- --nocapture
 ifneq ($(filter 2.11 3.3,$(VERSION)),)

@@ -6,14 +6,14 @@ pub mod findings;
 mod isolation;
 mod judged;
 mod location;
-mod privileged;
 mod policy;
+mod privileged;
 mod report;
 
 pub use aims::{Prepared, prepare};
 pub use isolation::{FolderReach, isolation};
 pub use judged::Judged;
 pub use location::Location;
-pub use privileged::{Holders, Privilege};
 pub use policy::{Intended, PolicyReport};
+pub use privileged::{Holders, Privilege};
 pub use report::{CheckReport, Paths};

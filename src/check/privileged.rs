@@ -57,7 +57,7 @@ impl Privilege {
     }
 
     pub fn of(self, view: &View<'_>) -> Verdict {
-        let by_feature = self.features().iter().map(|feature| view.feature(feature)).max();
+        let by_feature = self.questions().iter().map(|question| view.by_any_way(question)).max();
         by_feature.unwrap_or_else(|| view.on_other_dags().of(DagAbility::Trigger))
     }
 

@@ -128,7 +128,9 @@ fn isolation_story(folders: &[FolderReach], all: usize) -> String {
         0 if folders.iter().any(|folder| folder.unknown > 0) => {
             format!("In {of}, nobody but the team and Admins is known to trigger DAGs.")
         }
-        0 => format!("In {of}, only the team and Admins can trigger DAGs."),
+        0 => format!(
+            "In {of}, only the team and Admins can trigger DAGs directly. Findings names any other way."
+        ),
         open => format!("In {open} of {of}, people outside the team can trigger DAGs."),
     }
 }

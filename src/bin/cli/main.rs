@@ -8,8 +8,8 @@ mod failure;
 mod import;
 mod pair;
 mod plan;
-mod report;
 mod policy;
+mod report;
 mod source;
 
 use clap::Parser;

@@ -11,7 +11,7 @@ pub use wording::sentence;
 use crate::check::Location;
 use crate::engine::{Engine, EntryPoint, Holding, Origin, Question, Survey, Verdict, Who};
 use crate::model::{Audience, Claim, DagScope, Expectation, MANIFEST_ADVICE, UnnamedDag};
-use crate::review::reasons::headline;
+use crate::review::reasons::{headline, other_way_story};
 use crate::text::{
     label::{Label, Tone},
     words::count,
@@ -111,6 +111,12 @@ impl Outcome {
         Some(match (self, self.unsettled(engine)) {
             (Self::Unnamed(_), _) => format!("{story} {MANIFEST_ADVICE}"),
             (_, Some(unsettled)) => format!("{story} {} {MANIFEST_ADVICE}", unsettled.story),
+            (Self::Fails(CounterExample { who, question, .. }), None) => {
+                match other_way_story(engine, who, question) {
+                    Some(way) => format!("{story} {way}"),
+                    None => story,
+                }
+            }
             _ => story,
         })
     }

@@ -136,6 +136,10 @@ fn privileged(html: &mut Html, holders: &Holders, engine: &Engine) {
 fn folders(html: &mut Html, engine: &Engine) {
     const MOST_FOLDERS: usize = 100;
     html.element("h2", "Who reaches each folder");
+    html.element(
+        "p",
+        "By Airflow's own buttons. The findings name any other way, such as an asset event.",
+    );
     let rows = isolation(engine, MOST_FOLDERS).into_iter().map(|reach| {
         let [dags, team, admins, run, view, unknown] = [
             reach.dags,

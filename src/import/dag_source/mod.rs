@@ -137,7 +137,11 @@ pub fn read<'a>(
     let Reports { report, unread: not_read, progress } = reports;
     let files: Vec<File<'a>> = placed.files.iter().map(|(path, bytes)| (&**path, *bytes)).collect();
     let unread: Vec<&str> = layout.unread.iter().map(String::as_str).collect();
-    let sources = Sources { dags: &files, plugins: &layout.plugins, unread: &unread };
+    let archives =
+        report.archives.iter().filter_map(|zip| zip.strip_prefix(layout.root.unwrap_or_default()));
+    let archives: Vec<&str> = archives.collect();
+    let sources =
+        Sources { dags: &files, plugins: &layout.plugins, unread: &unread, archives: &archives };
     let reading = python::read_sources(sources, options(known), progress);
     let root = layout.root.unwrap_or_default();
     report.problems.extend(reading.skipped.iter().map(|skipped| Problem {
@@ -249,7 +253,7 @@ fn add_manifest(
 /// A policy among the plugins reads the DAG folder if its inputs differ without that folder.
 fn policy_reads(source: &DagSource<'_>, known: &Environment) -> Option<Digest> {
     let policy = source.cluster_policy.as_ref()?;
-    let alone = Sources { dags: &[], plugins: source.plugins, unread: &[] };
+    let alone = Sources { plugins: source.plugins, ..Sources::default() };
     let alone = python::read_sources(alone, options(known), &mut |_, _| {}).cluster_policy?;
     if alone.inputs == policy.inputs { None } else { source.digest_for_policy() }
 }

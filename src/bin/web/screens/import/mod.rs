@@ -20,11 +20,6 @@ use rolecall::present::{
 };
 use rolecall::text::label::Tone;
 use session::{Session, State};
-use worker::WorkerFailure;
-
-const STOPPED: &str = "The import stopped before it finished, perhaps for want of memory or of a connection to this site.";
-const STALE: &str =
-    "Rolecall has been updated since this page was opened. Reload it, and import again.";
 
 pub fn screen() -> AnyView {
     let session = Session::new(use_store());
@@ -32,8 +27,7 @@ pub fn screen() -> AnyView {
         State::Waiting => start(),
         State::Accepted => (next_steps(), start()).into_any(),
         State::Reading => reading(session),
-        State::WorkerFailed(WorkerFailure::Stopped) => failed(session, STOPPED.to_owned()),
-        State::WorkerFailed(WorkerFailure::Stale) => failed(session, STALE.to_owned()),
+        State::WorkerFailed(failure) => failed(session, failure.to_string()),
         State::FolderFailed(name) => {
             failed(session, format!("The browser could not read the folder {name}."))
         }

@@ -31,10 +31,14 @@ pub enum Stage {
     ReadingDags,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WorkerFailure {
+    #[error(
+        "The work stopped before it finished, perhaps for want of memory or of a connection to this site."
+    )]
     Stopped,
     /// The worker is of another version than the page.
+    #[error("Rolecall has been updated since this page was opened. Reload it, and try again.")]
     Stale,
 }
 
