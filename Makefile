@@ -58,6 +58,9 @@ ifneq ($(filter 2.11 3.3,$(VERSION)),)
 	cd tests/airflow && uv run --no-project python -m recorder.changes $(VERSION) \
 		--count $(COUNT) --seed $(SEED) --out "$$ROLECALL_RECORDINGS"
 	cargo test --locked --test it pull_requests::chance -- --nocapture
+	cd tests/airflow && uv run --no-project python -m usage $(VERSION) \
+		--count $(COUNT) --seed $(SEED) --out "$$ROLECALL_RECORDINGS/usage"
+	USAGE_RECORDINGS="$$ROLECALL_RECORDINGS/usage" cargo test --locked --test it import::usage
 	.ci/install gcloud
 	LIVE_AIRFLOW=$(VERSION) LIVE_DRAFTS=$(DRAFTS) cargo test --locked --test it _live:: -- --ignored --nocapture
 endif

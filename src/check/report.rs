@@ -9,6 +9,7 @@ use crate::check::expectations::{self, Outcome};
 use crate::engine::{Engine, Survey};
 use crate::import::Problem;
 use crate::model::{Expectation, Text};
+use crate::review::LostUse;
 use crate::text::words::{count, list, number};
 use crate::workspace::Workspace;
 use serde_json::{Value, json};
@@ -22,6 +23,8 @@ pub struct CheckReport {
     /// What was given but not read. Each fails the check.
     pub unread: Vec<Problem>,
     pub policy: Option<PolicyReport>,
+    /// Lost access that was in use, if the check was asked to fail on it.
+    pub used: Vec<LostUse>,
 }
 
 /// Where the checked files are, as the user gave them.
@@ -64,6 +67,7 @@ impl CheckReport {
             expectations: workspace.expectations().iter().cloned().zip(outcomes).collect(),
             unread: Vec::new(),
             policy: None,
+            used: Vec::new(),
         }
     }
 
@@ -97,7 +101,8 @@ impl CheckReport {
 
     /// Open errors, drift, expectations that do not hold, and what was not read. A check passes with none.
     pub fn failures(&self) -> usize {
-        self.open(Severity::Error) + self.failed().count() + self.unread.len() + self.drift().len()
+        let others = self.unread.len() + self.drift().len() + self.used.len();
+        self.open(Severity::Error) + self.failed().count() + others
     }
 
     /// "1 error, 2 warnings and 3 notes. 2 of 3 expectations hold."
@@ -110,6 +115,9 @@ impl CheckReport {
         }
         if !self.unread.is_empty() {
             summary += &format!("; {} not read", count(self.unread.len(), "source"));
+        }
+        if !self.used.is_empty() {
+            summary += &format!("; {} in use lost", count(self.used.len(), "thing"));
         }
         match &self.policy {
             Some(policy) if policy.drift.is_empty() => summary += ". In step with the policy",
@@ -165,7 +173,15 @@ impl CheckReport {
             fix: None,
             kind: None,
         });
-        unread.chain(drift).chain(failed).chain(open).collect()
+        let used = self.used.iter().map(|lost| Diagnostic {
+            severity: Severity::Error,
+            id: "in-use",
+            message: format!("{}.", lost.sentence()),
+            place: paths.of(None),
+            fix: None,
+            kind: None,
+        });
+        unread.chain(used).chain(drift).chain(failed).chain(open).collect()
     }
 
     /// Each kind's help follows its last finding.
@@ -246,6 +262,7 @@ impl CheckReport {
             "findings": self.findings.iter().map(finding).collect::<Vec<_>>(),
             "drift": self.drift().iter().map(drift).collect::<Vec<_>>(),
             "not_read": self.unread.iter().map(unread).collect::<Vec<_>>(),
+            "used": self.used.iter().map(LostUse::to_json).collect::<Vec<_>>(),
             "help": help,
         })
     }

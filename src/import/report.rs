@@ -54,6 +54,8 @@ pub enum Kind {
     CustomIamRole,
     Group,
     RoleBindings,
+    /// The event log, or sign-ins.
+    Activity,
 }
 
 /// A file, or a piece of one, that was left out.

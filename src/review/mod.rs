@@ -8,10 +8,12 @@ mod render;
 mod sections;
 mod sentence;
 mod side_effects;
+mod used;
 
 pub use cause::Cause;
 pub use headcount::Headcount;
 pub use side_effects::{SideEffect, side_effects};
+pub use used::{LostUse, UsedAccess};
 
 use crate::catalog::Feature;
 use crate::engine::{DagSet, Diff, Engine, Question, Verdict, Who};

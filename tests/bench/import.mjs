@@ -6,6 +6,7 @@ import { ROLECALL, SCRATCH, estate, writeExports } from "./estate.mjs";
 import { median, printTable, withPage } from "./harness.mjs";
 
 const RUNS = 5;
+const EVENTS = 200_000;
 
 /** A file of the usual length, about 1.7 kB, with ten tasks. */
 function source({ id, readers }) {
@@ -41,6 +42,22 @@ function writeInputs() {
   for (const dag of half) writeFileSync(join(folder, "dags", dag.folder, `${dag.id}.py`), source(dag));
   execFileSync("python3", ["-m", "zipfile", "-c", zip, folder]);
   return { folder, zip };
+}
+
+/** The same people and DAGs with no source, and a log in which each person works on a few DAGs. */
+function writeWithLog() {
+  const { users, dags } = estate("teams", 10_000);
+  const folder = writeExports("logged", { users, dags: dags.slice(0, 5_000) });
+  const event = (_, number) => ({
+    event_log_id: number,
+    when: new Date(Date.UTC(2027, 0, 1) + number * 25_000).toISOString(),
+    event: ["trigger", "clear", "paused"][number % 3],
+    owner: `accounts.google.com:1${String(number % users.length).padStart(20, "0")}`,
+    dag_id: dags[(number + Math.floor(number / 100_000)) % 5_000].id,
+  });
+  const log = { event_logs: Array.from({ length: EVENTS }, event), total_entries: EVENTS };
+  writeFileSync(join(folder, "event-log.json"), JSON.stringify(log));
+  return folder;
 }
 
 /** In the page: the time from the next `event` until `selector` has been painted, and the longest task. */
@@ -101,4 +118,9 @@ const { folder, zip } = writeInputs();
 printTable("10,000 people and 5,000 DAG files (ms)", [
   ["A zip", { ...(await inPage("Choose files", zip)), ...onCommandLine(zip) }],
   ["A folder", { ...(await inPage("Choose a folder", folder)), ...onCommandLine(folder) }],
+]);
+
+const logged = writeWithLog();
+printTable("The same with 200,000 events, and no DAG source (ms)", [
+  ["A folder", { ...(await inPage("Choose a folder", logged)), ...onCommandLine(logged) }],
 ]);

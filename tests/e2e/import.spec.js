@@ -199,7 +199,7 @@ test("a worker of another version asks for a reload", async ({ page, context }) 
   const body = 'onmessage = () => postMessage(["rolecall 0.0.0", "stale"])';
   await context.route("**/import.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
   await chooseFolder(page, STORED);
-  await expect(page.getByText(/Reload it, and import again/)).toBeVisible();
+  await expect(page.getByText(/Reload it, and try again/)).toBeVisible();
 });
 
 test("the parsers load only for an import, which shows progress and can be cancelled", async ({ page, context }) => {

@@ -51,7 +51,7 @@ impl Job<'_> {
             "POST /cloudresourcemanager/v1/projects/example-project:getAncestry": [200, {"ancestor": [project]}],
             "GET /storage/v1/b/example-bucket/storageLayout": [200, {"bucket": "example-bucket"}],
         });
-        let script = script(&address) + "mv rolecall-*.zip now.zip\n";
+        let script = script(&address, false) + "mv rolecall-*.zip now.zip\n";
         self.cloud
             .run(json!({"script": script, "directory": self.folder, "replies": replies}))
             .ok();

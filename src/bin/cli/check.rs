@@ -14,6 +14,9 @@ pub struct Arguments {
     sources: source::Sources,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Also fail if the change takes away access that the event log shows in use
+    #[arg(long)]
+    fail_on_used: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -29,10 +32,17 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     let source::Imported { workspace, import } = sources.import()?;
     let policy = sources.policy.or_stored(&workspace)?;
     let judged = Judged::of(&workspace, &import, sources.is_current(), policy.as_ref());
-    let Judged { engine, report, note } = judged.map_err(|it| sources.policy.failure(it))?;
+    let Judged { engine, mut report, note } = judged.map_err(|it| sources.policy.failure(it))?;
     notes(engine::assumptions(engine.environment()));
     notes(note);
     notes(report.policy.iter().flat_map(|policy| &policy.notes));
+    if arguments.fail_on_used {
+        let today = engine::Engine::new((**workspace.current()).clone());
+        let used = rolecall::review::UsedAccess::between(&today, &engine);
+        let no_log = || Failure::input("--fail-on-used needs an event log among the sources");
+        notes([used.summary().ok_or_else(no_log)?]);
+        report.used = used.lost;
+    }
     let text = match arguments.format {
         Format::Text => report.to_text(&engine, &paths),
         Format::Json => format!("{:#}\n", report.to_json(&engine, &paths)),

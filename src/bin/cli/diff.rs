@@ -4,7 +4,7 @@ use crate::failure::{Failure, notes};
 use crate::pair::{Pair, Sides};
 use rolecall::engine::{self, Engine};
 use rolecall::model::Environment;
-use rolecall::review::{Review, side_effects};
+use rolecall::review::{Review, UsedAccess, side_effects};
 use std::{io::Write, process::ExitCode};
 
 #[derive(clap::Args)]
@@ -37,9 +37,10 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     let (before, after) = (Engine::new(before), Engine::new(after));
     let review = Review::between(&before, &after);
     let effects = side_effects(&before, &after, &edits);
+    let used = UsedAccess::between(&before, &after);
     match arguments.format {
-        Format::Text => write!(out, "{}", review.to_text(&effects)),
-        Format::Json => writeln!(out, "{}", review.to_json(&effects)),
+        Format::Text => write!(out, "{}{}", used.to_text(), review.to_text(&effects)),
+        Format::Json => writeln!(out, "{}", used.added_to(review.to_json(&effects))),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -2,7 +2,9 @@
 
 use crate::failure::{Failure, notes, warn};
 use crate::source;
-use rolecall::change::policy::{DriftKind, compile, first_policy, isolating, to_yaml};
+use rolecall::change::policy::{
+    DriftKind, compile, first_policy, isolating, policy_from_usage, to_yaml,
+};
 use rolecall::check::Intended;
 use rolecall::engine::{self, Engine};
 use rolecall::import::policy::{MOST_BYTES, PolicyFile, SCHEMA};
@@ -18,6 +20,9 @@ pub struct Arguments {
     /// Propose a team for each folder, in place of today's Op, User and Viewer
     #[arg(long)]
     isolate: bool,
+    /// Propose teams from what the event log shows people doing
+    #[arg(long, conflicts_with = "isolate")]
+    from_usage: bool,
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
@@ -25,7 +30,13 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     let engine = Engine::new(workspace.draft().environment.clone());
     notes(engine::assumptions(engine.environment()));
     let mut policy = first_policy(&engine);
-    if arguments.isolate {
+    if arguments.from_usage {
+        let today = source::day_of(SystemTime::now());
+        let today = today.ok_or_else(|| Failure::input("this machine's clock is not set"))?;
+        let proposed = policy_from_usage(&engine, today).map_err(Failure::input)?;
+        notes([proposed.summary()]);
+        policy = proposed.policy;
+    } else if arguments.isolate {
         policy = isolating(&policy, &engine);
         notes(["Groups were matched to folders by name. Read the file, and `diff --policy` it."]);
     } else if policy.teams.is_empty() && !engine.environment().folders().is_empty() {

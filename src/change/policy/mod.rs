@@ -16,6 +16,7 @@ mod bindings;
 mod drift;
 mod expectations;
 mod first;
+mod from_usage;
 mod goal;
 mod intent;
 mod isolate;
@@ -28,6 +29,7 @@ mod yaml;
 
 pub use drift::{Drift, DriftKind};
 pub use first::first_policy;
+pub use from_usage::{NoProposal, ProposedPolicy, policy_from_usage};
 pub use isolate::isolating;
 pub use yaml::to_yaml;
 

@@ -9,6 +9,7 @@ mod resync;
 mod roles;
 mod settings;
 mod source;
+mod usage;
 
 pub use settings::{settings, settings_are_assumed};
 pub use source::{Occasion, join as join_source};
@@ -57,6 +58,7 @@ pub fn contents(
     }
     let is_whole = roles::join(environment, &parts.roles, report);
     people::join(environment, parts.people, report);
+    usage::join(environment, &parts.activity, report);
     if touches_airflow || base.is_none() || !parts.descriptions.is_empty() {
         roles::finish(environment, &parts.roles, is_whole);
     }

@@ -119,7 +119,9 @@ fn of_blocks(file: &str, text: &str, report: &mut ImportReport) -> Result<Vec<Fo
 /// that only look like an export.
 fn is_meant_as_export(file: &str, text: &str) -> bool {
     /// An export has all the words of one of these.
-    const MARKS: [&[&str]; 10] = [
+    const MARKS: [&[&str]; 12] = [
+        &["event_log", "owner"],
+        &["dttm", "event", "owner"],
         &["username", "email"],
         &["email", "role", "@"],
         &["dag_id", "fileloc"],

@@ -1,8 +1,9 @@
 //! The things that a file can hold, and what the report says of each.
 
+use super::activity::Log;
 use super::{Description, Group, Listing, People, Policy, Roles};
 use crate::import::{report::Kind, text::Sheet};
-use crate::model::{Dag, Date, IamPermission, IamRole, RoleBinding, Scope};
+use crate::model::{Dag, Date, IamPermission, IamRole, Login, RoleBinding, Scope, Text};
 use crate::text::words::count;
 use crate::workspace::Workspace;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,6 +16,8 @@ pub enum Part {
     People(People),
     /// It becomes [`Part::People`] once its columns are decided.
     Sheet(Sheet),
+    Log(Log),
+    Logins(BTreeMap<Text, Login>),
     Roles(Roles),
     Dags {
         dags: Vec<Dag>,
@@ -35,6 +38,7 @@ impl Part {
             Self::Workspace(_) => Kind::Workspace,
             Self::Descriptions(_) | Self::Collected(_) => Kind::Description,
             Self::People(_) | Self::Sheet(_) => Kind::People,
+            Self::Log(_) | Self::Logins(_) => Kind::Activity,
             Self::Roles(_) => Kind::Roles,
             Self::Dags { .. } => Kind::DagList,
             Self::Listing(_) => Kind::BucketListing,
@@ -58,6 +62,10 @@ impl Part {
                 all.iter().map(Description::summary).collect::<Vec<_>>().join("; ")
             }
             Self::People(people) => count(people.users.len(), "person"),
+            Self::Log(log) => format!("{} of the event log", count(log.rows.len(), "row")),
+            Self::Logins(logins) => {
+                format!("the last sign-in of {}", count(logins.len(), "person"))
+            }
             Self::Roles(roles) => roles.summary(),
             Self::Dags { dags, .. } if dags.iter().any(|dag| dag.file.is_none()) => {
                 format!("{}, ids only", count(dags.len(), "DAG"))

@@ -1,5 +1,6 @@
 //! Recognises what each block of text describes, by its content.
 
+mod activity;
 mod dags;
 mod description;
 mod file;
@@ -12,6 +13,7 @@ mod roles;
 mod sheet;
 mod sheets;
 
+pub use activity::{Activity, Deed, Row};
 pub use dags::Listing;
 pub use description::Description;
 pub use iam::{Group, GroupMember, MAYBE_GROUP, Policy, UNLISTED, is_placeholder};
@@ -45,6 +47,7 @@ pub struct Parts {
     /// Each group's address, by its resource name, such as `groups/01abc`.
     pub group_names: BTreeMap<String, String>,
     pub role_bindings: Option<Vec<RoleBinding>>,
+    pub activity: Activity,
     /// When the exports were made, if there are any and that is known.
     pub collected: Option<Date>,
 }
@@ -136,9 +139,12 @@ impl Parts {
             Part::Collected(date) => self.collected = Some(date),
             Part::People(mut people) => {
                 report.problems.extend(people.left_out.drain(..).map(|flaw| flaw.of(file)));
+                self.activity.has_users |= people.source != Source::Sheet;
                 self.people.push(people);
             }
             Part::Sheet(_) => {}
+            Part::Log(log) => self.activity.logs.push(log),
+            Part::Logins(logins) => self.activity.logins.extend(logins),
             Part::Roles(roles) => self.roles.push(roles),
             Part::Dags { dags, is_partial } => {
                 self.dags_are_partial =

@@ -1,6 +1,8 @@
 //! Which part a block of text is.
 
-use super::{Extent, Found, Group, Origin, Part, dags, description, flaw_in, iam, people, roles};
+use super::{
+    Extent, Found, Group, Origin, Part, activity, dags, description, flaw_in, iam, people, roles,
+};
 use crate::import::report::Flaw;
 use crate::import::text::{Block, Record, Sheet, Table};
 
@@ -14,6 +16,14 @@ pub fn parts(block: Block, origin: Origin<'_>) -> Result<Vec<Found>, Flaw> {
         Block::Permissions(lists) => Some(Part::Roles(roles::from_ui(&lists, origin)?)),
         Block::Sheet(sheet) if sheet.rows.is_empty() => None,
         Block::Sheet(sheet) => Some(Part::Sheet(sheet)),
+        Block::Table(table) if table.has(&["event"]) => {
+            let records = table.records();
+            let first = records.first().filter(|first| activity::is_log(**first));
+            first
+                .map(|&first| activity::log(first, records.iter().copied()))
+                .transpose()?
+                .map(Part::Log)
+        }
         Block::Table(table) => {
             let part = of_records(&table.records(), Some(&table), origin)?;
             if table.may_be_cut_off && !matches!(part, Some(Part::Sheet(_))) {
@@ -39,7 +49,7 @@ fn unwrapped(document: Record<'_>) -> (Record<'_>, Extent) {
     let is_list = |inner: &Record<'_>| {
         inner.value.is_array() && inner.items().all(|item| item.value.is_object())
     };
-    let inner = only.get(&["users", "roles", "dags", "memberships", "environments"]);
+    let inner = only.get(&["users", "roles", "dags", "memberships", "environments", "eventlogs"]);
     let Some(list) = inner.filter(|inner| is_list(inner) && !only.has("preferredmemberkey")) else {
         return (document, Extent::Whole);
     };
@@ -62,6 +72,13 @@ fn of_document(document: Record<'_>, origin: Origin<'_>) -> Result<Vec<Found>, F
     };
     if !first.value.is_object() && first.value.as_str().is_none() {
         return Ok(Vec::new());
+    }
+    if activity::is_log(first) {
+        let mut log = activity::log(first, list.items())?;
+        if let Extent::Page { total } = extent {
+            log.total = total;
+        }
+        return Ok(vec![origin.found(Part::Log(log), Extent::Whole)]);
     }
     let shape = |record: &Record<'_>| {
         (
@@ -89,7 +106,11 @@ fn of_document(document: Record<'_>, origin: Origin<'_>) -> Result<Vec<Found>, F
     if description::is_one(first) && is_policy(&first) {
         parts.extend(iam::recognise(first, &[first], origin)?);
     }
-    Ok(parts.into_iter().map(|part| origin.found(part, extent)).collect())
+    let mut found: Vec<_> = parts.into_iter().map(|part| origin.found(part, extent)).collect();
+    if activity::has_logins(first) {
+        found.push(origin.found(Part::Logins(activity::logins(list.items())), Extent::Whole));
+    }
+    Ok(found)
 }
 
 /// The first record says what the list is.

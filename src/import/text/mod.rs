@@ -185,7 +185,9 @@ fn is_log(line: &str) -> bool {
             .skip(1)
             .take(2)
             .any(|word| word.starts_with('[') || matches!(word, "INFO" | "WARNING"));
-        level && line.split(' ').next().is_some_and(|time| !time.contains([',', ';', '\t']))
+        level
+            && !line.contains('\t')
+            && line.split(' ').next().is_some_and(|time| !time.contains([',', ';', '\t']))
     };
     line.strip_prefix('[').is_some_and(is_dated)
         || is_dated(line) && has_level(line)

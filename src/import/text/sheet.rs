@@ -133,7 +133,7 @@ pub fn read(text: &Text, first: usize) -> Found {
         let word = unnumbered(tidy(word));
         is_email_heading(word)
             || is_among(word, Record::ROLES)
-            || is_among(word, &["dagid", "resource"])
+            || is_among(word, &["dagid", "resource", "event"])
     };
     if !line.split(SEPARATORS).take(limits::COLUMNS).any(is_telling) {
         return Ok(None);
@@ -212,7 +212,8 @@ fn rows(
         // The reader places a record at the first of the empty lines above it.
         let at = first + start.line() as usize - 1;
         let at = (at..text.len()).find(|&at| !text.line(at).is_empty()).unwrap_or(at);
-        if text.begins_other_output(at) {
+        // A full row is one whatever its cells hold.
+        if record.len() < headings.len().max(2) && text.begins_other_output(at) {
             return Ok((rows, at));
         }
         let written = source.get(start.byte() as usize..reader.position().byte() as usize);

@@ -59,6 +59,7 @@ impl Table {
 pub(super) fn is_airflows(headings: &[impl AsRef<str>]) -> bool {
     let has = |name| headings.iter().any(|heading| is_among(heading.as_ref(), &[name]));
     has("dagid")
+        || has("event") && (has("when") || has("dttm"))
         || has("username") && has("email") && has("roles")
         || has("name") && has("resource") && has("action")
 }

@@ -36,7 +36,7 @@ enum Extent {
 /// With a report, it tells what these files gave from what was there before.
 pub fn checklist(environment: &Environment, report: Option<&ImportReport>) -> Vec<Item> {
     let commands = Commands::new(&environment.address);
-    let parts: [(_, &[Kind], _); 8] = [
+    let parts: [(_, &[Kind], _); 9] = [
         (
             "Version and settings",
             &[Kind::Description, Kind::RoleBindings],
@@ -61,6 +61,7 @@ pub fn checklist(environment: &Environment, report: Option<&ImportReport>) -> Ve
             &[Kind::Group, Kind::CustomIamRole],
             definitions(environment),
         ),
+        ("Activity", &[Kind::Activity], activity(environment)),
     ];
     let items = parts.into_iter().filter_map(|(title, kinds, extent)| {
         let understood = report.iter().flat_map(|report| &report.understood);
@@ -216,6 +217,19 @@ fn bucket(environment: &Environment, commands: &Commands) -> Extent {
     }
     let command = format!("gcloud storage buckets get-iam-policy gs://{}", commands.bucket);
     Extent::None("Who can write DAG files is not fully known.", command)
+}
+
+/// It is listed only once there is some, as no answer about access needs it.
+fn activity(environment: &Environment) -> Option<Extent> {
+    let usage = &environment.usage;
+    let mut known = Vec::new();
+    if let Some(period) = usage.period() {
+        known.push(format!("What {} did, {period}", count(usage.uses.len(), "person")));
+    }
+    if !usage.logins.is_empty() {
+        known.push(format!("Last sign-in of {}", count(usage.logins.len(), "person")));
+    }
+    if known.is_empty() { None } else { Some(Extent::Whole(known.join(". "))) }
 }
 
 /// Missing where no binding names a group or a custom role.

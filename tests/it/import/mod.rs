@@ -10,6 +10,7 @@ mod keeps;
 mod sheets;
 mod styles;
 mod typed;
+mod usage;
 
 use crate::command::folder;
 use rolecall::import::{self, Files, Gravity, Import, Options};

@@ -3,7 +3,9 @@
 use super::kept;
 use super::session::{Progress, Session, State};
 use super::sources::{self, UnreadableFolder};
-use crate::widgets::{Button, Chip, FileDrop, FileInput, FormDialog, Icon, TextField, opens};
+use crate::widgets::{
+    Button, Chip, FileDrop, FileInput, FormDialog, Icon, TextField, opens, remembered,
+};
 use leptos::{ev, prelude::*, task::spawn_local};
 use web_sys::DataTransfer;
 
@@ -73,7 +75,7 @@ fn take(session: Session, transfer: &DataTransfer) {
 /// Back leaves the dialog open, so it may outlive the screen and its session.
 fn paste(on_close: Callback<()>) -> AnyView {
     let pending = kept::pending();
-    let text = kept::text("pasted", String::new());
+    let text = remembered("import", "pasted", String::new());
     let on_submit = move || match text.get().trim() {
         "" => Err("there is no text yet".to_owned()),
         _ => {

@@ -3,8 +3,6 @@
 use super::sources::Source;
 use leptos::prelude::*;
 use rolecall::import::SheetChoices;
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 
 /// The files that wait, and what the user has said about them.
 #[derive(Clone, Default)]
@@ -26,25 +24,10 @@ impl Pending {
     }
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Field {
-    name: &'static str,
-    initial: String,
-}
-
 thread_local! {
     static PENDING: ArcRwSignal<Pending> = ArcRwSignal::default();
-    static TEXTS: RefCell<BTreeMap<Field, ArcRwSignal<String>>> = RefCell::default();
 }
 
 pub fn pending() -> RwSignal<Pending, LocalStorage> {
     RwSignal::from_local(PENDING.with(Clone::clone))
-}
-
-/// A field's text. It starts again when `initial` changes, as it does with the workspace.
-pub fn text(name: &'static str, initial: String) -> RwSignal<String> {
-    TEXTS.with_borrow_mut(|texts| {
-        let field = Field { name, initial: initial.clone() };
-        texts.entry(field).or_insert_with(|| ArcRwSignal::new(initial)).clone().into()
-    })
 }

@@ -1,0 +1,122 @@
+//! Adds event logs and sign-ins to what is known of usage.
+//!
+//! The rows themselves are not kept, so a later log is told from an earlier one by time. Say Ana's
+//! 5 triggers up to March 10 are known, and a log from March 1 has 4: 1 before March 10 and 3 after.
+//! Only the 3 are new, which makes 8.
+
+use crate::import::ImportReport;
+use crate::import::part::{Activity, Deed, Row};
+use crate::model::{Assumption, Date, Environment, Period, Usage, Use, User};
+use crate::text::words::{count, number};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+/// After the people, whom it may mark as inactive.
+pub fn join(environment: &mut Environment, activity: &Activity, report: &mut ImportReport) {
+    if !activity.logs.is_empty() {
+        add_logs(Arc::make_mut(&mut environment.usage), activity, report);
+        note_strangers(environment, report);
+    }
+    if !activity.logins.is_empty() {
+        Arc::make_mut(&mut environment.usage).logins.extend(activity.logins.clone());
+    }
+    let logins = &environment.usage.logins;
+    if logins.is_empty() {
+        return;
+    }
+    // What was set by hand stands until a newer list says otherwise.
+    let inactive = |user: &User| match activity.logins.get(&user.username) {
+        Some(login) => login.inactive,
+        None => {
+            user.inactive
+                || activity.has_users && logins.get(&user.username).is_some_and(|it| it.inactive)
+        }
+    };
+    environment.users.update(|user| user.inactive != inactive(user), |user| user.inactive ^= true);
+    if environment.users.iter().all(|user| logins.contains_key(&user.username)) {
+        environment.set_assumed(Assumption::EveryoneActive, false);
+    }
+}
+
+/// Rows with ids are pages of one log, and each counts once. Any other log stands alone.
+fn add_logs(usage: &mut Usage, activity: &Activity, report: &mut ImportReport) {
+    let rows = activity.logs.iter().flat_map(|log| &log.rows);
+    let mut seen = FxHashSet::default();
+    let numbered: Vec<&Row> =
+        rows.filter(|row| row.id.is_some() && seen.insert((row.id, row.at.day))).collect();
+    let total = activity.logs.iter().map(|log| log.total).max().unwrap_or(0);
+    if total > numbered.len() {
+        let (given, total) = (number(numbered.len()), number(total));
+        report.note(format!(
+            "The event log has {given} of Airflow's {total} rows: what the others show is not known."
+        ));
+    }
+    add_log(usage, &numbered);
+    for log in &activity.logs {
+        add_log(usage, &log.rows.iter().filter(|row| row.id.is_none()).collect::<Vec<_>>());
+    }
+}
+
+struct Tally {
+    all: u32,
+    /// In no period that was covered before.
+    new: u32,
+    last: Date,
+}
+
+fn add_log(usage: &mut Usage, rows: &[&Row]) {
+    let times = || rows.iter().map(|row| row.at);
+    let Some((from, to)) = times().min().zip(times().max()) else { return };
+    let mut tallies = FxHashMap::<&Deed, Tally>::default();
+    for row in rows {
+        let Some(deed) = &row.deed else { continue };
+        let tally = tallies.entry(deed).or_insert(Tally { all: 0, new: 0, last: row.at.day });
+        tally.all += 1;
+        tally.new += u32::from(!usage.periods.iter().any(|period| period.contains(row.at)));
+        tally.last = tally.last.max(row.at.day);
+    }
+    // In order, so that a person's list mostly grows at its end.
+    let mut tallies: Vec<_> = tallies.into_iter().collect();
+    tallies.sort_unstable_by_key(|(deed, _)| *deed);
+    for (Deed { owner, ability, dag }, tally) in tallies {
+        let uses = usage.uses.entry(owner.clone()).or_default();
+        let place =
+            uses.binary_search_by(|known| (&known.ability, &known.dag).cmp(&(ability, dag)));
+        match place.map(|place| uses.get_mut(place)) {
+            Ok(Some(known)) => {
+                // An earlier log may have been filtered, and so have missed rows of its period.
+                known.count = known.count.saturating_add(tally.new).max(tally.all);
+                known.last = known.last.max(tally.last);
+            }
+            Ok(None) => {}
+            Err(place) => uses.insert(
+                place,
+                Use { ability: *ability, dag: dag.clone(), count: tally.all, last: tally.last },
+            ),
+        }
+    }
+    cover(&mut usage.periods, Period { from, to });
+}
+
+fn cover(periods: &mut Vec<Period>, new: Period) {
+    periods.push(new);
+    periods.sort_unstable();
+    periods.dedup_by(|later, earlier| {
+        let overlaps = later.from <= earlier.to;
+        if overlaps {
+            earlier.to = earlier.to.max(later.to);
+        }
+        overlaps
+    });
+}
+
+fn note_strangers(environment: &Environment, report: &mut ImportReport) {
+    let known: FxHashSet<_> = environment.users.iter().map(|user| &user.username).collect();
+    let strangers = environment.usage.uses.keys().filter(|owner| !known.contains(owner)).count();
+    if strangers > 0 {
+        let strangers = count(strangers, "username");
+        report.note(format!(
+            "The event log has {strangers} that no known user has. What they did counts once a list of users names them."
+        ));
+    }
+}

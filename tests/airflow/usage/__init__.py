@@ -1,0 +1,1 @@
+"""Records who loses access that they used, as a real Airflow has it."""
