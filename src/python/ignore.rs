@@ -110,7 +110,7 @@ impl<'a> Ignores<'a> {
 
 /// Whether Airflow rejects a regular expression that Rust takes, such as `drafts/**`, or may give
 /// it another meaning.
-pub fn is_read_otherwise_by_python(pattern: &str) -> bool {
+fn is_read_otherwise_by_python(pattern: &str) -> bool {
     const DIFFERENCES: &str =
         r"[*+?}][*+{]|[*+?}]\?\?|(^|[(|^$]|\\[bB])[*+?{]|\\[^\W_dDsSwWb]|\\[<>]|\[[^]]*\[|\{,";
     static FINDER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(DIFFERENCES).ok());

@@ -150,7 +150,9 @@ impl Evaluator<'_> {
                 true,
             )),
             (Some(method), _) if instance.address().is_some() && may_be_function(self, &method) => {
-                Some((self.bind(method, &instance), true))
+                // An unseen decorator may have made it a property.
+                let bound = self.bind(method.clone(), &instance);
+                Some((if method.is_known() { bound } else { self.derived([&bound]) }, true))
             }
             (Some(value), _) => Some((value, true)),
             (None, _) if name == "__new__" => {

@@ -1,6 +1,6 @@
 //! The outside functions that are followed here, since a model in Python cannot express them.
 
-use super::data::{Arguments, Dict, Key, Object, Seq, Value};
+use super::data::{Arguments, Dict, Object, Seq, Value};
 use super::{Evaluator, Flow, operators::compare};
 use crate::model::Dependency;
 use crate::python::syntax::tree::Shape;
@@ -31,7 +31,11 @@ impl Evaluator<'_> {
                 let items = source.first().map(|it| self.items(it)).unwrap_or_default();
                 Some(self.sequence(shape, Seq { is_frozen: name == "frozenset", ..items }))
             }
-            ("dict", _) => Some(self.new_dict(None, arguments)?),
+            ("dict", _) => {
+                let dict = self.make(Dict::default());
+                self.update_dict(&dict, arguments)?;
+                Some(dict)
+            }
             ("str", Some([value])) => Some(self.stringify(value)?),
             ("int", Some([value])) => {
                 value.as_int().or_else(|| self.text(value)?.parse().ok()).map(Value::Int)
@@ -42,9 +46,7 @@ impl Evaluator<'_> {
             }
             ("range", Some(bounds)) => range(bounds).map(|numbers| self.range(numbers)),
             ("next", Some([iterator, default @ ..])) => self.next_item(iterator, default.first()),
-            ("sorted", _) if let Some([items]) = arguments.positional.complete() => {
-                Some(self.sorted(items, arguments)?)
-            }
+            ("sorted", Some([items])) => Some(self.sorted(items)),
             ("globals", Some([])) => Some(Value::Object(self.frame.globals())),
             ("locals" | "vars", Some([])) => Some(Value::Object(self.frame.locals())),
             _ => self.reflection(name, arguments)?,
@@ -126,30 +128,19 @@ impl Evaluator<'_> {
     }
 
     fn library_function(&mut self, dotted: &str, arguments: &Arguments) -> Flow<Option<Value>> {
-        let split = || {
-            let mut rest = arguments.clone();
-            rest.take_first().map(|first| (first, rest))
-        };
         Ok(match (dotted, arguments.only_positional()) {
             ("copy.copy", Some([value])) => Some(self.copy(value)),
             ("copy.deepcopy", Some([value])) => Some(self.deep_copy(value)),
             ("importlib.import_module", Some([name])) => Some(self.module_named(name)?),
-            ("re.sub", Some([Value::Str(pattern), Value::Str(new), Value::Str(text)])) => {
-                self.substitute(pattern, new, text)?
+            ("collections.defaultdict", Some([factory])) => {
+                Some(self.make(Dict { factory: Some(factory.clone()), ..Dict::default() }))
             }
             ("functools.partial", _) => {
-                split().map(|(callee, first)| self.make(Object::Partial(callee, first.into())))
-            }
-            ("collections.defaultdict", _) if let Some((factory, rest)) = split() => {
-                Some(self.new_dict(Some(factory), &rest)?)
+                let mut first = arguments.clone();
+                first.take_first().map(|callee| self.make(Object::Partial(callee, first.into())))
             }
             _ => None,
         })
-    }
-
-    fn new_dict(&mut self, factory: Option<Value>, arguments: &Arguments) -> Flow {
-        let dict = self.make(Dict { factory, ..Dict::default() });
-        self.update_dict(&dict, arguments).map(|()| dict)
     }
 
     fn super_of(&mut self, class: Value, receiver: Value) -> Value {
@@ -208,43 +199,15 @@ impl Evaluator<'_> {
         })
     }
 
-    fn sorted(&mut self, items: &Value, arguments: &Arguments) -> Flow {
-        let seq = self.items(items);
-        let option = |name: &str| arguments.named.get_or(&name.into(), &Value::None, &self.at);
-        let (key, reverse) = (option("key"), option("reverse"));
-        let mut ranked = Vec::new();
-        for item in &seq.items {
-            let rank = if let Value::None = key {
-                item.clone()
-            } else {
-                self.call(&key, Arguments::of([item.clone()]))?
-            };
-            ranked.push((self.rank(&rank), item.clone()));
-        }
-        self.afford(ranked.len() * 4)?;
-        let is_reversed = self.truth(&reverse);
-        ranked
-            .sort_by(|(a, _), (b, _)| if is_reversed == Some(true) { b.cmp(a) } else { a.cmp(b) });
-        let ties_matter =
-            !seq.has_order() || ranked.iter().any(|(rank, _)| rank.as_ref().is_none_or(|it| !it.1));
-        let is_decided = |pair: &[(Option<(Key, bool)>, Value)]| match pair {
-            [(Some((a, _)), _), (Some((b, _)), _)] => {
-                compare(a, b).is_some_and(|it| it.is_ne() || !ties_matter)
-            }
-            _ => false,
-        };
-        let is_shuffled =
-            is_reversed.is_none() || seq.rest.is_some() || !ranked.windows(2).all(is_decided);
-        let items = ranked.into_iter().map(|(_, item)| item).collect();
-        Ok(self.make(Seq { items, is_shuffled, ..seq }))
-    }
-
-    /// What a value is sorted by, and whether that is all of it. A pair's first item often decides.
-    fn rank(&self, value: &Value) -> Option<(Key, bool)> {
-        match self.seq(value).and_then(Seq::in_order) {
-            Some([first, second]) if self.key(second).is_none() => Some((self.key(first)?, false)),
-            _ => Some((self.key(value)?, true)),
-        }
+    /// Items that cannot be compared here come in no known order.
+    fn sorted(&mut self, items: &Value) -> Value {
+        let mut seq = self.items(items);
+        self.at.spend(seq.items.len() * 4);
+        seq.items.sort_by_cached_key(|item| self.key(item));
+        let keys = seq.complete().and_then(|items| self.keys(items));
+        seq.is_shuffled =
+            !keys.is_some_and(|keys| keys.is_sorted_by(|a, b| compare(a, b).is_some()));
+        self.make(seq)
     }
 }
 

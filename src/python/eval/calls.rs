@@ -52,7 +52,7 @@ impl Evaluator<'_> {
 
     pub(super) fn call_method(&mut self, owner: &Value, name: &str, arguments: Arguments) -> Flow {
         let followed = match (owner, self.object(owner)) {
-            (Value::Object(at), Some(Object::Seq(_))) => self.seq_method(*at, name, &arguments)?,
+            (Value::Object(at), Some(Object::Seq(_))) => self.seq_method(*at, name, &arguments),
             (Value::Object(at), Some(Object::Dict(_))) => {
                 self.dict_method(*at, name, &arguments)?
             }

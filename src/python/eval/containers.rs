@@ -3,7 +3,7 @@
 use super::data::{Arguments, Basis, Dict, Entry, Kind, Ref, Seq, Value};
 use super::{Evaluator, Flow, GLOBALS, items::position};
 use crate::model::Dependency;
-use crate::python::syntax::tree::{Operator, Shape};
+use crate::python::syntax::tree::Shape;
 
 impl Evaluator<'_> {
     pub(super) fn seq_method(
@@ -11,65 +11,31 @@ impl Evaluator<'_> {
         at: Ref,
         name: &str,
         arguments: &Arguments,
-    ) -> Flow<Option<Value>> {
+    ) -> Option<Value> {
         let this = Value::Object(at);
-        let is_set = self.seq(&this).is_some_and(|seq| seq.shape == Shape::Set);
         let one = |item: &Value| Seq::of(Shape::List, vec![item.clone()]);
-        let replacement = match (name, arguments.only_positional()) {
-            ("copy", Some([])) => return Ok(Some(self.copy(&this))),
-            ("union", Some(others)) => return self.union(&this, others).map(Some),
-            ("pop", Some([])) => return Ok(self.pop(at, &Value::Int(-1))),
-            ("pop", Some([index])) => return Ok(self.pop(at, index)),
-            ("append", Some([item])) => {
-                self.append(&this, one(item));
-                return Ok(Some(Value::None));
+        let added = match (name, arguments.only_positional()) {
+            ("copy", Some([])) => return Some(self.copy(&this)),
+            ("append" | "add", Some([item])) => one(item),
+            ("extend" | "update", Some([items])) => self.items(items),
+            ("clear", Some([])) => {
+                self.edit_seq(at, |seq, _| *seq = Seq::of(seq.shape, Vec::new()));
+                return Some(Value::None);
             }
-            ("extend", Some([items])) => {
-                let items = self.items(items);
-                self.append(&this, items);
-                return Ok(Some(Value::None));
-            }
-            ("remove", Some([item])) => {
-                let index = self.index_of(&this, item);
-                let removed = index.and_then(|it| self.edit_seq(at, |seq, _| seq.items.remove(it)));
-                return Ok(removed.map(|_| Value::None));
-            }
-            ("add" | "discard", Some([item])) => {
-                let operator = if name == "add" { Operator::Union } else { Operator::Subtract };
-                let item = self.make(one(item));
-                self.operate(&this, operator, &item)?
-            }
-            ("update", Some(others)) => self.union(&this, others)?,
-            ("clear", Some([])) => self.make(Seq::default()),
             ("insert", Some([index, item])) => {
-                let Some(index) = self.seq(&this).and_then(|seq| position(seq, index)) else {
-                    return Ok(None);
-                };
+                let index = position(self.seq(&this)?, index)?;
                 self.edit_seq(at, |seq, _| seq.items.insert(index, item.clone()));
-                return Ok(Some(Value::None));
+                return Some(Value::None);
             }
-            ("sort", _) => {
-                let arguments =
-                    Arguments::of([this.clone()]).followed_by(arguments.clone(), &self.at);
-                self.call_outside("builtins.sorted", arguments)?
-            }
-            _ => return Ok(None),
+            _ => return None,
         };
-        let new = self.items(&replacement);
-        self.edit_seq(at, |seq, _| {
-            *seq = Seq { shape: seq.shape, is_shuffled: is_set || new.is_shuffled, ..new }
-        });
-        Ok(Some(Value::None))
-    }
-
-    fn union(&mut self, first: &Value, others: &[Value]) -> Flow {
-        let first = self.copy(first);
-        others.iter().try_fold(first, |result, other| self.operate(&result, Operator::Union, other))
-    }
-
-    fn index_of(&self, list: &Value, item: &Value) -> Option<usize> {
-        let (keys, wanted) = (self.keys(self.seq(list)?.complete()?)?, self.key(item)?);
-        keys.iter().position(|key| *key == wanted)
+        self.append(&this, added);
+        if let Some(set) = self.seq(&this).filter(|seq| seq.shape == Shape::Set).cloned() {
+            let distinct = self.sequence(Shape::Set, set);
+            let distinct = self.seq(&distinct)?.clone();
+            self.edit_seq(at, |set, _| *set = distinct);
+        }
+        Some(Value::None)
     }
 
     pub(super) fn pop(&mut self, list: Ref, index: &Value) -> Option<Value> {

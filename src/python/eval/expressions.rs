@@ -45,7 +45,7 @@ impl Evaluator<'_> {
                 self.eval_all(pieces).and_then(|it| self.interpolate(&it.items))
             }
             Expr::Formatted(parts) => {
-                self.eval_each(parts).and_then(|[it, spec]| self.formatted(&it, &spec))
+                self.eval_each(parts).map(|[it, spec]| self.formatted(&it, &spec))
             }
             Expr::Name(name) => self.load(name),
             Expr::Attribute(owner, name) => {

@@ -1,11 +1,9 @@
 //! F-strings, `str.format` and `%`.
 
-use super::data::{Arguments, Key, Unknown, Value};
+use super::data::{Arguments, Unknown, Value};
 use super::{Evaluator, Flow, packages::Trust};
 use crate::model::Dependency;
 use crate::python::syntax::tree::Shape;
-
-const MAX_WIDTH: usize = 1000;
 
 impl Evaluator<'_> {
     /// `str(value)`
@@ -43,109 +41,56 @@ impl Evaluator<'_> {
         Ok(Unknown { pattern, trust: Trust::Inert, holds: Vec::new(), ..unknown }.into())
     }
 
-    /// `format(value, spec)`
-    pub(super) fn formatted(&mut self, value: &Value, spec: &Value) -> Flow {
-        let padded = match self.text(spec) {
-            Some(spec) if spec.is_empty() => return self.stringify(value),
-            spec => spec.and_then(|spec| padded(value, &spec)),
-        };
-        self.afford(padded.as_ref().map_or(0, |text| text.len() / 16))?;
-        Ok(padded.map_or_else(|| self.computed([value, spec]), Value::from))
+    /// `format(value, spec)`, for the likes of `02d`.
+    pub(super) fn formatted(&mut self, value: &Value, spec: &Value) -> Value {
+        let digits = spec.pattern().strip_prefix('0').map(|it| it.trim_end_matches('d'));
+        match (value, digits.and_then(|it| it.parse::<u8>().ok()).map(usize::from)) {
+            (Value::Int(number), Some(width)) => format!("{number:0width$}").into(),
+            _ => self.computed([value, spec]),
+        }
     }
 
-    /// `template.format(…)`
-    pub(super) fn format(
-        &mut self,
-        mut template: &str,
-        arguments: &Arguments,
-    ) -> Flow<Option<Value>> {
-        let (mut pieces, mut automatic) = (Vec::new(), 0..);
-        while let Some((before, rest)) =
-            template.find(['{', '}']).and_then(|at| template.split_at_checked(at))
-        {
-            pieces.push(before.into());
-            if let Some((doubled @ ("{{" | "}}"), after)) = rest.split_at_checked(2) {
-                pieces.push(if doubled == "{{" { "{" } else { "}" }.into());
-                template = after;
-                continue;
-            }
-            let Some((field, after)) = rest.strip_prefix('{').and_then(|it| it.split_once('}'))
-            else {
-                return Ok(None);
-            };
-            let (field, spec) = field.split_once(':').unwrap_or((field, ""));
-            let mut names = field.split('.');
-            let first = names.next().unwrap_or_default();
-            let value = match if first.is_empty() { automatic.next() } else { first.parse().ok() } {
+    /// `template.format(…)`, for plain fields.
+    pub(super) fn format(&mut self, template: &str, arguments: &Arguments) -> Flow<Option<Value>> {
+        let (mut pieces, mut automatic, mut rest) = (Vec::new(), 0.., template);
+        while let Some((before, after)) = rest.split_once('{') {
+            let Some((field, after)) = after.split_once('}') else { return Ok(None) };
+            let value = match if field.is_empty() { automatic.next() } else { field.parse().ok() } {
                 Some(position) => arguments.positional.items.get(position),
-                None => arguments.named.get(&Key::from(first)).map(|(value, _)| value),
+                None => arguments.keyword(field),
             };
-            let Some(value) = value.filter(|_| !field.contains(['[', '!']) && !spec.contains('{'))
-            else {
-                return Ok(None);
-            };
-            let value =
-                names.try_fold(value.clone(), |owner, name| self.attribute(&owner, name))?;
-            pieces.push(self.formatted(&value, &spec.into())?);
-            template = after;
+            let Some(value) = value.filter(|_| !template.contains("}}")) else { return Ok(None) };
+            pieces.extend([before.into(), value.clone()]);
+            rest = after;
         }
-        pieces.push(template.into());
+        pieces.push(rest.into());
         self.interpolate(&pieces).map(Some)
     }
 
-    /// `template % values`, for `%s`, `%d` and `%(name)s`, with widths.
-    pub(super) fn percent_format(
-        &mut self,
-        mut template: &str,
-        values: &Value,
-    ) -> Flow<Option<Value>> {
-        let tuple = self.seq(values).filter(|seq| seq.shape == Shape::Tuple);
-        let mut positional =
-            tuple.map_or_else(|| vec![values.clone()], |seq| seq.items.clone()).into_iter();
-        let mut pieces = Vec::new();
-        while let Some((before, rest)) = template.split_once('%') {
-            pieces.push(before.into());
-            let (key, rest) = match rest.strip_prefix('(').and_then(|it| it.split_once(')')) {
-                Some((key, rest)) => (Some(key), rest),
-                None => (None, rest),
+    /// `template % values`, for `%s`, `%d` and `%(name)s`.
+    pub(super) fn percent_format(&mut self, template: &str, values: &Value) -> Flow<Option<Value>> {
+        let mut positional = match self.seq(values) {
+            Some(tuple) if tuple.shape == Shape::Tuple => {
+                tuple.in_order().unwrap_or_default().to_vec()
+            }
+            _ => vec![values.clone()],
+        }
+        .into_iter();
+        let (mut pieces, mut rest) = (Vec::new(), template);
+        while let Some((before, field)) = rest.split_once('%') {
+            let (value, field) = match field.strip_prefix('(').and_then(|it| it.split_once(')')) {
+                Some((key, field)) => (Some(self.item(values, &key.into())?), field),
+                None => (positional.next(), field),
             };
-            let conversion = rest.trim_start_matches(|it: char| it.is_ascii_digit());
-            let width = rest.strip_suffix(conversion).unwrap_or_default();
-            let Some((conversion, after)) = conversion.split_at_checked(1) else { return Ok(None) };
-            let value = match key {
-                _ if conversion == "%" => Some("%".into()),
-                Some(key) => Some(self.item(values, &key.into())?),
-                None => positional.next(),
-            };
-            pieces.push(match (conversion, value) {
-                ("s" | "%", Some(value)) if width.is_empty() => value,
-                ("d" | "i", Some(value)) => self.formatted(&value, &format!("{width}d").into())?,
+            let (value, after) = match (value, field.split_at_checked(1)) {
+                (Some(value), Some(("s", after))) => (value, after),
+                (Some(number @ Value::Int(_)), Some(("d", after))) => (number, after),
                 _ => return Ok(None),
-            });
-            template = after;
+            };
+            pieces.extend([before.into(), value]);
+            rest = after;
         }
-        pieces.push(template.into());
+        pieces.push(rest.into());
         self.interpolate(&pieces).map(Some)
     }
-}
-
-/// Follows the specifications `[[fill]align][0][width][d|s]`.
-fn padded(value: &Value, spec: &str) -> Option<String> {
-    let (text, spec, usual) = match value {
-        Value::Int(number @ 0..) => {
-            (number.to_string(), spec.strip_suffix('d').unwrap_or(spec), '>')
-        }
-        Value::Str(text) => (text.to_string(), spec.strip_suffix('s').unwrap_or(spec), '<'),
-        _ => return None,
-    };
-    let mut letters = spec.chars();
-    let (fill, align, width) = match (letters.next(), letters.next()) {
-        (Some(fill), Some(align @ ('<' | '>'))) => (Some(fill), align, letters.as_str()),
-        (Some(align @ ('<' | '>')), _) => (None, align, spec.get(1..)?),
-        _ => (None, usual, spec),
-    };
-    let fill = fill.unwrap_or(if width.starts_with('0') { '0' } else { ' ' });
-    let width = format!("0{width}").parse().ok().filter(|&width: &usize| width <= MAX_WIDTH)?;
-    let padding = fill.to_string().repeat(width.saturating_sub(text.chars().count()));
-    Some(if align == '<' { text + &padding } else { padding + &text })
 }

@@ -40,7 +40,7 @@ impl Evaluator<'_> {
         let (module, globals) = (self.import(from, None)?, self.frame.globals());
         let mut public = match (&module, self.attributes(&module)) {
             (Value::Outside(name), _) => self.models_in(name),
-            (_, Some(attributes)) => self.public_names(&module, attributes)?,
+            (_, Some(attributes)) => self.public_names(attributes),
             _ => Dict::default(),
         };
         if module.trust() == Some(Trust::Foreign) {
@@ -55,23 +55,16 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn public_names(&mut self, module: &Value, attributes: Ref) -> Flow<Dict> {
+    /// `__all__` is not followed, so with it any of the names may be left out.
+    fn public_names(&mut self, attributes: Ref) -> Dict {
         let mut public = self.mapping(&Value::Object(attributes));
-        let Some(listed) = self.read(attributes, "__all__") else {
-            public.entries.retain(|key, _| matches!(key, Key::Str(name) if !name.starts_with('_')));
-            return Ok(public);
-        };
-        let listed = self.items(&listed);
-        let mut chosen = Dict::default();
-        for name in &listed.items {
-            let Some(name) = self.text(name) else { continue };
-            chosen.set(&name, self.attribute(module, &name)?);
-        }
-        if listed.rest.is_some() || chosen.entries.len() < listed.items.len() {
-            public.merge(&chosen, &self.at);
-            return Ok(public);
-        }
-        Ok(chosen)
+        let is_certain = self.read(attributes, "__all__").is_none();
+        public.entries.retain(|_, entry| {
+            let name = entry.key.pattern();
+            entry.is_certain &= is_certain;
+            !name.starts_with(if is_certain { "_" } else { "__" })
+        });
+        public
     }
 
     fn models_in(&self, module: &str) -> Dict {

@@ -3,7 +3,7 @@
 use super::data::{Arguments, Cursor, Dict, Entry, Kind, Object, Ref, Seq, Value};
 use super::{Evaluator, Flow, GLOBALS, paths::Jump};
 use crate::model::Dependency;
-use crate::python::syntax::tree::Shape;
+use crate::python::syntax::tree::{Relation, Shape};
 use rustc_hash::FxHashSet;
 
 impl Evaluator<'_> {
@@ -175,28 +175,30 @@ impl Evaluator<'_> {
     }
 
     fn dict_item(&mut self, container: &Value, key: &Value) -> Flow {
-        let Some(dict) = self.dict(container) else { return Ok(self.derived([container])) };
-        let (known, factory) = (self.key(key), dict.factory.clone());
-        match (
-            known.map(|known| dict.get(&known).map(|(value, sure)| (value.clone(), sure))),
-            factory,
-        ) {
-            (Some(Some((value, true))), _) => Ok(value),
-            (_, Some(factory)) => {
-                let default = self.call(&factory, Arguments::default())?;
-                self.call_method(container, "setdefault", Arguments::of([key.clone(), default]))
-            }
-            (Some(Some((value, false))), None) => {
+        if let Some(factory) = self.dict(container).and_then(|dict| dict.factory.clone())
+            && self.relate(key, Relation::In, container) != Some(true)
+        {
+            let default = self.call(&factory, Arguments::default())?;
+            return self.call_method(
+                container,
+                "setdefault",
+                Arguments::of([key.clone(), default]),
+            );
+        }
+        let Some(known) = self.key(key) else {
+            self.may_raise();
+            let values = self.view(container, |_, _, value| value).unwrap_or_default();
+            return Ok(self.pick(key, values.values()));
+        };
+        match self.dict(container).and_then(|dict| dict.get(&known)) {
+            Some((value, true)) => Ok(value.clone()),
+            Some((value, false)) => {
+                let value = value.clone();
                 self.may_raise();
                 Ok(value)
             }
-            (Some(None), None) if self.inside.try_blocks > 0 => self.jump(Jump::Raise),
-            (Some(None), None) => Ok(self.error()),
-            (None, None) => {
-                self.may_raise();
-                let values = self.view(container, |_, _, value| value).unwrap_or_default();
-                Ok(self.pick(key, values.values()))
-            }
+            None if self.inside.try_blocks > 0 => self.jump(Jump::Raise),
+            None => Ok(self.error()),
         }
     }
 

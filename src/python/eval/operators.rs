@@ -3,7 +3,6 @@
 use super::data::{Arguments, Key, Kind, Object, Seq, Value};
 use super::{Evaluator, Flow};
 use crate::python::syntax::tree::{Name, Operator, Relation, Shape};
-use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 
 impl Evaluator<'_> {
@@ -89,14 +88,6 @@ impl Evaluator<'_> {
                     if operator == Operator::Add { seq.shape } else { Shape::Set },
                     joined,
                 ))
-            }
-            (Object::Seq(seq), Operator::Subtract | Operator::Intersect) => {
-                let others = self.items(right);
-                let others = FxHashSet::from_iter(self.keys(others.complete()?)?);
-                let keyed = seq.items.iter().zip(self.keys(seq.complete()?)?);
-                let kept = keyed
-                    .filter(|(_, key)| others.contains(key) == (operator == Operator::Intersect));
-                Some(self.make(Seq::of(Shape::Set, kept.map(|(item, _)| item.clone()).collect())))
             }
             _ => None,
         }

@@ -2,9 +2,7 @@
 
 use super::data::{Arguments, Seq, Value};
 use super::{Evaluator, Flow};
-use crate::python::ignore::is_read_otherwise_by_python;
 use crate::python::syntax::tree::{Name, Shape};
-use regex_lite::{NoExpand, RegexBuilder};
 
 impl Evaluator<'_> {
     pub(super) fn string_method(
@@ -23,33 +21,14 @@ impl Evaluator<'_> {
         let list = |this: &mut Self, parts: Vec<&str>| {
             this.make(Seq::of(Shape::List, parts.into_iter().map(Value::from).collect()))
         };
-        let most = |count: &[Value]| match count {
-            [] | [Value::Int(..0)] => Some(usize::MAX - 1),
-            [Value::Int(count)] => usize::try_from(*count).ok().map(|it| it.min(usize::MAX - 1)),
-            _ => None,
-        };
         Ok(Some(match (name, given.as_slice()) {
             ("join", [items]) => self.join(text, items)?,
-            ("replace", [Value::Str(old), Value::Str(new), count @ ..])
-                if let Some(count) = most(count) =>
-            {
+            ("replace", [Value::Str(old), Value::Str(new)]) => {
                 self.afford(text.matches(&**old).count().saturating_mul(new.len()) / 16)?;
-                text.replacen(&**old, new, count).into()
-            }
-            ("zfill", [Value::Int(width @ 0..=1000)]) if !text.starts_with(['+', '-']) => {
-                format!("{text:0>width$}", width = *width as usize).into()
+                text.replace(&**old, new).into()
             }
             ("split", []) => list(self, text.split_whitespace().collect()),
-            ("split", [Value::Str(at), count @ ..]) if let Some(count) = most(count) => {
-                list(self, text.splitn(count + 1, &**at).collect())
-            }
-            ("rsplit", [Value::Str(at), count @ ..]) if let Some(count) = most(count) => list(
-                self,
-                Vec::from_iter(text.rsplitn(count + 1, &**at)).into_iter().rev().collect(),
-            ),
-            ("partition", [Value::Str(at)]) => self.tuple(
-                text.split_once(&**at).map_or([text, "", ""], |(a, b)| [a, at, b]).map(Value::from),
-            ),
+            ("split", [Value::Str(at)]) => list(self, text.split(&**at).collect()),
             ("rpartition", [Value::Str(at)]) => self.tuple(
                 text.rsplit_once(&**at)
                     .map_or(["", "", text], |(a, b)| [a, at, b])
@@ -76,19 +55,6 @@ impl Evaluator<'_> {
         let pieces = items.iter().flat_map(|item| [Value::Str(separator.clone()), item.clone()]);
         self.concatenate(&Vec::from_iter(pieces.skip(1)))
     }
-
-    /// `re.sub`, where Python's regular expressions and Rust's cannot differ.
-    pub(super) fn substitute(&self, pattern: &str, new: &str, text: &str) -> Flow<Option<Value>> {
-        self.afford((pattern.len() + new.len() + 100).saturating_mul(text.len() + 10))?;
-        let is_plain = text.bytes().all(|byte| (b' '..=b'~').contains(&byte))
-            && !new.contains('\\')
-            && !is_read_otherwise_by_python(pattern);
-        let regex =
-            is_plain.then(|| RegexBuilder::new(pattern).size_limit(10_000).build().ok()).flatten();
-        let regex = regex
-            .filter(|regex| !regex.is_match("") && regex.find_iter(text).all(|it| !it.is_empty()));
-        Ok(regex.map(|regex| (*regex.replace_all(text, NoExpand(new))).into()))
-    }
 }
 
 fn alone(text: &str, name: &str) -> Option<Value> {
@@ -98,13 +64,6 @@ fn alone(text: &str, name: &str) -> Option<Value> {
         "strip" => text.trim().into(),
         "lstrip" => text.trim_start().into(),
         "rstrip" => text.trim_end().into(),
-        _ if !text.is_ascii() => return None,
-        "capitalize" => capitalized(text).into(),
-        "title" => {
-            String::from_iter(text.split_inclusive(|it: char| !it.is_alphabetic()).map(capitalized))
-                .into()
-        }
-        "isdigit" => Value::Bool(!text.is_empty() && text.bytes().all(|it| it.is_ascii_digit())),
         _ => return None,
     })
 }
@@ -122,9 +81,4 @@ fn with_text(text: &str, name: &str, other: &str) -> Option<Value> {
         "rstrip" => text.trim_end_matches(is_listed).into(),
         _ => return None,
     })
-}
-
-fn capitalized(word: &str) -> String {
-    let (first, rest) = word.split_at_checked(1).unwrap_or_default();
-    first.to_uppercase() + &rest.to_lowercase()
 }

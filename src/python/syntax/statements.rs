@@ -3,9 +3,7 @@
 use super::{
     Lowering,
     expressions::operator,
-    tree::{
-        Block, Call, Class, Expr, For, Function, ModulePath, Name, Relation, Stmt, StmtKind, Try,
-    },
+    tree::{Block, Call, Class, Expr, For, Function, ModulePath, Name, Stmt, StmtKind, Try},
 };
 use ruff_python_ast::{self as ast, Pattern, Stmt as Ruff, visitor::Visitor};
 use std::{mem, rc::Rc};
@@ -148,13 +146,15 @@ impl Lowering {
         StmtKind::If(branches)
     }
 
+    /// Patterns are not followed, so any case may be taken.
     fn cases(&mut self, it: &ast::StmtMatch, emit: &mut dyn FnMut(StmtKind)) {
         let subject = self.expr(&it.subject);
         emit(self.assign(SUBJECT, subject));
         let branches = it.cases.iter().map(|case| {
             let mut captures = Captures(Vec::new());
             captures.visit_pattern(&case.pattern);
-            let mut tests = vec![self.pattern(&case.pattern)];
+            let is_default = case.pattern.is_irrefutable();
+            let mut tests = vec![if is_default { Expr::Bool(true) } else { opaque() }];
             for name in captures.0 {
                 let part = Expr::Opaque(vec![Expr::Name(SUBJECT.into())]);
                 let capture = Expr::Named([self.target(&name), part].into());
@@ -164,20 +164,6 @@ impl Lowering {
             (Expr::And(tests), self.block(&case.body))
         });
         emit(StmtKind::If(branches.collect()));
-    }
-
-    fn pattern(&mut self, pattern: &Pattern) -> Expr {
-        match pattern {
-            Pattern::MatchValue(it) => {
-                let equals = ((Relation::Equal, true), self.expr(&it.value));
-                Expr::Compare(Expr::Name(SUBJECT.into()).into(), vec![equals])
-            }
-            Pattern::MatchOr(it) => {
-                Expr::Or(it.patterns.iter().map(|it| self.pattern(it)).collect())
-            }
-            Pattern::MatchAs(it) if it.pattern.is_none() => Expr::Bool(true),
-            _ => opaque(),
-        }
     }
 
     fn for_loop(&mut self, it: &ast::StmtFor) -> StmtKind {

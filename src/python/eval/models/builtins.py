@@ -20,15 +20,8 @@ def zip(*sources: Iterable, strict: bool = False) -> Iterator:
 
 
 @stands_for("builtins.map")
-def map(function: Callable, items: Iterable, *others: Iterable) -> Iterator:
-    if others:
-        return (function(*row) for row in zip(items, *others))
+def map(function: Callable, items: Iterable) -> Iterator:
     return (function(item) for item in items)
-
-
-@stands_for("builtins.filter")
-def filter(test: Callable | None, items: Iterable) -> Iterator:
-    return (item for item in items if (item if test is None else test(item)))
 
 
 @stands_for("builtins.reversed")
@@ -49,11 +42,6 @@ def any(items: Iterable) -> bool:
 @stands_for("builtins.all")
 def all(items: Iterable) -> bool:
     return not [True for item in items if not item]
-
-
-@stands_for("builtins.dict.fromkeys")
-def fromkeys(keys: Iterable, value: Any = None) -> dict:
-    return {key: value for key in keys}
 
 
 @stands_for("builtins.exit", "builtins.quit", "sys.exit")

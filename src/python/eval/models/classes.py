@@ -14,20 +14,6 @@ class Plain:
     pass
 
 
-@stands_for("typing.TypedDict", "typing_extensions.TypedDict")
-class TypedDict:
-    def __new__(cls, *args: Any, **kwargs: Any) -> dict:
-        return dict(*args, **kwargs)
-
-
-@stands_for("types.SimpleNamespace")
-class SimpleNamespace:
-    __eq__ = unknown()
-
-    def __init__(self, **kwargs: Any) -> None:
-        vars(self).update(kwargs)
-
-
 @stands_for("dataclasses.field")
 class Field:
     def __init__(
@@ -66,24 +52,9 @@ def dataclass(cls: Any = None, **options: Any) -> Any:
     return cls
 
 
-@stands_for("dataclasses.asdict")
-def asdict(instance: Any) -> dict:
-    from copy import deepcopy
-
-    return {name: deepcopy(getattr(instance, name)) for name in instance._fields_}
-
-
-@stands_for("dataclasses.replace")
-def replace(instance: Any, **changes: Any) -> Any:
-    kept = {
-        name: getattr(instance, name) for name, field in instance._fields_.items() if field.init
-    }
-    return type(instance)(**(kept | changes))
-
-
 @stands_for("typing.NamedTuple")
 class NamedTuple(tuple):
-    _replace = replace
+    _replace = unknown()
 
     def __init_subclass__(cls) -> None:
         dataclass(cls)
@@ -121,7 +92,7 @@ class Enum:
         members, by_value = {}, {}
         for name, value in list(vars(cls).items()):
             if value is MISSING:
-                value = cls._automatic_(name)
+                value = unknown()
             if (
                 name.startswith("_")
                 or callable(value)
@@ -147,13 +118,3 @@ class Enum:
     def __str__(self) -> str:
         # With a mixed-in type, the text in an f-string differs by the version of Python.
         return unknown() if isinstance(self, (str, int)) else f"{type(self).__name__}.{self._name_}"
-
-    _automatic_ = staticmethod(lambda name: unknown())
-
-
-@stands_for("enum.StrEnum")
-class StrEnum(str, Enum):
-    _automatic_ = staticmethod(str.lower)
-
-    def __str__(self) -> str:
-        return self._value_

@@ -18,14 +18,6 @@ def cast(kind: Any, value: Any) -> Any:
     return value
 
 
-@stands_for("itertools.chain")
-def chain(*sources: Iterable) -> Iterator:
-    return (item for source in sources for item in source)
-
-
-chain.from_iterable = lambda sources: chain(*sources)
-
-
 @stands_for("itertools.product")
 def product(*sources: Iterable, repeat: int = 1) -> Iterator:
     pools, rows = [list(source) for source in sources], [()]
@@ -41,31 +33,6 @@ def wraps(wrapped: Callable) -> Callable:
         return wrapper
 
     return rename
-
-
-@stands_for("functools.cache", "functools.lru_cache")
-def cache(function: Any = None, **options: Any) -> Callable:
-    if not callable(function):
-        return cache
-    results = {}
-
-    def cached(*args: Any, **kwargs: Any) -> Any:
-        key = (*args, *chain(*kwargs.items()))
-        if key not in results:
-            results[key] = function(*args, **kwargs)
-        return results[key]
-
-    cached.cache_clear = results.clear
-    return wraps(function)(cached)
-
-
-@stands_for("functools.cached_property")
-class cached_property:
-    def __init__(self, function: Callable) -> None:
-        self.function = function
-
-    def __get__(self, instance: Any, owner: type) -> Any:
-        return vars(instance).setdefault(self.function.__name__, self.function(instance))
 
 
 @stands_for("contextlib.contextmanager")
