@@ -1,5 +1,6 @@
-//! The engine by itself, built as the page is, for `peers.mjs` to time beside other engines.
+//! The engine by itself, built as the page is, for `peers.mjs` and `policy.mjs` to time.
 
+use rolecall::change::policy::{Compiled, compile};
 use rolecall::engine::{DagAccess, Engine, Verdict, Who};
 use rolecall::model::{DagAbility, Environment};
 use rolecall::workspace::Workspace;
@@ -46,5 +47,35 @@ impl Indexed {
             cohort.members.iter().map(|_| black_box(dags.clone()).len()).sum::<usize>()
         });
         copies.sum()
+    }
+}
+
+/// A workspace that holds a policy, with the engine that the page has for its draft.
+#[wasm_bindgen]
+pub struct Governed {
+    workspace: Workspace,
+    engine: Engine,
+    compiled: Compiled,
+}
+
+#[wasm_bindgen]
+impl Governed {
+    #[wasm_bindgen(constructor)]
+    pub fn new(workspace: &str) -> Result<Governed, JsError> {
+        let workspace = Workspace::from_json(workspace)?;
+        let engine = Engine::new(workspace.draft().environment.clone());
+        Ok(Self { workspace, engine, compiled: Compiled::default() })
+    }
+
+    pub fn compile(&mut self) -> Result<(), JsError> {
+        let policy = self.workspace.policy().ok_or_else(|| JsError::new("it has no policy"))?;
+        self.compiled = compile(policy, &self.engine, "2027-01-04".parse()?)
+            .map_err(|mistakes| JsError::new(&format!("{mistakes:?}")))?;
+        Ok(())
+    }
+
+    /// Gives the number of edits.
+    pub fn draft(&self) -> Result<usize, JsError> {
+        Ok(self.workspace.edit(self.compiled.edits())?.edits().len())
     }
 }

@@ -39,6 +39,7 @@ use crate::model::{Date, Edit, Expectation, Mistake, Policy, Role, RoleName};
 use crate::text::words::{count, list, some_of};
 use goal::Goal;
 use intent::Intent;
+use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How an environment differs from a policy.
@@ -127,8 +128,9 @@ fn notes(goal: &Goal<'_>, definitions: &roles::Definitions, drift: &[Drift]) -> 
     {
         notes.push(format!("{role} opens every DAG, so the teams restrict nobody who gets it."));
     }
-    let held: BTreeSet<&RoleName> = environment.users.iter().flat_map(|user| &user.roles).collect();
-    let others: Vec<_> = held.into_iter().filter(|role| !goal.owned.contains(*role)).collect();
+    let held: FxHashSet<&RoleName> =
+        environment.users.iter().flat_map(|user| &user.roles).collect();
+    let others: BTreeSet<_> = held.into_iter().filter(|role| !goal.owned.contains(*role)).collect();
     if !others.is_empty() && !goal.uses_bindings() {
         let names = some_of(others.iter(), 5);
         notes.push(format!("The policy does not name {names}, so whoever holds one keeps it."));

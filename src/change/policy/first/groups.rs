@@ -10,6 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A group is used only if it has this many holders for each member who lacks the role.
 const HOLDERS_PER_MISFIT: usize = 4;
+/// As many as fit on two lines.
+const MOST_NEEDLESS_MISFITS: usize = 6;
 
 pub(super) struct Groups<'a> {
     engine: &'a Engine,
@@ -105,6 +107,12 @@ impl<'a> Groups<'a> {
                 }
                 withheld.extend(misfits);
             }
+        }
+        // A sign-in gives this role anyway, so groups are worth naming only if they fit well.
+        let fits_well =
+            withheld.len() <= MOST_NEEDLESS_MISFITS && cover.rest.len() * 2 < holders.len();
+        if comes_with_sign_in && !fits_well {
+            return Cover { rest: holders.clone(), ..Cover::default() };
         }
         cover.members.sort();
         cover.withheld.extend(withheld);
