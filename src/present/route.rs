@@ -20,11 +20,12 @@ pub enum Place {
     Recipes,
     WhoCan,
     Review,
+    Compare,
 }
 
 impl Place {
     /// Those that have an address, and that the navigation and the search offer.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Overview,
         Self::Review,
         Self::ViewAs,
@@ -34,6 +35,7 @@ impl Place {
         Self::Matrix,
         Self::Findings,
         Self::Changes,
+        Self::Compare,
         Self::Settings,
         Self::Import,
     ];
@@ -54,6 +56,7 @@ impl Place {
             Self::Recipes => "Recipes",
             Self::WhoCan => "Who can",
             Self::Review => "Access review",
+            Self::Compare => "Compare",
         }
     }
 

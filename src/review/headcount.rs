@@ -1,40 +1,149 @@
-//! The review in two numbers.
+//! The review in a few numbers.
 
-use crate::engine::Diff;
-use crate::text::words::number;
+use crate::catalog::Feature;
+use crate::engine::{Diff, Group, Verdict};
+use crate::model::DagAbility;
+use crate::text::words::{count, number};
 use std::fmt;
 
-/// How many people gain something and how many lose something. Newcomers count as one.
+/// The main counts have only named people who are certain to gain or lose more than a menu entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Headcount {
-    pub gaining: usize,
-    pub losing: usize,
+    pub gains: Reached,
+    pub losses: Reached,
+    /// People for whom nothing changes but menu entries.
+    pub menus_only: usize,
+}
+
+/// Whom the gains reach, or the losses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reached {
+    pub certain: usize,
+    /// Further people, whose answer is unknown before or after.
+    pub perhaps: usize,
+    pub newcomers: Verdict,
+}
+
+/// Whether going from one verdict to the other is a gain, or with `false` a loss.
+pub fn moves(before: Verdict, after: Verdict, is_gain: bool) -> Verdict {
+    if before == after || (after > before) != is_gain {
+        Verdict::Deny
+    } else if before == Verdict::Unknown || after == Verdict::Unknown {
+        Verdict::Unknown
+    } else {
+        Verdict::Allow
+    }
+}
+
+/// Whether a group gains anything but menu entries, or with `false` loses it.
+pub(super) fn is_reached(group: &Group, is_gain: bool) -> Verdict {
+    let mut reached = Verdict::Deny;
+    for change in group.features.iter().filter(|change| !matches!(change.feature, Feature::Menu(_)))
+    {
+        reached = reached.or(moves(change.before, change.after, is_gain));
+    }
+    for change in group.dags.iter() {
+        if reached == Verdict::Allow {
+            break;
+        }
+        for ability in DagAbility::ALL {
+            reached =
+                reached.or(moves(change.before.of(ability), change.after.of(ability), is_gain));
+        }
+    }
+    reached
 }
 
 impl Headcount {
     pub fn of(diff: &Diff) -> Self {
-        let count = |is_gain: bool| {
-            let groups = diff.groups.iter().filter(|group| group.has(is_gain));
-            let everyone = groups.flat_map(|group| &group.people);
-            let (people, newcomers): (Vec<_>, Vec<_>) =
-                everyone.partition(|who| who.email().is_some());
-            people.len() + newcomers.len().min(1)
+        let mut headcount = Self::default();
+        for group in &diff.groups {
+            let named = group.people.iter().filter(|who| who.email().is_some()).count();
+            let (gains, loses) = (is_reached(group, true), is_reached(group, false));
+            for (reached, verdict) in
+                [(&mut headcount.gains, gains), (&mut headcount.losses, loses)]
+            {
+                match verdict {
+                    Verdict::Allow => reached.certain += named,
+                    Verdict::Unknown => reached.perhaps += named,
+                    Verdict::Deny => {}
+                }
+                if named < group.people.len() {
+                    reached.newcomers = reached.newcomers.or(verdict);
+                }
+            }
+            if gains.or(loses) == Verdict::Deny {
+                headcount.menus_only += named;
+            }
+        }
+        headcount
+    }
+
+    /// Such as "3 people gain access, and 1 person loses some."
+    pub fn headline(self) -> String {
+        let gains = match self.gains.certain {
+            0 if self.gains.perhaps > 0 => "Nobody is known to gain access".to_owned(),
+            0 if self.gains.newcomers != Verdict::Deny => "Nobody listed gains access".to_owned(),
+            0 => "Nobody gains access".to_owned(),
+            1 => "1 person gains access".to_owned(),
+            many => format!("{} gain access", count(many, "person")),
         };
-        Self { gaining: count(true), losing: count(false) }
+        let losses = match self.losses.certain {
+            0 if self.losses.perhaps > 0 => "nobody is known to lose any".to_owned(),
+            0 if self.losses.newcomers != Verdict::Deny => "nobody listed loses any".to_owned(),
+            0 => "nobody loses any".to_owned(),
+            1 => "1 person loses some".to_owned(),
+            many => format!("{} lose some", count(many, "person")),
+        };
+        format!("{gains}, and {losses}.")
+    }
+
+    /// What the headline leaves out, a sentence each.
+    pub fn besides(self) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for (reached, verb) in [(self.gains, "gain"), (self.losses, "lose")] {
+            if reached.perhaps > 0 {
+                let more = if reached.certain > 0 { " more" } else { "" };
+                let people = if reached.perhaps == 1 { "person" } else { "people" };
+                sentences
+                    .push(format!("{}{more} {people} may {verb} access.", number(reached.perhaps)));
+            }
+            match reached.newcomers {
+                Verdict::Allow => sentences.push(format!("Someone new {verb}s access.")),
+                Verdict::Unknown => sentences.push(format!("Someone new may {verb} access.")),
+                Verdict::Deny => {}
+            }
+        }
+        if self.menus_only > 0 {
+            sentences.push(format!(
+                "For {} only menu entries change.",
+                count(self.menus_only, "person")
+            ));
+        }
+        sentences
     }
 }
 
 /// Such as "3 gain, 1 loses".
 impl fmt::Display for Headcount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let clause = |people: usize, verb: &str| {
-            format!("{} {verb}{}", number(people), if people == 1 { "s" } else { "" })
-        };
-        match (self.gaining, self.losing) {
-            (0, 0) => f.write_str("no change of access"),
-            (gaining, losing) => {
-                write!(f, "{}, {}", clause(gaining, "gain"), clause(losing, "lose"))
+        let clause = |reached: Reached, verb: &str| match reached {
+            Reached { certain: 0, perhaps: perhaps @ 1.., .. } => {
+                format!("{} may {verb}", number(perhaps))
             }
+            Reached { certain: 0, newcomers: Verdict::Allow, .. } => format!("newcomers {verb}"),
+            Reached { certain: 0, newcomers: Verdict::Unknown, .. } => {
+                format!("newcomers may {verb}")
+            }
+            Reached { certain: 1, .. } => format!("1 {verb}s"),
+            Reached { certain, .. } => format!("{} {verb}", number(certain)),
+        };
+        if self.gains != Reached::default() || self.losses != Reached::default() {
+            write!(f, "{}, {}", clause(self.gains, "gain"), clause(self.losses, "lose"))
+        } else if self.menus_only > 0 {
+            f.write_str("only menus change")
+        } else {
+            f.write_str("no change of access")
         }
     }
 }

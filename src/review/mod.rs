@@ -8,11 +8,15 @@ mod render;
 mod sections;
 mod sentence;
 mod side_effects;
+mod teams;
 mod used;
 
 pub use cause::Cause;
-pub use headcount::Headcount;
+pub(crate) use headcount::moves;
+pub use headcount::{Headcount, Reached};
 pub use side_effects::{SideEffect, side_effects};
+pub(crate) use teams::role_names;
+pub use teams::{BeforeAndAfter, DagRange, TeamChange};
 pub use used::{LostUse, UsedAccess};
 
 use crate::catalog::Feature;
@@ -56,6 +60,13 @@ pub enum What {
     Features(Vec<Feature>),
 }
 
+impl Line {
+    pub fn is_only_menus(&self) -> bool {
+        let is_menu = |feature| matches!(feature, &Feature::Menu(_));
+        matches!(&self.what, What::Features(features) if features.iter().all(is_menu))
+    }
+}
+
 impl Review {
     pub fn between(before: &Engine, after: &Engine) -> Self {
         Self::of(Diff::between(before, after), before, after)
@@ -75,6 +86,15 @@ impl Review {
 
     pub fn is_empty(&self) -> bool {
         self.sections.is_empty()
+    }
+
+    pub(crate) fn diff(&self) -> &Diff {
+        &self.diff
+    }
+
+    /// Before and after.
+    pub fn environments(&self) -> &[Environment; 2] {
+        &self.environments
     }
 
     pub fn headcount(&self) -> Headcount {

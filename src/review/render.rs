@@ -2,7 +2,7 @@
 
 use super::{Line, Review, SideEffect, What};
 use crate::engine::Question;
-use crate::text::words::{count, number, some_of};
+use crate::text::words::{number, some_of};
 use serde_json::{Value, json};
 use std::fmt::Write;
 
@@ -10,19 +10,12 @@ use std::fmt::Write;
 const MOST_NAMED: usize = 10;
 
 impl Review {
-    /// Such as "3 people gain access, and 1 person loses some."
+    /// The headline, and what it leaves out.
     pub fn summary(&self) -> String {
         let headcount = self.headcount();
-        let gaining = match headcount.gaining {
-            0 => "Nobody gains access".to_owned(),
-            1 => "1 person gains access".to_owned(),
-            many => format!("{} gain access", count(many, "person")),
-        };
-        match headcount.losing {
-            0 => format!("{gaining}, and nobody loses any."),
-            1 => format!("{gaining}, and 1 person loses some."),
-            many => format!("{gaining}, and {} lose some.", count(many, "person")),
-        }
+        let mut sentences = vec![headcount.headline()];
+        sentences.extend(headcount.besides());
+        sentences.join(" ")
     }
 
     pub fn to_text(&self, effects: &[SideEffect]) -> String {

@@ -1,7 +1,9 @@
 //! Sorts a diff's gains, or its losses, by cause and into lines.
 
-use super::cause::{Cause, Causes};
-use super::{Line, Section, What};
+use super::{
+    Line, Section, What,
+    cause::{Cause, Causes},
+};
 use crate::engine::{DagAccess, DagSet, Diff, Verdict};
 use crate::model::DagAbility;
 use rustc_hash::FxHashMap;
@@ -101,14 +103,20 @@ impl Sections {
         }
     }
 
-    /// Those that reach the most people first, and in each the DAGs before the rest.
+    /// Certain changes before uncertain ones, menus last, and otherwise the most people first.
     pub fn in_order(mut self) -> Vec<Section> {
+        let rank = |line: &Line| {
+            let is_uncertain = line.before == Verdict::Unknown || line.after == Verdict::Unknown;
+            (line.is_only_menus(), is_uncertain)
+        };
         let is_features = |line: &Line| matches!(line.what, What::Features(_));
         for section in &mut self.sections {
-            section.lines.sort_by_key(|line| (is_features(line), Reverse(line.reach)));
+            section.lines.sort_by_key(|line| (rank(line), is_features(line), Reverse(line.reach)));
         }
-        self.sections
-            .sort_by_key(|section| Reverse(section.lines.iter().map(|line| line.reach).max()));
+        let best = |section: &Section| {
+            section.lines.iter().map(|line| (rank(line), Reverse(line.reach))).min()
+        };
+        self.sections.sort_by_key(best);
         self.sections
     }
 }

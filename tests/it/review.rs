@@ -6,7 +6,7 @@ use crate::consistency::changes_by_checks;
 use crate::random;
 use fastrand::Rng;
 use rolecall::catalog::keys;
-use rolecall::engine::{Engine, Question};
+use rolecall::engine::{Engine, Question, Verdict};
 use rolecall::model::{AccessControl::Absent, Edit, Environment};
 use rolecall::review::{Review, What, side_effects};
 use rolecall::workspace::Workspace;
@@ -111,9 +111,15 @@ fn the_review_agrees_with_single_checks() {
         }
         let expected = changes_by_checks(&before, &after);
         assert_eq!(told, expected, "seed {seed}");
-        let gainers = expected.iter().filter(|(_, (old, new))| new > old);
-        let gainers: BTreeSet<_> = gainers.map(|((who, _), _)| who.email()).collect();
-        assert_eq!(review.headcount().gaining, gainers.len(), "seed {seed}");
+        let counted = expected.iter().filter(|((_, deed), _)| !deed.contains("the menu entry"));
+        let gainers = |is_gain: fn(Verdict, Verdict) -> bool| {
+            let gains = counted.clone().filter(|(_, (old, new))| is_gain(*old, *new));
+            gains.filter_map(|((who, _), _)| who.email()).collect::<BTreeSet<_>>().len()
+        };
+        let gains = review.headcount().gains;
+        let certain = gainers(|old, new| (old, new) == (Verdict::Deny, Verdict::Allow));
+        assert_eq!(gains.certain, certain, "seed {seed}");
+        assert_eq!(gains.certain + gains.perhaps, gainers(|old, new| new > old), "seed {seed}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! Saved workspaces. Those in `tests/workspaces` use every part of a released format: never edit them.
 
+mod company;
 mod drafts;
 mod environments;
 mod properties;

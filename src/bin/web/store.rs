@@ -75,7 +75,10 @@ pub fn use_store() -> Store {
 }
 
 /// Reuses an engine if one is for this environment. Shared rows make the comparison quick.
-fn engine_for(environment: &Environment, built: [Option<&Shared<Engine>>; 2]) -> Shared<Engine> {
+pub fn engine_for(
+    environment: &Environment,
+    built: [Option<&Shared<Engine>>; 2],
+) -> Shared<Engine> {
     let same = built.into_iter().flatten().find(|engine| engine.environment() == environment);
     same.cloned().unwrap_or_else(|| Shared::new(Engine::new(environment.clone())))
 }

@@ -1,13 +1,19 @@
-//! What the page calls a workspace, and how it starts a new one.
+//! A workspace as a whole: its name, its edits, and how it compares with another or with an upgrade.
 
 mod card;
+mod comparison;
 mod edits;
+mod upgrade;
 
 pub use card::EnvironmentCard;
+pub use comparison::{
+    ComparedCell, ComparedRow, compare_person, compare_roles, compare_settings, compare_teams, copy,
+};
 pub use edits::{
     EditRow, Remedy, StalledGroup, announcement, edit_rows, no_longer_apply, previewed_version,
     stalled_groups,
 };
+pub use upgrade::{UpgradeChecklist, UpgradeItem};
 
 use crate::engine;
 use crate::model::{Address, Release};

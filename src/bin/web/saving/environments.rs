@@ -5,9 +5,11 @@ use super::{
     autosave::{Prefer, Settled},
     database, tab,
 };
+use crate::shared::Shared;
 use crate::store::History;
 use leptos::{prelude::*, task::spawn_local};
-use rolecall::{present::workspace::EnvironmentCard, workspace::Workspace};
+use rolecall::present::workspace::EnvironmentCard;
+use rolecall::workspace::Workspace;
 
 /// A workspace in the switcher.
 #[derive(Clone, PartialEq)]
@@ -54,6 +56,20 @@ impl Autosave {
     pub fn find(self, is_wanted: impl Fn(&EnvironmentCard) -> bool) -> Option<Slot> {
         let mut listed = untrack(|| self.environments()).into_iter();
         Some(listed.find(|listed| listed.card.as_ref().is_some_and(&is_wanted))?.slot)
+    }
+
+    /// Another environment's workspace, as switching to it would show it.
+    pub async fn read(self, slot: &Slot) -> Option<Shared<Workspace>> {
+        let parked = self.parked.with_value(|all| {
+            let parked = all.iter().find(|parked| parked.slot == *slot)?;
+            Some((parked.history.present.clone(), parked.has_changes()))
+        });
+        if let Some((unsaved, true)) = parked {
+            return Some(unsaved);
+        }
+        let stored = database::read(slot).await.ok().flatten();
+        let stored = stored.and_then(|stored| Workspace::from_json(&stored.text).ok());
+        stored.map(Shared::new).or(parked.map(|(workspace, _)| workspace))
     }
 
     pub fn switch_to(self, slot: Slot) {

@@ -11,6 +11,11 @@ impl Slot {
         Self(format!("#{}", js_sys::Math::random().to_bits()))
     }
 
+    /// For an address. It is never empty, and means nothing in another browser.
+    pub fn id(&self) -> String {
+        format!("w{}", self.0.trim_start_matches('#'))
+    }
+
     /// The path that it was opened from.
     pub fn link(&self) -> Option<&str> {
         let is_path = !self.0.is_empty() && !self.0.starts_with('#');

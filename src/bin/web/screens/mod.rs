@@ -1,6 +1,7 @@
 //! One module per place in the navigation.
 
 mod changes;
+mod compare;
 mod dags;
 mod exports;
 mod findings;
@@ -34,6 +35,8 @@ pub fn screen(place: Place) -> AnyView {
         Place::Findings => findings::Findings().into_any(),
 
         Place::Changes => changes::Changes().into_any(),
+
+        Place::Compare => compare::screen(),
 
         Place::Settings => settings::Settings().into_any(),
 

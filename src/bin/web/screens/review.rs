@@ -1,11 +1,13 @@
-//! Who gains and who loses what: sentences that open down to the person and the DAG.
+//! Who gains and who loses what: a table by team if many do, and sentences that open down to the person and the DAG.
 
 use crate::shared::Shared;
+use crate::store::{engine_for, use_store};
 use crate::widgets::{Badge, Button, Icon, Kind, WindowedList};
 use leptos::prelude::*;
-use rolecall::engine::Who;
+use rolecall::engine::{Engine, Who};
+use rolecall::model::Environment;
 use rolecall::present::view_as::why_route;
-use rolecall::review::{Line, Review, Section};
+use rolecall::review::{BeforeAndAfter, Line, Review, Section, TeamChange};
 use rolecall::text::{
     label::Tone,
     words::{count, number},
@@ -13,6 +15,7 @@ use rolecall::text::{
 
 /// How many causes are shown at first, and how many each press of the button adds.
 const PAGE: usize = 8;
+const MOST_TEAMS: usize = 40;
 
 #[component]
 pub fn ReviewList(
@@ -20,7 +23,70 @@ pub fn ReviewList(
     /// Links each answer to its reasons, which is right only if the review ends at the draft.
     #[prop(optional)]
     linked: bool,
-) -> impl IntoView {
+    /// Only the sentences, however large the change.
+    #[prop(optional)]
+    plain: bool,
+) -> AnyView {
+    if plain || !review.is_large() {
+        return sentences(review, linked);
+    }
+    let [before, after] = review.environments().each_ref().map(engine_of);
+    let teams = team_table(review.by_team(&before, &after));
+    view! {
+        {teams}
+        <details class="cause">
+            <summary>"Every change, by cause"</summary>
+            {sentences(review, linked)}
+        </details>
+    }
+    .into_any()
+}
+
+/// One of the store's engines if it is for this environment, since building one takes a while.
+fn engine_of(environment: &Environment) -> Shared<Engine> {
+    let store = use_store();
+    engine_for(
+        environment,
+        [Some(&store.current.get_untracked()), Some(&store.draft.get_untracked())],
+    )
+}
+
+fn team_table(teams: Vec<TeamChange>) -> AnyView {
+    let hidden = teams.len().saturating_sub(MOST_TEAMS);
+    let dags = |label: &'static str, change: BeforeAndAfter| {
+        let (before, after) = (change.before.to_string(), change.after.to_string());
+        let has_changed = change.before != change.after;
+        view! {
+            <td class="number" data-label=label>
+                <span class="muted">{has_changed.then(|| format!("{before} → "))}</span>
+                <span class:changed=has_changed>{after}</span>
+            </td>
+        }
+    };
+    let row = |team: TeamChange| {
+        let besides = team.besides_dags();
+        view! {
+            <tr>
+                <th scope="row">{team.name}</th>
+                <td class="number" data-label="People">{number(team.people)}</td>
+                {dags("DAGs to view", team.view)}
+                {dags("DAGs to trigger", team.trigger)}
+                <td class="muted">{besides}</td>
+            </tr>
+        }
+    };
+    let headings = ["Team", "People", "DAGs to view", "DAGs to trigger", "Besides DAGs"];
+    view! {
+        <table class="teams" aria-label="By team, before and after">
+            <thead><tr>{headings.into_iter().map(|text| view! { <th scope="col">{text}</th> }).collect_view()}</tr></thead>
+            <tbody>{teams.into_iter().take(MOST_TEAMS).map(row).collect_view()}</tbody>
+        </table>
+        <p class="muted">{(hidden > 0).then(|| format!("And {}.", count(hidden, "more team")))}</p>
+    }
+    .into_any()
+}
+
+fn sentences(review: Shared<Review>, linked: bool) -> AnyView {
     let review = StoredValue::new(review);
     let kind = move |is_gain: bool| {
         let shown = RwSignal::new(PAGE);
@@ -40,7 +106,7 @@ pub fn ReviewList(
             </Show>
         }
     };
-    view! { <div class="review">{kind(true)} {kind(false)}</div> }
+    view! { <div class="review">{kind(true)} {kind(false)}</div> }.into_any()
 }
 
 fn cause(review: Shared<Review>, section: Section, linked: bool) -> impl IntoView {

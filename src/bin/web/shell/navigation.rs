@@ -30,7 +30,14 @@ const GROUPS: [(&str, &[(Place, Icon)]); 3] = [
             (Place::Settings, Icon::Sliders),
         ],
     ),
-    ("Plan", &[(Place::Recipes, Icon::Wand), (Place::Changes, Icon::Diff)]),
+    (
+        "Plan",
+        &[
+            (Place::Recipes, Icon::Wand),
+            (Place::Compare, Icon::Columns),
+            (Place::Changes, Icon::Diff),
+        ],
+    ),
 ];
 
 #[component]
@@ -51,6 +58,11 @@ pub fn Navigation() -> impl IntoView {
         let offered = places.iter().filter(|(place, _)| Place::ALL.contains(place));
         view! { <p class="group">{heading}</p> {offered.map(link).collect::<Vec<_>>()} }
     };
+    // On a phone the bar scrolls sideways.
+    Effect::new(move || {
+        router.place.track();
+        request_animation_frame(|| _ = centre_current());
+    });
     let storage = move || match *status.read() {
         Status::Untouched => "Nothing leaves this page",
         Status::Saving => "Saving…",
@@ -65,4 +77,13 @@ pub fn Navigation() -> impl IntoView {
             <p class="storage">{Icon::Lock.view()} <span>{storage}</span></p>
         </nav>
     }
+}
+
+fn centre_current() -> Option<()> {
+    let link = document().query_selector(".navigation [aria-current]").ok()??;
+    let bar = link.parent_element()?;
+    let off_centre =
+        link.get_bounding_client_rect().x() as i32 - (bar.client_width() - link.client_width()) / 2;
+    bar.set_scroll_left(bar.scroll_left() + off_centre);
+    Some(())
 }

@@ -1,6 +1,7 @@
 //! Changes: who gains and loses what, the edits that cause it, then the export.
 
 mod edits;
+mod upgrade;
 
 use super::review::ReviewList;
 use crate::shared::Shared;
@@ -8,7 +9,7 @@ use crate::store::use_store;
 use crate::widgets::{Badge, Card, EmptyState, Icon, Page, WindowedList};
 use leptos::prelude::*;
 use rolecall::engine::Diff;
-use rolecall::present::route::Place;
+use rolecall::present::{route::Place, workspace::previewed_version};
 use rolecall::review::{Headcount, Review, SideEffect, side_effects};
 use rolecall::text::{
     label::Tone,
@@ -54,15 +55,20 @@ pub fn Changes() -> impl IntoView {
 fn Outcome() -> impl IntoView {
     let store = use_store();
     move || {
+        if previewed_version(&store.workspace()).is_some() {
+            return upgrade::checklist();
+        }
         let (before, after) = (store.current.get(), store.draft.get());
         let review = Shared::new(Review::of(Diff::clone(&store.diff.get()), &before, &after));
         let effects = side_effects(&before, &after, store.peek().edits());
+        let headcount = review.headcount();
         view! {
-            <Card title=review.summary()>
+            <Card title=headcount.headline() lead=headcount.besides().join(" ")>
                 <ReviewList review linked=true />
                 {effects.into_iter().map(side_effect).collect_view()}
             </Card>
         }
+        .into_any()
     }
 }
 

@@ -1,0 +1,156 @@
+//! A large change as a table: each team, before and after.
+
+use super::Review;
+use super::headcount::{is_reached, moves};
+use crate::catalog::Feature;
+use crate::engine::{Engine, Group, Tally, Verdict, Who};
+use crate::model::{DagAbility, Role};
+use crate::text::words::{number, some_of};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+/// Up to this many people, the sentences say it better.
+const MOST_WITHOUT_A_TABLE: usize = 10;
+
+/// The people of one team for whom something changes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TeamChange {
+    /// The folder whose role they hold. Those in no team go by their roles.
+    pub name: String,
+    pub is_team: bool,
+    pub people: usize,
+    pub view: BeforeAndAfter,
+    pub trigger: BeforeAndAfter,
+    /// What any of them gain or lose for certain, besides DAGs and menu entries.
+    gained: BTreeSet<Feature>,
+    lost: BTreeSet<Feature>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BeforeAndAfter {
+    pub before: DagRange,
+    pub after: DagRange,
+}
+
+/// How many DAGs each of some people has for certain, and the most that are unknown for any of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DagRange {
+    least: usize,
+    most: usize,
+    pub unknown: usize,
+}
+
+impl Default for DagRange {
+    fn default() -> Self {
+        Self { least: usize::MAX, most: 0, unknown: 0 }
+    }
+}
+
+impl DagRange {
+    fn include(&mut self, tally: Tally) {
+        self.least = self.least.min(tally.allowed);
+        self.most = self.most.max(tally.allowed);
+        self.unknown = self.unknown.max(tally.unknown);
+    }
+}
+
+/// "46", "46–68" or "46 (3 unknown)"
+impl fmt::Display for DagRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.least < self.most {
+            write!(f, "{}–", number(self.least))?;
+        }
+        f.write_str(&number(self.most))?;
+        if self.unknown > 0 {
+            write!(f, " ({} unknown)", number(self.unknown))?;
+        }
+        Ok(())
+    }
+}
+
+/// "250 → 46"
+impl fmt::Display for BeforeAndAfter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} → {}", self.before, self.after)
+    }
+}
+
+impl TeamChange {
+    /// "Can no longer read connections and 5 more"
+    pub fn besides_dags(&self) -> String {
+        let mut clauses = Vec::new();
+        for (start, features) in [("Can now", &self.gained), ("Can no longer", &self.lost)] {
+            if !features.is_empty() {
+                clauses.push(format!("{start} {}", some_of(features.iter().map(Feature::verb), 1)));
+            }
+        }
+        clauses.join(". ")
+    }
+
+    fn include(&mut self, group: &Group, someone: &Who, before: &Engine, after: &Engine) {
+        self.people += group.people.len();
+        let (old, new) = (before.view(someone), after.view(someone));
+        for (column, ability) in
+            [(&mut self.view, DagAbility::View), (&mut self.trigger, DagAbility::Trigger)]
+        {
+            column.before.include(old.tally(ability));
+            column.after.include(new.tally(ability));
+        }
+        for change in
+            group.features.iter().filter(|change| !matches!(change.feature, Feature::Menu(_)))
+        {
+            for (features, is_gain) in [(&mut self.gained, true), (&mut self.lost, false)] {
+                if moves(change.before, change.after, is_gain) == Verdict::Allow {
+                    features.insert(change.feature.clone());
+                }
+            }
+        }
+    }
+}
+
+impl Review {
+    /// Whether it reaches so many people that it should open with [`Self::by_team`].
+    pub fn is_large(&self) -> bool {
+        self.reached().map(|(group, _)| group.people.len()).sum::<usize>() > MOST_WITHOUT_A_TABLE
+    }
+
+    /// Teams first, by name. Someone in several teams counts in the first.
+    pub fn by_team(&self, before: &Engine, after: &Engine) -> Vec<TeamChange> {
+        let mut folders = before.environment().folders();
+        folders.extend(after.environment().folders());
+        let mut rows = BTreeMap::<_, TeamChange>::new();
+        for (group, someone) in self.reached() {
+            let [old, new] = [before, after].map(|engine| role_names(engine, someone));
+            let team = new.iter().chain(&old).find(|role| folders.contains(**role));
+            let (is_team, name) = match team {
+                _ if old.contains(&Role::ADMIN) || new.contains(&Role::ADMIN) => {
+                    (false, "Admins".to_owned())
+                }
+                Some(team) => (true, (*team).to_owned()),
+                None if new.is_empty() => (false, "Others, with no role".to_owned()),
+                None => (false, format!("Others, with {}", some_of(new.iter(), 2))),
+            };
+            let key = (!is_team, name.clone());
+            let row = rows.entry(key).or_insert_with(|| TeamChange {
+                name,
+                is_team,
+                ..TeamChange::default()
+            });
+            row.include(group, someone, before, after);
+        }
+        rows.into_values().collect()
+    }
+
+    /// The groups of named people for whom more than menu entries change, each with one of them.
+    pub fn reached(&self) -> impl Iterator<Item = (&Group, &Who)> {
+        self.diff.groups.iter().filter_map(|group| {
+            let someone = group.people.first().filter(|who| who.email().is_some())?;
+            let changes = is_reached(group, true).or(is_reached(group, false)) != Verdict::Deny;
+            changes.then_some((group, someone))
+        })
+    }
+}
+
+pub fn role_names<'e>(engine: &'e Engine, who: &Who) -> Vec<&'e str> {
+    engine.roles_of(who).into_iter().map(|(role, _)| &**role).collect()
+}
