@@ -1,4 +1,4 @@
-//! Config overrides as a table, as gcloud's flags and for Terraform.
+//! Config overrides as a table and as gcloud's flags.
 
 use super::Override;
 use crate::text::shell::{gcloud_list, quote};
@@ -24,23 +24,4 @@ pub fn flags(overrides: &[Override]) -> String {
     let words: Vec<_> =
         given.map(|(flag, items)| format!("{flag}={}", quote(&gcloud_list(items)))).collect();
     words.join(" ")
-}
-
-/// A fragment: Terraform's map replaces all overrides, and Rolecall knows only those about access.
-pub fn terraform(overrides: &[Override]) -> String {
-    let set = overrides.iter().filter(|change| change.value.is_some());
-    let width = set.map(|change| change.key.len() + 2).max().unwrap_or(0);
-    let entry = |Override { key, value }: &Override| match value {
-        Some(value) => format!("  {:width$} = {}\n", string(key), string(value)),
-        None => format!("  # Remove {}.\n", string(key)),
-    };
-    let entries: String = overrides.iter().map(entry).collect();
-    format!(
-        "# Merge into config.software_config of the google_composer_environment.\nairflow_config_overrides = {{\n{entries}}}\n"
-    )
-}
-
-/// HCL's strings are JSON's, with templates.
-fn string(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace("${", "$${").replace("%{", "%%{")
 }

@@ -4,7 +4,7 @@ use crate::failure::{Failure, warn};
 use crate::pair::{Pair, Sides};
 use rolecall::catalog::Catalog;
 use rolecall::engine::{Draft, Engine, Selection, edits_between, inexpressible};
-use rolecall::export::{Plan, overrides};
+use rolecall::export::Plan;
 use rolecall::model::{Edit, Environment};
 use rolecall::review::{Review, edits::describe, side_effects};
 use rolecall::text::words::list;
@@ -42,7 +42,7 @@ enum Format {
     Commands,
     /// A summary for a pull request
     Markdown,
-    /// The config overrides, to merge into airflow_config_overrides
+    /// A Terraform file with the config overrides and the IAM members
     Terraform,
 }
 
@@ -74,7 +74,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     let text = match arguments.format {
         Format::Script => plan.script(),
         Format::Commands => plan.commands_text(),
-        Format::Terraform => overrides::terraform(&plan.overrides()),
+        Format::Terraform => plan.terraform(),
         Format::Markdown if arguments.rollback => {
             plan.markdown(&Review::between(&after, &before), &[])
         }

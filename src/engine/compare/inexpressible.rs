@@ -5,7 +5,7 @@ use crate::model::{Assumption, DagId, Environment, IamRole, Version};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Inexpressible {
     #[error(
-        "The role bindings (airflowRbacConfig) differ, and Rolecall never turns them on or off"
+        "Only one side has role bindings (airflowRbacConfig), and Rolecall never turns them on or off"
     )]
     RoleBindings,
     #[error("The custom IAM role {0} has other permissions")]
@@ -24,7 +24,7 @@ pub enum Inexpressible {
 /// What [`edits_between`](super::edits_between) would leave out, or get wrong.
 pub fn inexpressible(from: &Environment, to: &Environment) -> Vec<Inexpressible> {
     let mut found = Vec::new();
-    if from.role_bindings != to.role_bindings {
+    if from.role_bindings.is_empty() != to.role_bindings.is_empty() {
         found.push(Inexpressible::RoleBindings);
     }
     for (role, old) in &from.iam.custom_roles {

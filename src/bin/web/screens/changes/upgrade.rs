@@ -25,6 +25,7 @@ pub fn checklist() -> AnyView {
         (!items.is_empty())
             .then(|| view! { <h3>{heading}</h3> {items} <p class="muted">{more}</p> }.into_any())
     };
+    let gains = checklist.gains.join(" ");
     let parts: Vec<_> = checklist.parts().into_iter().map(part).collect();
     let review =
         Shared::new(Review::of((*store.diff.get()).clone(), &store.current.get(), &previewed));
