@@ -97,6 +97,11 @@ impl Review {
         &self.environments
     }
 
+    /// Whether an event log shows which of the losses were in use.
+    pub fn has_log(&self) -> bool {
+        self.environments.iter().any(|side| !side.usage.periods.is_empty())
+    }
+
     pub fn headcount(&self) -> Headcount {
         Headcount::of(&self.diff)
     }

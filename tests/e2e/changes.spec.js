@@ -94,3 +94,19 @@ test("two environments are compared, and a role is copied into the open one's dr
   await button(page, "Swap sides").click();
   await expect(page.getByRole("row", { name: "dags/ml" }).getByRole("cell")).toHaveText([/View: all/, /View: none/]);
 });
+
+test("lost access that was in use comes first, and its smallest fix gives it back", async ({ page }) => {
+  const workspace = example();
+  const { username } = workspace.current.users.find(({ email }) => email === "ben@example.com");
+  workspace.current.usage = {
+    periods: [{ from: { day: "2026-11-05", second: 0 }, to: { day: "2027-01-04", second: 0 } }],
+    uses: { [username]: [{ ability: "trigger", dag: "fx_rates", count: 3, last: "2027-01-02" }] },
+  };
+  workspace.draft = [{ move_file: { from: "finance/fx_rates.py", to: "ml/fx_rates.py" } }];
+  await open(page, "changes", workspace);
+  const inUse = page.getByRole("group", { name: "Lost access that was in use" });
+  await expect(inUse).toContainText(/ben@example.com can no longer trigger fx_rates: 3 times.*Smallest fix/);
+  await expectAccessible(page);
+  await button(inUse, "Apply").click();
+  await expect(inUse).toContainText("Nobody loses anything that the log of 2026-11-05 to 2027-01-04");
+});

@@ -57,6 +57,13 @@ pub fn today() -> Option<Date> {
     Date::new(now.get_full_year() as u16, now.get_month() as u8 + 1, now.get_date() as u8)
 }
 
+/// Lets the browser paint and take input.
+pub async fn next_turn() {
+    let turn =
+        js_sys::Promise::new(&mut |resume, _| _ = window().set_timeout_with_callback(&resume));
+    JsFuture::from(turn).await.ok();
+}
+
 pub fn shows_dialog() -> bool {
     matches!(document().query_selector("dialog[open]"), Ok(Some(_)))
 }

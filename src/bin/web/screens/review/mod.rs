@@ -1,5 +1,7 @@
 //! Who gains and who loses what: a table by team if many do, and sentences that open down to the person and the DAG.
 
+mod used;
+
 use crate::shared::Shared;
 use crate::store::{engine_for, use_store};
 use crate::widgets::{Badge, Button, Icon, Kind, WindowedList};
@@ -27,12 +29,17 @@ pub fn ReviewList(
     #[prop(optional)]
     plain: bool,
 ) -> AnyView {
-    if plain || !review.is_large() {
+    if plain || !(review.has_log() || review.is_large()) {
         return sentences(review, linked);
     }
     let [before, after] = review.environments().each_ref().map(engine_of);
+    let in_use = used::lost_in_use(&before, after.clone(), linked);
+    if !review.is_large() {
+        return view! { {in_use} {sentences(review, linked)} }.into_any();
+    }
     let teams = team_table(review.by_team(&before, &after));
     view! {
+        {in_use}
         {teams}
         <details class="cause">
             <summary>"Every change, by cause"</summary>
@@ -77,6 +84,7 @@ fn team_table(teams: Vec<TeamChange>) -> AnyView {
     };
     let headings = ["Team", "People", "DAGs to view", "DAGs to trigger", "Besides DAGs"];
     view! {
+        <h3>"Each team, before and after"</h3>
         <table class="teams" aria-label="By team, before and after">
             <thead><tr>{headings.into_iter().map(|text| view! { <th scope="col">{text}</th> }).collect_view()}</tr></thead>
             <tbody>{teams.into_iter().take(MOST_TEAMS).map(row).collect_view()}</tbody>
