@@ -1,13 +1,17 @@
 //! The Overview screen: what a security lead needs to know in a minute.
 
-use super::import::{checklist, gaps};
-use super::route::{Param, Place, Route};
+use super::{
+    import::{checklist, gaps},
+    route::{Param, Place, Route},
+};
 use crate::check::findings::Severity;
 use crate::check::{CheckReport, FolderReach, Holders, Privilege, isolation};
 use crate::engine::{Engine, Verdict};
-use crate::model::Date;
-use crate::text::label::Tone;
-use crate::text::words::{capitalized, count, number, some_of};
+use crate::model::{AccessControl, Dag, Date};
+use crate::text::{
+    label::Tone,
+    words::{capitalized, count, number, some_of},
+};
 use crate::workspace::Workspace;
 
 const MOST_FOLDERS: usize = 12;
@@ -93,7 +97,9 @@ fn figure(holders: &Holders, people: usize) -> Figure {
     match certain.len() {
         0 => {}
         1..=2 => details.push(format!("{}.", some_of(certain.iter(), 2))),
-        many => details.push(format!("{}% of everyone.", many * 100 / people.max(1))),
+        many => {
+            details.push(format!("{}% of everyone.", (many * 100 + people / 2) / people.max(1)))
+        }
     }
     if !unknown.is_empty() {
         details.push(format!("Unknown for {}.", count(unknown.len(), "person")));
@@ -137,10 +143,16 @@ fn isolation_story(folders: &[FolderReach], all: usize) -> String {
 
 fn unknowns(engine: &Engine) -> Vec<Pointer> {
     let environment = engine.environment();
-    let lacking =
-        checklist(environment, None).into_iter().filter(|item| item.status.tone == Tone::Warn);
-    let mut unknowns: Vec<_> =
-        lacking.map(|item| pointer(item.title, item.detail, Place::Import.route())).collect();
+    let was_given = |dag: &Dag| dag.access_control != AccessControl::NotRead;
+    let mut unknowns = Vec::new();
+    for item in checklist(environment, None) {
+        // The gaps say more about the DAGs' source.
+        let is_told = item.title == "DAG source" && environment.dags.iter().all(was_given);
+        if item.status.tone == Tone::Warn && !is_told {
+            let title = format!("{}: {}", item.title, item.status.text.to_lowercase());
+            unknowns.push(pointer(title, item.detail, Place::Import.route()));
+        }
+    }
     for gap in gaps(environment) {
         let detail = format!("{}: {}.", gap.place, gap.reason);
         unknowns.push(pointer(
@@ -201,7 +213,7 @@ fn steps(
     }
     if let Some(outsiders @ 1..) = folders.iter().map(|folder| folder.others_who_run).max() {
         let detail = format!(
-            "Up to {} can trigger the DAGs of a team that they are not in.",
+            "Up to {} can trigger a folder's DAGs without holding its role.",
             count(outsiders, "person")
         );
         steps.push(pointer("Give each team its own folder", detail, Place::Teams.route()));
@@ -216,7 +228,7 @@ fn steps(
     if let Some(first) = unknowns.first() {
         steps.push(pointer(
             "Settle what is unknown",
-            format!("{}: {}", first.title, first.detail),
+            format!("{}. {}", first.title, first.detail),
             first.route.clone(),
         ));
     }

@@ -8,9 +8,10 @@ use crate::model::Environment;
 use crate::review::Review;
 use crate::text::words::{capitalized, count, list, number, some_of};
 use crate::workspace::Workspace;
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// With more holders than this, a privilege lists bare addresses and not a table.
+/// With more holders than this, a privilege is counted by role, and its names are in the appendix.
 const MOST_ROWS: usize = 30;
 
 #[derive(Debug, thiserror::Error)]
@@ -60,6 +61,7 @@ pub fn report(
         privileged(&mut html, holders, engine);
     }
     basis(&mut html, environment);
+    appendix(&mut html, &holders);
     Ok(html.finish())
 }
 
@@ -111,10 +113,13 @@ fn headline(Holders { privilege, certain, unknown, newcomers }: &Holders) -> Str
 fn privileged(html: &mut Html, holders: &Holders, engine: &Engine) {
     html.element("h3", &format!("Who can {}", holders.privilege.verb()));
     let environment = engine.environment();
+    let roles = |who: &Who| match engine.sign_in(who).user() {
+        Some(_) => list(engine.roles_of(who).into_iter().map(|(role, _)| role), "and"),
+        None => "No record yet".to_owned(),
+    };
     let row = |who: &Who| {
-        let roles = engine.roles_of(who).into_iter().map(|(role, _)| role);
         let last_active = who.email().map(|email| super::last_active(environment, email));
-        [who.to_string(), list(roles, "and"), last_active.unwrap_or_default()]
+        [who.to_string(), roles(who), last_active.unwrap_or_default()]
     };
     if holders.certain.len() <= MOST_ROWS {
         html.table(
@@ -123,7 +128,18 @@ fn privileged(html: &mut Html, holders: &Holders, engine: &Engine) {
             "Nobody is known to.",
         );
     } else {
-        html.element("small", &list(&holders.certain, "and"));
+        let mut by_roles = BTreeMap::<String, usize>::new();
+        for who in &holders.certain {
+            *by_roles.entry(roles(who)).or_default() += 1;
+        }
+        let mut rows = Vec::from_iter(by_roles);
+        rows.sort_by_key(|(_, many)| Reverse(*many));
+        let rows = rows.into_iter().take(MOST_ROWS).map(|(roles, many)| [roles, number(many)]);
+        html.table(["Airflow roles", "People"], rows.collect(), "");
+        html.element(
+            "small",
+            &format!("The appendix names all {}.", number(holders.certain.len())),
+        );
     }
     if !holders.unknown.is_empty() {
         html.element(
@@ -235,4 +251,14 @@ fn basis(html: &mut Html, environment: &Environment) {
         sources.collect(),
         "None is on record: import the environment again.",
     );
+}
+
+/// Privileges with the same holders share one list.
+fn appendix(html: &mut Html, holders: &[Holders]) {
+    let long: Vec<&Holders> = holders.iter().filter(|it| it.certain.len() > MOST_ROWS).collect();
+    for alike in long.chunk_by(|a, b| a.certain == b.certain) {
+        let verbs = list(alike.iter().map(|it| it.privilege.verb()), "and");
+        html.element("h2", &format!("Appendix: who can {verbs}"));
+        html.element("small", &list(alike.iter().take(1).flat_map(|it| &it.certain), "and"));
+    }
 }

@@ -15,7 +15,7 @@ const SEGMENTS: [(&str, &str, fn(&FolderReach) -> usize); 5] = [
     ("team", "Own team", |reach| reach.team),
     ("run", "Others who can trigger", |reach| reach.others_who_run),
     ("view", "Others who can view", |reach| reach.others_who_view),
-    ("unknown", "Unknown", |reach| reach.unknown),
+    ("unsure", "Unknown", |reach| reach.unknown),
 ];
 const MOST_UNKNOWNS: usize = 5;
 
