@@ -143,7 +143,7 @@ fn record_sources(
     // Without its folder, since each archive has a name of its own.
     let file = |(path, bytes): &File<'_>| SourceFile {
         name: path.rsplit('/').next().unwrap_or(path).into(),
-        digest: python::digest(bytes),
+        digest: python::exact_digest(bytes),
     };
     let mut files: Vec<SourceFile> = exports.map(file).collect();
     if let Some(digest) =

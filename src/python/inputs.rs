@@ -1,6 +1,6 @@
 //! Digests of what an unknown value may depend on.
 
-use super::folder::{Folder, ROOT};
+use super::folder::{CONFIG, Folder, PLUGINS, ROOT};
 use crate::model::Digest;
 use sha2::{Digest as _, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,6 +18,15 @@ pub fn digest(bytes: &[u8]) -> Digest {
             None => hasher.update(line),
         }
     }
+    finish(hasher)
+}
+
+/// As `sha256sum` starts, whatever the line endings.
+pub fn exact_digest(bytes: &[u8]) -> Digest {
+    finish(Sha256::new_with_prefix(bytes))
+}
+
+fn finish(hasher: Sha256) -> Digest {
     let hex: String = hasher.finalize().iter().take(16).map(|byte| format!("{byte:02x}")).collect();
     hex.as_str().into()
 }
@@ -71,6 +80,14 @@ impl Digests<'_> {
             vec![self.of_file(own).to_string(), self.of_group(inputs.further).to_string()];
         // Airflow runs local settings before every file.
         lines.push(self.of_file(&format!("{ROOT}/airflow_local_settings.py")).to_string());
+        // Those from beside the folder may not be given each time, so they count only if they may set an
+        // environment variable.
+        for path in [PLUGINS, CONFIG].map(|home| format!("{home}/airflow_local_settings.py")) {
+            let bytes = self.folder.files.get(&*path).and_then(|source| source.bytes);
+            if bytes.is_some_and(|bytes| String::from_utf8_lossy(bytes).contains("env")) {
+                lines.push(self.of_file(&path).to_string());
+            }
+        }
         if inputs.further > Further::Nothing || module.is_none_or(|it| it.may_see_its_path) {
             lines.push(own.into());
         }

@@ -10,7 +10,7 @@ mod policy;
 mod reading;
 mod syntax;
 
-pub use inputs::digest;
+pub use inputs::{digest, exact_digest};
 pub use reading::{Reading, Skip, Skipped};
 
 use crate::model::{Limit, Release};

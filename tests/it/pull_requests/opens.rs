@@ -250,3 +250,14 @@ fn a_later_folder_replaces_only_what_it_speaks_of() {
     import("dags");
     repository.fails(&[], "plugins/policy.py");
 }
+
+#[test]
+fn local_settings_set_a_variable_that_a_dag_reads() {
+    let (repository, settings) = (Repository::new(), "plugins/airflow_local_settings.py");
+    repository.put(PAYROLL, computed(""));
+    repository.put(settings, "import os\nos.environ['AUDIT'] = 'finance'\n");
+    repository.save_with(&["dags", "plugins"], only_finance());
+    repository.passes(&["dags", "plugins"]);
+    repository.put(settings, "import os\nos.environ['AUDIT'] = 'marketing'\n");
+    repository.fails(&["dags", "plugins"], BEN);
+}
