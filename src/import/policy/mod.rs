@@ -2,6 +2,7 @@
 
 mod node;
 mod reader;
+pub(super) mod source;
 
 use crate::model::{Address, Mistake, Policy};
 use node::{Node, Value};

@@ -1,6 +1,6 @@
 use super::*;
 use crate::command::rolecall;
-use rolecall::workspace::Workspace;
+use rolecall::{import, present::import::ImportPreview, workspace::Workspace};
 use std::fs;
 
 #[test]
@@ -66,4 +66,42 @@ fn the_commands_take_a_policy() {
         assert!(refused.err.contains("policy.yaml:8: there is no role"), "{}", refused.err);
     }
     assert!(run("policy-schema").json()["properties"]["teams"].is_object());
+}
+
+#[test]
+fn a_policy_file_is_a_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let run = |line: &str| rolecall(folder.path(), &line.split(' ').collect::<Vec<_>>());
+    let open = Workspace::new(all_op("2.11.2"));
+    write("prod.json", &open.to_json());
+    write("policy.yaml", POLICY);
+    let policy = PolicyFile::read(POLICY).unwrap().policy;
+
+    run("import prod.json policy.yaml -o both.json").ok();
+    let saved = Workspace::from_json(&fs::read_to_string(folder.path().join("both.json")).unwrap())
+        .unwrap();
+    assert_eq!((saved.policy().map(|it| &**it), saved.current()), (Some(&policy), open.current()));
+    assert!(run("check prod.json policy.yaml").out.contains("[joiner]"));
+
+    let mut files = import::Files::default();
+    files.add("policy.yaml", POLICY.into());
+    let options =
+        import::Options { base: Some(Environment::clone(open.current())), ..Default::default() };
+    let dropped = import::read(files, options, &mut |_, _| {});
+    let preview = ImportPreview::new(&open, &dropped.workspace.unwrap(), &dropped.report).workspace;
+    assert_eq!(
+        (preview.policy().map(|it| &**it), preview.current()),
+        (Some(&policy), open.current())
+    );
+
+    write("other.yaml", &POLICY.replace("sam", "sue"));
+    assert!(run("check prod.json policy.yaml other.yaml").out.contains("neither is used"));
+    write("policy.yaml", &POLICY.replace("teams", "temas"));
+    let refused = run("check prod.json policy.yaml");
+    assert!(
+        refused.code == 2 && refused.err.contains("did you mean \"teams\"?"),
+        "{}",
+        refused.err
+    );
 }
