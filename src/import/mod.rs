@@ -64,7 +64,8 @@ pub struct Options {
 pub fn read(files: Files, options: Options, progress: &mut dyn FnMut(usize, usize)) -> Import {
     let mut report = ImportReport::default();
     let files = files.into_sorted(&mut report);
-    let layout = Layout::of(&files, &mut report);
+    let mut layout = Layout::of(&files, &mut report);
+    policy::source::take(&mut layout.exports, &mut report);
     let parts = match Parts::read(&layout.exports, &options, &mut report) {
         Ok(parts) => parts,
         Err(error) => {
@@ -79,6 +80,9 @@ pub fn read(files: Files, options: Options, progress: &mut dyn FnMut(usize, usiz
     let opened = parts.workspaces.first().map(|opened| Environment::clone(opened.current()));
     let before = opened.or_else(|| options.base.clone());
     let mut import = build::build(parts, &layout, options, report, progress);
+    if let (Some(policy), Ok(workspace)) = (&import.report.policy, &mut import.workspace) {
+        *workspace = workspace.with_policy(Some(policy.clone()));
+    }
     if let (Some(before), Ok(after)) = (before, &import.workspace)
         && import.report.continues
         && before != **after.current()

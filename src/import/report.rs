@@ -20,6 +20,8 @@ pub struct ImportReport {
     pub workbooks: Vec<TabChoice>,
     /// What the filled-in workbooks of an access review revoke.
     pub revoked: Vec<RevokedRole>,
+    /// That of a policy file, which replaces the workspace's.
+    pub policy: Option<crate::model::Policy>,
     /// From the base, or the workspace among the files, to the result.
     pub drift: Drift,
     /// Whether the result builds on the base, and does not replace it.
@@ -47,6 +49,7 @@ pub enum Kind {
     DagFolder,
     Manifest,
     Review,
+    TeamPolicy,
     BucketListing,
     ProjectPolicy,
     AncestorPolicies,

@@ -37,6 +37,10 @@ impl ImportPreview {
                 .push(format!("The access review's revocations are not drafted, because {error}."));
             workspace.clone()
         });
+        let workspace = match &report.policy {
+            Some(policy) => workspace.with_policy(Some(policy.clone())),
+            None => workspace,
+        };
         let after = workspace.current();
         let (people, dags) = (count(after.users.len(), "person"), count(after.dags.len(), "DAG"));
         Self {
