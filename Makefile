@@ -67,7 +67,7 @@ endif
 
 ## Times the engine beside its peers, the page, an import and the command line. CI does not run it.
 bench: bench-tools
-	for part in peers page import commands; do node tests/bench/$$part.mjs || exit; done
+	for part in peers page import policy teams commands; do node tests/bench/$$part.mjs || exit; done
 
 bench-tools: build
 	.ci/install packages browser

@@ -227,6 +227,7 @@ fn items(node: &Node) -> &[Node] {
 }
 
 #[cfg(test)]
+#[allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 mod tests {
     use super::*;
     use crate::import::policy::{PolicyFile, SCHEMA};

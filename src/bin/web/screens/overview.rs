@@ -9,8 +9,10 @@ use rolecall::present::overview::{Figure, Overview, Pointer};
 use rolecall::present::route::{Param, Place};
 use rolecall::text::words::{count, number};
 
-/// The parts of a folder's bar: a class, and what it stands for.
-const SEGMENTS: [(&str, &str, fn(&FolderReach) -> usize); 5] = [
+/// A part of a folder's bar: its class, its label, and how many people it stands for.
+type Segment = (&'static str, &'static str, fn(&FolderReach) -> usize);
+
+const SEGMENTS: [Segment; 5] = [
     ("admins", "Admins", |reach| reach.admins),
     ("team", "Own team", |reach| reach.team),
     ("run", "Others who can trigger", |reach| reach.others_who_run),
