@@ -23,7 +23,7 @@ async function workspace(page) {
 test("the script is filled in, and what is typed stays one word", async ({ page }) => {
   await open(page, "import");
   await page.getByLabel("Project").fill("acme");
-  await page.getByLabel("Environment").fill("prod; reboot");
+  await page.getByRole("textbox", { name: "Environment" }).fill("prod; reboot");
   await page.getByRole("group", { name: "The script" }).getByRole("button", { name: "Copy" }).click();
   const script = await page.evaluate(() => navigator.clipboard.readText());
   expect(script).toContain("  project=acme\n  location=LOCATION\n  environment='prod; reboot'\n");
@@ -141,6 +141,17 @@ test("a sheet's columns are shown, and an open one waits for an answer", async (
   await expect(column("Op").getByLabel("Read as")).toBeFocused();
   await accept(page);
   expect((await workspace(page)).current.users.map(({ roles }) => roles)).toEqual([["finance"], ["finance"]]);
+});
+
+test("an event log is read with its period, and an import leads on to the overview", async ({ page }) => {
+  await open(page, "import");
+  await chooseFolder(page, STORED);
+  const [{ username }] = JSON.parse(text(`${STORED}/users.json`));
+  await choose(page, file("log.csv", `dttm,dag_id,event,owner\n2027-01-02 10:00,a,paused,${username}\n2027-01-04 10:00,a,clear,${username}\n`));
+  await expect(part(page, "Activity")).toContainText("What 1 person did, 2027-01-02 to 2027-01-04");
+  await accept(page);
+  await page.getByRole("link", { name: "See the overview" }).click();
+  await expect(page).toHaveURL(/overview/);
 });
 
 test("removing most people needs a second look", async ({ page }) => {

@@ -51,6 +51,9 @@ fn add_logs(usage: &mut Usage, activity: &Activity, report: &mut ImportReport) {
             "The event log has {given} of Airflow's {total} rows: what the others show is not known."
         ));
     }
+    if activity.logs.iter().flat_map(|log| &log.rows).all(|row| row.deed.is_none()) {
+        report.note("No row of the event log is something that a person did.".to_owned());
+    }
     add_log(usage, &numbered);
     for log in &activity.logs {
         add_log(usage, &log.rows.iter().filter(|row| row.id.is_none()).collect::<Vec<_>>());

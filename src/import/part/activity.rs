@@ -8,7 +8,7 @@ use super::sheet::flag;
 use crate::catalog::{Effect, abilities_of_event};
 use crate::import::report::Flaw;
 use crate::import::text::{Record, is_among, scalar};
-use crate::model::{DagAbility, DagId, Login, Moment, Text, UsedAbility, User};
+use crate::model::{DagAbility, DagId, Date, Login, Moment, Text, UsedAbility, User};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -70,18 +70,20 @@ impl<'a> Column<'a> {
     }
 }
 
-pub fn log<'a>(first: Record<'a>, records: impl Iterator<Item = Record<'a>>) -> Result<Log, Flaw> {
+pub fn log<'a>(records: &[Record<'a>]) -> Result<Log, Flaw> {
+    let Some(&first) = records.first() else { return Ok(Log::default()) };
     let column = |names| Column::new(first, names);
     let (id, when, event) = (column(&["eventlogid", "id"]), column(WHEN), column(&["event"]));
     let (owner, extra) = (column(OWNER), column(&["extra"]));
-    let dag = column(&["dagid", "dag"]);
-    if dag.0.is_none() {
+    // JSON may leave the key out of a row that is about no DAG.
+    let mut dags = records.iter().map(|&record| Column::new(record, &["dagid", "dag"]));
+    let Some(dag) = dags.find(|dag| dag.0.is_some()) else {
         let why = "the log has no column of DAG ids; copy it from the list of all audit logs";
         return Err(Flaw::damaged(None, why));
-    }
+    };
     let mut abilities = FxHashMap::<Cow<'a, str>, Vec<UsedAbility>>::default();
     let mut log = Log::default();
-    for (index, record) in records.enumerate() {
+    for (index, &record) in records.iter().enumerate() {
         let at = moment(&when.of(record)).ok_or_else(|| {
             flaw_in(record, index, "has no time that starts with a date such as 2027-01-31")
         })?;
@@ -118,14 +120,42 @@ fn likeliest(candidates: &[UsedAbility], has_dag: bool) -> Option<UsedAbility> {
     candidates.iter().find(fits).or(candidates.first()).copied()
 }
 
-/// `2027-01-04T15:20:00.5+00:00`, or `2027-01-04, 15:20:00` as the UI shows it. A zone is not
-/// applied: the API gives UTC.
+/// In UTC, from `2027-01-04T15:20:00.5+05:30`, or `2027-01-04, 15:20:00` as the UI shows it.
 fn moment(text: &str) -> Option<Moment> {
+    const DAY: i32 = 24 * 60 * 60;
     let (day, time) = text.trim().split_at_checked(10)?;
+    let day: Date = day.replace('/', "-").parse().ok()?;
     let time = time.trim_start_matches(['T', ' ', ',']);
-    let mut parts = time.split(':').map(|part| part.get(..2).unwrap_or(part).parse::<u32>());
-    let mut next = || parts.next().and_then(Result::ok).unwrap_or(0);
-    Some(Moment { day: day.parse().ok()?, second: next() * 3600 + next() * 60 + next() })
+    let offset = match (time.split_once('+'), time.split_once('-')) {
+        (Some((_, east)), _) => seconds(east),
+        (_, Some((_, west))) => -seconds(west),
+        _ => 0,
+    };
+    let second = seconds(time) - offset;
+    let day = if (0..DAY).contains(&second) { day } else { next_to(day, second.signum())? };
+    Some(Moment { day, second: second.rem_euclid(DAY) as u32 })
+}
+
+/// Of `15:20:00`, `9:05`, `0530` or `05`, whatever follows it.
+fn seconds(time: &str) -> i32 {
+    let end = time.find(|c: char| !c.is_ascii_digit() && c != ':').unwrap_or(time.len());
+    let fields = time.get(..end).unwrap_or("").split(':');
+    let pairs = fields.flat_map(|digits| digits.as_bytes().chunks(2));
+    let number = |pair: &[u8]| pair.iter().fold(0, |sum, digit| sum * 10 + i32::from(digit - b'0'));
+    pairs.zip([3600, 60, 1]).map(|(pair, unit)| number(pair) * unit).sum()
+}
+
+/// The day before for a `step` of -1, and the day after for 1.
+fn next_to(day: Date, step: i32) -> Option<Date> {
+    let text = day.to_string();
+    let mut numbers = text.split('-').filter_map(|number| number.parse::<u16>().ok());
+    let (year, month, date) = (numbers.next()?, numbers.next()? as u8, numbers.next()? as u8);
+    if step > 0 {
+        let next_month = Date::new(year, month + 1, 1).or(Date::new(year + 1, 1, 1));
+        return Date::new(year, month, date + 1).or(next_month);
+    }
+    let last_month = (28..=31).rev().find_map(|last| Date::new(year, month - 1, last));
+    Date::new(year, month, date - 1).or(last_month).or(Date::new(year - 1, 12, 31))
 }
 
 pub fn has_logins(record: Record<'_>) -> bool {

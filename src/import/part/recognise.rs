@@ -18,11 +18,8 @@ pub fn parts(block: Block, origin: Origin<'_>) -> Result<Vec<Found>, Flaw> {
         Block::Sheet(sheet) => Some(Part::Sheet(sheet)),
         Block::Table(table) if table.has(&["event"]) => {
             let records = table.records();
-            let first = records.first().filter(|first| activity::is_log(**first));
-            first
-                .map(|&first| activity::log(first, records.iter().copied()))
-                .transpose()?
-                .map(Part::Log)
+            let is_log = records.first().is_some_and(|&first| activity::is_log(first));
+            if is_log { Some(Part::Log(activity::log(&records)?)) } else { None }
         }
         Block::Table(table) => {
             let part = of_records(&table.records(), Some(&table), origin)?;
@@ -73,8 +70,9 @@ fn of_document(document: Record<'_>, origin: Origin<'_>) -> Result<Vec<Found>, F
     if !first.value.is_object() && first.value.as_str().is_none() {
         return Ok(Vec::new());
     }
+    let records: Vec<_> = list.items().collect();
     if activity::is_log(first) {
-        let mut log = activity::log(first, list.items())?;
+        let mut log = activity::log(&records)?;
         if let Extent::Page { total } = extent {
             log.total = total;
         }
@@ -89,7 +87,6 @@ fn of_document(document: Record<'_>, origin: Origin<'_>) -> Result<Vec<Found>, F
     // Each policy stands alone, unless `--flatten` has made many documents of one.
     let is_policy =
         |record: &Record<'_>| record.get(&["bindings"]).is_some_and(|list| list.value.is_array());
-    let records: Vec<_> = list.items().collect();
     let mut parts = Vec::new();
     let mut stray = None;
     let mut index = 0;

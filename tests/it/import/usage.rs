@@ -86,6 +86,23 @@ fn a_log_may_come_before_the_users() {
 }
 
 #[test]
+fn a_time_counts_in_utc_however_it_is_written() {
+    for (written, day, second) in [
+        ("2027/01/04 9:05", "2027-01-04", 32_700),
+        ("2027-01-01T00:30:00.25+05:30", "2026-12-31", 68_400),
+        ("2028-03-01 01:00:00+0200", "2028-02-29", 82_800),
+        ("2027-12-31 23:00:00-05", "2028-01-01", 14_400),
+    ] {
+        let log = json!([
+            {"when": written, "event": "variable.edit", "owner": BRUNO},
+            {"when": written, "event": "paused", "owner": BRUNO, "dag_id": "a"},
+        ]);
+        let from = pasted(&log.to_string()).usage.periods[0].from;
+        assert_eq!((from.day.to_string(), from.second), (day.into(), second), "{written}");
+    }
+}
+
+#[test]
 fn a_date_that_could_be_read_two_ways_is_refused() {
     let said = refusal("log.csv", "dttm,dag_id,event,owner\n04/01/2027 10:00,a,trigger,ana\n");
     assert!(said.starts_with("log.csv:2: the row has no time"), "{said}");

@@ -67,9 +67,9 @@ fn known() -> AnyView {
 fn next_steps() -> AnyView {
     view! {
         <Notice tone=Tone::Good>
-            <span class="grow">"The import is in. See Airflow as anyone gets it, or start with what looks unsafe."</span>
-            <LinkButton href=Place::Findings.route().href()>"See the findings"</LinkButton>
-            <LinkButton href=Place::ViewAs.route().href() kind=Kind::Primary icon=Icon::Eye>"View as someone"</LinkButton>
+            <span class="grow">"The import is in. The overview says who is privileged, what is unknown and what to do next."</span>
+            <LinkButton href=Place::ViewAs.route().href() icon=Icon::Eye>"View as someone"</LinkButton>
+            <LinkButton href=Place::Overview.route().href() kind=Kind::Primary>"See the overview"</LinkButton>
         </Notice>
     }
     .into_any()
