@@ -57,7 +57,7 @@ function writeWithLog() {
   });
   const log = { event_logs: Array.from({ length: EVENTS }, event), total_entries: EVENTS };
   writeFileSync(join(folder, "event-log.json"), JSON.stringify(log));
-  return folder;
+  return { logged: folder, member: users.find(({ roles }) => roles[0] === "UserNoDags") };
 }
 
 /** In the page: the time from the next `event` until `selector` has been painted, and the longest task. */
@@ -86,7 +86,7 @@ async function timed(page, event, selector, act) {
 }
 
 /** Each run has a new profile, so it also fetches and compiles the worker. */
-async function inPage(label, path) {
+async function inPage(label, path, afterwards = async () => ({})) {
   const runs = [];
   for (let run = 0; run < RUNS; run++) {
     const figures = await withPage(async (page) => {
@@ -95,12 +95,33 @@ async function inPage(label, path) {
       await page.getByRole("heading", { name: /10,000 people.*5,000 DAGs/ }).waitFor();
       const accept = page.getByRole("button", { name: "Import", exact: true });
       const accepted = await timed(page, "click", ".page > .notice", () => accept.click());
-      return [read.took, accepted.took, Math.max(read.longest, accepted.longest)];
+      return {
+        "To the preview": read.took,
+        "Accepting it": accepted.took,
+        "Longest task of the page": Math.max(read.longest, accepted.longest),
+        ...(await afterwards(page)),
+      };
     });
     runs.push(figures);
   }
-  const rows = ["To the preview", "Accepting it", "Longest task of the page"];
-  return Object.fromEntries(rows.map((row, at) => [row, median(runs.map((figures) => figures[at]))]));
+  return Object.fromEntries(Object.keys(runs[0]).map((row) => [row, median(runs.map((figures) => figures[row]))]));
+}
+
+/** Takes a team's role from someone, until the top bar has the new count. */
+async function editOf({ email, roles }, page) {
+  await page.evaluate((hash) => (location.hash = hash), `/people?person=${email}`);
+  const remove = page.getByRole("button", { name: `Remove ${roles[1]}` });
+  await remove.waitFor();
+  await page.waitForTimeout(2000);
+  const took = await remove.evaluate(async (button) => {
+    const bar = document.querySelector(".top-bar");
+    const [before, start] = [bar.textContent, performance.now()];
+    button.click();
+    do await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    while (bar.textContent === before && performance.now() - start < 60_000);
+    return performance.now() - start;
+  });
+  return { "An edit, to the repaint": took };
 }
 
 function onCommandLine(path) {
@@ -120,7 +141,7 @@ printTable("10,000 people and 5,000 DAG files (ms)", [
   ["A folder", { ...(await inPage("Choose a folder", folder)), ...onCommandLine(folder) }],
 ]);
 
-const logged = writeWithLog();
+const { logged, member } = writeWithLog();
 printTable("The same with 200,000 events, and no DAG source (ms)", [
-  ["A folder", { ...(await inPage("Choose a folder", logged)), ...onCommandLine(logged) }],
+  ["A folder", { ...(await inPage("Choose a folder", logged, (page) => editOf(member, page))), ...onCommandLine(logged) }],
 ]);

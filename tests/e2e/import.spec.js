@@ -198,7 +198,7 @@ for (const [how, fault] of [
     const before = await workspace(page);
     await context.route("**/worker_bg.wasm", fault, { times: 1 });
     await chooseFolder(page, STORED);
-    await expect(page.getByText(/The import stopped.*Your workspace is as it was/)).toBeVisible();
+    await expect(page.getByText(/stopped before it finished.*Your workspace is as it was/)).toBeVisible();
     expect(await workspace(page)).toEqual(before);
     await page.getByRole("button", { name: "Try again" }).click();
     await expect(preview(page)).toContainText("10 people");
