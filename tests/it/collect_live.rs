@@ -202,7 +202,8 @@ fn the_script_collects_who_did_what_and_no_secret() {
     calls.push(json!(["POST", format!("{dag}/dagRuns"), run]));
     cloud.change(json!({"calls": {&*ana: calls}}));
 
-    let files = unpacked(&collect(&mut cloud, "example", replies(), Some(&ana)));
+    let archive = collect(&mut cloud, "example", replies(), Some(&ana));
+    let files = unpacked(&archive);
     assert!(files.values().all(|text| !text.contains("hunter2")));
     let log: Value = serde_json::from_str(&files["event-log.json"]).unwrap();
     let events = log["event_logs"].as_array().unwrap();
@@ -212,6 +213,11 @@ fn the_script_collects_who_did_what_and_no_secret() {
     let signed_in = |user: &&Value| user["last_login"].is_string() && user["active"] == true;
     let signed_in = people["users"].as_array().unwrap().iter().filter(signed_in);
     assert_eq!(Vec::from_iter(signed_in.map(|user| &user["email"])), ["ana@example.com"]);
+
+    let read = read("activity.zip", archive).workspace.unwrap().current().clone();
+    assert_eq!(read.users, current.users);
+    let uses = read.usage.uses[&ana].iter().map(|it| (it.ability.id(), it.count));
+    assert_eq!(BTreeMap::from_iter(uses), [("pause", 100), ("trigger", 1)].into());
 
     // Bruno is no Admin.
     let files = unpacked(&collect(&mut cloud, "example", replies(), Some(&bruno)));

@@ -255,6 +255,28 @@ fn terraform_has_a_resource_for_each_new_iam_member_and_names_each_removal() {
 }
 
 #[test]
+fn the_summary_leads_with_the_lost_access_that_was_in_use() {
+    let setup = [user("ana", &["Op"]), dag("finance/a.py", AccessControl::Absent)];
+    let mut current = environment("2.11.1", setup);
+    let last: Date = serde_json::from_value("2027-01-04".into()).unwrap();
+    let moment = || Moment { day: last, second: 0 };
+    let ability = UsedAbility::OnDag(DagAbility::Trigger);
+    let triggers = Use { ability, dag: Some("a".into()), count: 3, last };
+    let username = current.users.get(&email("ana")).unwrap().username.clone();
+    current.usage = std::sync::Arc::new(Usage {
+        periods: vec![Period { from: moment(), to: moment() }],
+        uses: [(username, vec![triggers])].into(),
+        ..Usage::default()
+    });
+    let leaves = Edit::Membership { email: email("ana"), role: "Op".into(), held: false };
+    let [before, after] = [current.clone(), after(&current, [leaves.clone()])].map(Engine::new);
+    let text = plan(current, [leaves]).markdown(&Review::between(&before, &after), &[]);
+    let used =
+        "- **finance**\n  - ana@example.com can no longer trigger a: 3 times, last on 2027-01-04";
+    assert!(text.find(used).unwrap() < text.find("### Losses").unwrap(), "{text}");
+}
+
+#[test]
 fn the_summary_fits_a_github_comment() {
     let name = |number: usize| format!("{number:_>60}");
     let mut setup = vec![dag("a.py", AccessControl::Absent)];
