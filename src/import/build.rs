@@ -113,7 +113,9 @@ fn workspaces(
     let above = layout.root.and_then(|root| root.strip_suffix("/dags/"));
     let is_archived =
         layout.is_collected && report.archives.iter().any(|zip| Some(&**zip) == above);
-    let is_deployed = has_exports && (is_archived || !options.folder_is_change);
+    // A workspace's first DAGs are no change either.
+    let is_first = environment.dags.is_empty() && !options.folder_is_change;
+    let is_deployed = is_first || has_exports && (is_archived || !options.folder_is_change);
     let (deployed, proposed) = if is_deployed { (source, None) } else { (None, source) };
     let has_news = record_sources(&mut environment, layout, deployed.as_ref(), report);
     assemble::contents(&mut environment, base.as_ref(), parts, deployed.as_ref(), report);

@@ -129,3 +129,19 @@ fn a_policy_that_the_user_calls_harmless_stays_so_until_it_changes() {
     );
     assert_eq!(told.learn(Fact::PolicyIsHarmless(false)).unwrap().current(), open.current());
 }
+
+#[test]
+fn the_command_line_keeps_a_folder_that_comes_before_the_list() {
+    let repository = Repository::new();
+    repository.put(PAYROLL, dag("payroll", &format!("access_control={OPEN}")));
+    repository.export();
+    repository
+        .run(&["import", "exports/environment.json", "exports/users.json", "-o", "w.json"])
+        .ok();
+    for source in ["dags", "exports/dags.json"] {
+        repository.run(&["import", "w.json", source, "-o", "w.json"]).ok();
+    }
+    let explain =
+        ["explain", "w.json", "--user", "ben@example.com", "--can", "view", "--dag", "payroll"];
+    assert!(repository.run(&explain).ok().starts_with("allowed"));
+}
