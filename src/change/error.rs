@@ -1,5 +1,5 @@
 use crate::engine::Refusal;
-use crate::model::{DagFile, DagId, Email, InvalidName, RoleName, Version};
+use crate::model::{DagFile, DagId, Email, InvalidName, MemberId, RoleName, Version};
 use crate::text::words::some_of;
 
 /// Why a form's answers do not make a change.
@@ -19,6 +19,14 @@ pub enum ChangeError {
     UnlistedGroup(Email),
     #[error("give one member at a time")]
     SeveralMembers,
+    #[error("{role} is bound to the group {group}, so taking it from {email} alone would not work")]
+    BoundToGroup { role: RoleName, group: String, email: Email },
+    #[error("{0} is neither a person nor a group")]
+    NoPersonOrGroup(MemberId),
+    #[error("\"{0}\" is not a date such as 2027-01-31")]
+    NoDate(String),
+    #[error("there is already a team \"{0}\"")]
+    TeamExists(RoleName),
 
     #[error("there is already a role \"{0}\"")]
     RoleExists(RoleName),

@@ -19,7 +19,8 @@ fn member(text: &str, groups: &BTreeSet<String>) -> MemberId {
     }
 }
 
-fn members(environment: &Environment, text: &str) -> BTreeSet<MemberId> {
+/// The members in a pasted list, which are not yet validated.
+pub(super) fn members(environment: &Environment, text: &str) -> BTreeSet<MemberId> {
     let groups = environment.group_names();
     pasted::addresses(text).iter().map(|address| member(address, &groups)).collect()
 }

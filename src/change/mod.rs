@@ -12,8 +12,10 @@ pub mod policy;
 mod proposal;
 pub mod recipes;
 pub mod revocations;
+mod role_bindings;
 pub mod roles;
 pub mod settings;
+pub mod teams;
 
 pub use error::ChangeError;
 pub use proposal::Proposal;

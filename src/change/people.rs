@@ -1,6 +1,6 @@
 //! Changing people's records and roles. Each function takes the draft's engine.
 
-use super::{ChangeError, Proposal, directory::Directory, iam};
+use super::{ChangeError, Proposal, directory::Directory, iam, role_bindings};
 use crate::engine::{Engine, SignIn, Verdict, Who};
 use crate::model::{Account, Edit, Email, IamPermission, Role, RoleName, Scope, User};
 use crate::text::words::name_or_count;
@@ -46,6 +46,9 @@ pub(crate) fn restore_as_public(user: &User) -> Edit {
 
 /// Gives someone roles: pre-registers them if need be, and mends a record that locks them out.
 pub(crate) fn give_roles(engine: &Engine, email: &Email, roles: &[&str]) -> Vec<Edit> {
+    if role_bindings::are_in_use(engine) {
+        return roles.iter().map(|role| role_bindings::bind(email, role)).collect();
+    }
     let Some(user) = record(engine, email) else { return register(email, roles) };
     let mut edits = Vec::new();
     if let SignIn::Collision(user) = engine.sign_in(&Who::Person(email.clone())) {
@@ -65,7 +68,7 @@ pub(crate) fn replace_roles(user: &User, taken: &[&str], given: &[&str]) -> Vec<
 }
 
 /// Someone with no record needs one, or their first sign-in gives them the registration role.
-pub(super) fn leave_only_public(engine: &Engine, email: &Email) -> Vec<Edit> {
+pub(crate) fn leave_only_public(engine: &Engine, email: &Email) -> Vec<Edit> {
     let Some(user) = record(engine, email) else { return register(email, &[Role::PUBLIC]) };
     let held: Vec<&str> = user.roles.iter().map(|role| &**role).collect();
     replace_roles(user, &held, &[Role::PUBLIC])
@@ -79,6 +82,14 @@ fn roles_at_sign_in<'a>(engine: &'a Engine, email: &Email) -> Vec<&'a str> {
 pub fn set_role(engine: &Engine, people: &[Email], role: &str, held: bool) -> Proposal {
     let mut edits = Vec::new();
     for email in people {
+        if role_bindings::are_in_use(engine) {
+            if held {
+                edits.push(role_bindings::bind(email, role));
+            } else {
+                edits.extend(role_bindings::unbind(engine.environment(), email, Some(role)));
+            }
+            continue;
+        }
         if let Some(user) = record(engine, email) {
             edits.push(membership(&user.email, role, held));
             continue;
@@ -98,6 +109,20 @@ pub fn set_role(engine: &Engine, people: &[Email], role: &str, held: bool) -> Pr
     let label =
         if held { format!("Gave {role} to {who}") } else { format!("Took {role} from {who}") };
     Proposal { label, edits }
+}
+
+/// As [`set_role`], but refuses to take a role that a group's role binding would leave them.
+pub fn try_set_role(
+    engine: &Engine,
+    people: &[Email],
+    role: &str,
+    held: bool,
+) -> Result<Proposal, ChangeError> {
+    if !held && let Some((group, email)) = role_bindings::through_group(engine, people, role) {
+        let (role, group, email) = (role.into(), group.to_owned(), email.clone());
+        return Err(ChangeError::BoundToGroup { role, group, email });
+    }
+    Ok(set_role(engine, people, role, held))
 }
 
 /// Someone with no record needs one to be kept out.

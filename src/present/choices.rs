@@ -36,6 +36,15 @@ pub fn people(engine: &Engine) -> Vec<Choice> {
     engine.people().iter().map(|person| choice(&person.email)).collect()
 }
 
+/// Each value is the group as a member, `group:finance@example.com`. Its address alone names it too.
+pub fn groups(engine: &Engine) -> Vec<Choice> {
+    let choice = |group: String| Choice {
+        keywords: group.clone(),
+        ..Choice::new(&format!("group:{group}"), "")
+    };
+    engine.environment().group_names().into_iter().map(choice).collect()
+}
+
 pub fn roles(engine: &Engine) -> Vec<Choice> {
     let kind = |role| if engine.catalog().built_in(role).is_some() { "built in" } else { "" };
     engine

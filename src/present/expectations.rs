@@ -36,6 +36,18 @@ impl Default for Form {
     }
 }
 
+fn audience(choice: &str) -> Audience {
+    if let Some((_, audience)) = AUDIENCES.into_iter().find(|(own, _)| *own == choice) {
+        audience
+    } else if let Some(role) = choice.strip_prefix(ROLE) {
+        Audience::Role(role.into())
+    } else if let Some(group) = choice.strip_prefix("group:") {
+        Audience::Group(group.into())
+    } else {
+        Audience::Person(choice.into())
+    }
+}
+
 fn prefixed(prefix: &str, name: &str) -> Choice {
     Choice { keywords: name.to_owned(), ..Choice::new(&format!("{prefix}{name}"), "") }
 }
@@ -44,7 +56,7 @@ impl Form {
     pub fn audiences(engine: &Engine) -> Vec<Choice> {
         let roles = engine.environment().roles.iter().map(|role| prefixed(ROLE, &role.name));
         let fixed = AUDIENCES.iter().map(|(name, _)| Choice::new(name, ""));
-        fixed.chain(roles).chain(choices::people(engine)).collect()
+        fixed.chain(roles).chain(choices::groups(engine)).chain(choices::people(engine)).collect()
     }
 
     pub fn claims() -> Vec<Choice> {
@@ -75,13 +87,6 @@ impl Form {
     }
 
     pub fn expectation(&self, engine: &Engine) -> Result<Expectation, ChangeError> {
-        let audience = |name: &String| match AUDIENCES.into_iter().find(|(own, _)| own == name) {
-            Some((_, audience)) => audience,
-            None => match name.strip_prefix(ROLE) {
-                Some(role) => Audience::Role(role.into()),
-                None => Audience::Person(name.as_str().into()),
-            },
-        };
         let scope = || match self.dags.strip_prefix(FOLDER) {
             _ if self.dags == ALL_DAGS => DagScope::All,
             Some(folder) => DagScope::Folder(folder.into()),
@@ -92,7 +97,7 @@ impl Form {
             .filter(|_| !self.who.is_empty())
             .ok_or(ChangeError::Missing("whom it is about"))?;
         Ok(Expectation {
-            who: self.who.iter().map(audience).collect(),
+            who: self.who.iter().map(|name| audience(name)).collect(),
             claim,
             ability: self.ability.as_str().into(),
             dags: self.is_about_dags(engine).then(scope),

@@ -15,6 +15,7 @@ pub mod report;
 pub mod roles;
 pub mod route;
 pub mod settings;
+pub mod teams;
 pub mod view_as;
 pub mod why;
 pub mod workspace;

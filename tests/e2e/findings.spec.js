@@ -27,7 +27,7 @@ test("isolating teams takes an all-Op environment to no errors and an exported p
   await expect(page.getByText(/^3 errors/)).toBeVisible();
   await expect(page.getByRole("link", { name: "Nobody is Admin" })).toBeVisible();
 
-  await tab(page, "Recipes");
+  await goTo(page, "Recipes");
   await expectAccessible(page);
   await page.getByRole("link", { name: "Isolate teams by folder" }).click();
   await page.getByRole("button", { name: "Preview" }).click();

@@ -34,7 +34,7 @@ test("a folder that is typed and not picked is an expectation's scope", async ({
 });
 
 test("a recipe takes what is typed in its pickers", async ({ page }) => {
-  await open(page, "findings?tab=recipes&recipe=pre-register");
+  await open(page, "recipes?recipe=pre-register");
   await picker(page, "Roles").fill("ml");
   await page.getByLabel("People").fill("zoe@example.com");
   await press(page, "Preview");
@@ -93,7 +93,7 @@ test("deleting the newcomers' role asks first", async ({ page }) => {
 });
 
 test("Back loses nothing that was typed", async ({ page }) => {
-  await open(page, "findings?tab=recipes");
+  await open(page, "recipes");
   await page.getByRole("link", { name: "Isolate teams by folder" }).click();
   await page.getByLabel("Teams").fill("finance: zoe@example.com");
   await page.goBack();
@@ -104,7 +104,7 @@ test("Back loses nothing that was typed", async ({ page }) => {
   await press(page, "Add people");
   await page.getByLabel("E-mail addresses").fill("jo@example.com");
   await page.goBack();
-  await expect(page).toHaveURL(/findings/);
+  await expect(page).toHaveURL(/recipes/);
   await press(dialog(page), "Add");
   await expect(page.getByText("Added jo@example.com")).toBeVisible();
 });

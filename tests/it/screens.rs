@@ -6,7 +6,7 @@ use rolecall::engine::{Engine, Question, Verdict};
 use rolecall::model::*;
 use rolecall::present::{
     dags::{self, tree, who_can::WhoCan},
-    people::{Filter, deletion::Deletion},
+    people::{Filter, deletion::Deletion, groups::Memberships},
     roles,
     route::Param,
     settings,
@@ -289,4 +289,68 @@ fn open_lines_are_settled_together_and_a_dag_may_be_said_not_to_exist() {
     assert_eq!(ids, ["eu", "sales_1"]);
     assert_eq!(settled.current().unnamed_dags, [place(3, "*")]);
     assert!(settle(&lines[0].file, 1, &Defines::Dags(" ".into())).is_err());
+}
+
+#[test]
+fn people_are_filtered_by_a_group_with_the_groups_inside_it() {
+    let engine = engine(
+        &Workspace::from_json(include_str!("../../src/bin/web/assets/company.json")).unwrap(),
+    );
+    let within =
+        |name| Filter { group: format!("{name}@example.com"), ..Filter::default() }.people(&engine);
+    let mut teams = [within("analytics"), within("ml"), within("platform")].concat();
+    teams.sort();
+    assert_eq!((within("engineering"), within("ml").len()), (teams, 45));
+    assert_eq!(Memberships::new(&engine).short(&within("ml")[0]), "ml");
+}
+
+#[test]
+fn an_expectation_can_be_about_a_group() {
+    use rolecall::present::expectations::Form;
+    let engine = engine(&example());
+    let picked = Shortlist::new(&Form::audiences(&engine), "data-team@example.com", false);
+    let form = Form { who: vec![picked.choices[0].value.clone()], ..Form::default() };
+    assert_eq!(
+        form.expectation(&engine).unwrap().who,
+        [Audience::Group("data-team@example.com".into())]
+    );
+}
+
+#[test]
+fn the_teams_screen_edits_a_list_where_this_environment_gets_it_from() {
+    use change::teams::{Roster, add_members};
+    let engine = engine(&example());
+    let text = "admins: [omar@example.com]\nteams:\n  ml: {members: [ana@example.com]}\nenvironments:\n  example:\n    admins: [ana@example.com]\n";
+    let mut policy = rolecall::import::policy::PolicyFile::read(text).unwrap().policy;
+    let members = Roster::Members("ml".into());
+    for roster in [&Roster::Admins, &members] {
+        add_members(&mut policy, &engine, roster, "Ana <ana@example.com>, data-team@example.com")
+            .unwrap();
+    }
+    let both = ["user:ana@example.com", "group:data-team@example.com"].map(MemberId::from);
+    assert_eq!(Roster::Admins.of(&policy).unwrap(), ["user:omar@example.com".into()]);
+    assert_eq!(Roster::Admins.of(&policy.environments["example"]).unwrap(), both);
+    assert_eq!(members.of(&policy).unwrap(), both);
+    assert!(add_members(&mut policy, &engine, &members, "domain:example.com").is_err());
+}
+
+#[test]
+fn with_role_bindings_a_role_is_given_and_taken_in_those() {
+    let workspace = crate::findings::altered(&example(), |environment| {
+        let members = vec!["group:data-team@example.com".into()];
+        environment.role_bindings = vec![RoleBinding { role: "Viewer".into(), members }];
+    });
+    let set = |workspace: &Workspace, role, held| {
+        let proposal =
+            change::people::try_set_role(&engine(workspace), &[email("ana")], role, held);
+        proposal.map(|proposal| workspace.edit(proposal.edits).unwrap())
+    };
+    let given = set(&workspace, "Op", true).unwrap();
+    assert!(engine(&given).roles_of(&who("ana")).contains(&(&"Op".into(), Verdict::Allow)));
+    assert_eq!(set(&given, "Op", false).unwrap().edits(), []);
+    assert!(matches!(set(&given, "Viewer", false), Err(change::ChangeError::BoundToGroup { .. })));
+
+    let gone =
+        crate::recipes::follow(&given.applied(), "offboard", &[("person", "ana@example.com")]);
+    assert_eq!(engine(&gone.unwrap().workspace).roles_of(&who("ana")), []);
 }

@@ -13,6 +13,7 @@ mod teams;
 
 pub use field::{Field, Input, Options};
 pub use steps::Steps;
+pub(super) use steps::team_role;
 
 use super::ChangeError;
 use crate::engine::Engine;
@@ -37,6 +38,12 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// Whether a policy says the same for good, so that its one-off edits would be out of step.
+    pub fn overlaps_policy(&self) -> bool {
+        let others = [&assign_dags::RECIPE, &pre_register::RECIPE, &offboard::RECIPE];
+        others.iter().all(|other| other.id != self.id)
+    }
+
     pub fn named(id: &str) -> Option<&'static Self> {
         RECIPES.into_iter().find(|recipe| recipe.id == id)
     }

@@ -1,5 +1,5 @@
 use super::{Answers, Field, Input, Options, Recipe, Steps, steps::required};
-use crate::change::{ChangeError, iam, people};
+use crate::change::{ChangeError, iam, people, role_bindings};
 use crate::engine::{Engine, Who};
 use crate::model::{
     Audience, Binding, Claim, DagAbility, DagScope, Detour, Edit, Email, Expectation, Member, Scope,
@@ -49,9 +49,7 @@ impl Answers for Offboard {
         let (email, role_bindings) = (&person.email, &engine.environment().role_bindings);
         let mut steps = Steps { keeps_broken_aims: true, ..Steps::default() };
         if !role_bindings.is_empty() {
-            steps
-                .notes
-                .push("Role bindings decide their roles: take them out of those too.".into());
+            steps.edits = role_bindings::unbind(engine.environment(), email, None);
         } else if engine.settings().rbac {
             steps.edits = people::leave_only_public(engine, email);
         }

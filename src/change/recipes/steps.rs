@@ -82,7 +82,7 @@ pub(super) fn dags<'e>(engine: &'e Engine, ids: &[String]) -> Result<Vec<&'e Dag
 }
 
 /// The name of a team's role, which need not exist.
-pub(super) fn team_role(engine: &Engine, typed: &str) -> Result<RoleName, ChangeError> {
+pub fn team_role(engine: &Engine, typed: &str) -> Result<RoleName, ChangeError> {
     let name = RoleName::from(pasted::name(required(typed, "a role's name")?));
     name.validate()?;
     if engine.settings().is_built_in(&name) {

@@ -29,8 +29,7 @@ impl WhoCan {
     /// `dags` are positions in the environment's table.
     pub fn new(engine: &Engine, dags: Vec<usize>, ability: DagAbility) -> Self {
         let subset = engine.subset(&dags);
-        let abilities =
-            DagAbility::ALL.into_iter().filter(|each| engine.catalog().dag_rule(*each).is_some());
+        let abilities = engine.catalog().abilities_on_dags();
         let mut people: Vec<_> = abilities.map(|ability| (ability, Tally::default())).collect();
         let mut by_cohort = Vec::new();
         for cohort in engine.cohorts() {

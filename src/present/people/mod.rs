@@ -1,11 +1,14 @@
 //! The People screen: its rows and its filters.
 
 pub mod deletion;
+pub mod groups;
 
 use super::why::sign_in_title;
 use crate::change::{Proposal, iam, people::record};
 use crate::engine::{Cohort, Engine, Person, SignIn, Tally, Verdict, Who};
-use crate::model::{DagAbility, Detour, Email, IamPermission, RoleName, User};
+use crate::model::{
+    DagAbility, Detour, Email, IamPermission, LastActive, RoleName, User, fold_case,
+};
 use crate::review::reasons::{iam_reason, sign_in_story};
 use crate::text::{
     label::{Label, Tone},
@@ -18,6 +21,8 @@ use crate::text::{
 pub struct Filter {
     pub query: Query,
     pub role: String,
+    /// A group's address. Those in the groups inside it count too.
+    pub group: String,
     /// The value of one of [`statuses`].
     pub status: String,
 }
@@ -43,7 +48,11 @@ impl Filter {
     pub fn people(&self, engine: &Engine) -> Vec<Email> {
         let cohorts: Vec<_> =
             engine.cohorts().iter().map(|cohort| self.roles_if_passing(engine, cohort)).collect();
+        let in_group = groups::members(engine, &self.group);
         let passes = |person: &&Person| {
+            if !self.group.is_empty() && !in_group.contains(&*fold_case(&person.email)) {
+                return false;
+            }
             let roles = cohorts.get(person.cohort).and_then(Option::as_ref);
             roles.is_some_and(|roles| {
                 self.has_status(engine, person) && self.matches(engine, person, roles)
@@ -165,6 +174,32 @@ fn iam_label(engine: &Engine, verdict: Verdict) -> Label {
         Verdict::Unknown => Label::new(Tone::Warn, "Unknown", "IAM may let them open Airflow"),
         Verdict::Deny => Label::new(Tone::Bad, "No access", "IAM keeps them out of Airflow"),
     }
+}
+
+/// Whether anything says when people were last active.
+pub fn has_activity(engine: &Engine) -> bool {
+    !engine.environment().usage.is_empty()
+}
+
+/// The day of their last sign-in or logged action.
+pub fn last_active(engine: &Engine, email: &Email) -> String {
+    match record(engine, email).map(|user| engine.environment().usage.last_active(user)) {
+        Some(LastActive::On(day)) => day.to_string(),
+        Some(LastActive::Unknown) => "Not known".to_owned(),
+        Some(LastActive::Never) | None => "Never".to_owned(),
+    }
+}
+
+/// What [`last_active`] rests on. Nothing without [`has_activity`].
+pub fn activity_note(engine: &Engine) -> Option<String> {
+    let usage = &engine.environment().usage;
+    let source = match (usage.logins.is_empty(), usage.period()) {
+        (true, None) => return None,
+        (true, Some(period)) => format!("the last action in the log of {period}"),
+        (false, None) => "the last sign-in".to_owned(),
+        (false, Some(period)) => format!("the last sign-in, or action in the log of {period}"),
+    };
+    Some(format!("Last active is {source}. Airflow does not log views."))
 }
 
 /// The line under the heading.

@@ -202,3 +202,52 @@ fn accepting_one_persons_global_role_does_not_accept_the_next() {
     let id = finding(&later, "global-role:di@example.com:Op:note").id;
     assert!(!later.accepted().contains_key(&id));
 }
+
+#[test]
+fn ten_holders_of_op_are_a_finding_and_ten_of_viewer_are_none() {
+    let holding = |role, many| plain("2.11.1", (0..many).map(|n| user(&format!("p{n}"), &[role])));
+    assert_eq!(
+        finding(&holding("Op", 10), "widely-held:Op").message,
+        "10 people hold Op, and so can read connections and trigger every DAG."
+    );
+    assert_eq!([ids(&holding("Op", 9)), ids(&holding("Viewer", 10))], [[""; 0]; 2]);
+}
+
+#[test]
+fn a_privileged_account_is_dormant_after_90_days_by_its_sign_ins() {
+    let people = [
+        user("old", &["Op"]),
+        user("recent", &["Op"]),
+        user("reader", &["Viewer"]),
+        user("unlisted", &["Op"]),
+    ];
+    let last = [
+        ("root", "2027-04-01"),
+        ("old", "2026-12-31"),
+        ("recent", "2027-01-01"),
+        ("reader", "2020-01-01"),
+    ];
+    let workspace = altered(&plain("2.11.1", people), |environment| {
+        for (name, day) in last {
+            let username = environment.users.get(&email(name)).unwrap().username.clone();
+            let login = Login { last: day.parse().ok(), inactive: false };
+            std::sync::Arc::make_mut(&mut environment.usage).logins.insert(username, login);
+        }
+    });
+    assert_eq!(ids(&workspace), ["dormant-privileged:old@example.com"]);
+    fixed(&workspace, "dormant-privileged:old@example.com");
+}
+
+#[test]
+fn a_record_that_iam_keeps_out_is_reported_only_when_that_is_certain() {
+    let with_policy = |ancestors_known| {
+        altered(&plain("2.11.1", [user("gone", &["Op"])]), |environment| {
+            let bindings = [binding("roles/composer.user", "user:root@example.com")].into();
+            environment.iam =
+                Iam { project_known: true, ancestors_known, bindings, ..Iam::default() }.into();
+        })
+    };
+    assert_eq!(ids(&with_policy(true)), ["record-without-iam:gone@example.com"]);
+    fixed(&with_policy(true), "record-without-iam:gone@example.com");
+    assert_eq!(ids(&with_policy(false)), [""; 0]);
+}

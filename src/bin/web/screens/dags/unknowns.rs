@@ -36,7 +36,7 @@ pub fn notice(selection: Selection) -> Option<AnyView> {
     }
     let row = |text: Option<String>, button: AnyView| {
         text.map(
-            |text| view! { <div class="unknown"><span class="grow">{text}</span> {button}</div> },
+            |text| view! { <div class="with-control"><span class="grow">{text}</span> {button}</div> },
         )
     };
     let select = move |_| {
@@ -124,7 +124,7 @@ impl Answer {
         let place = location(&about.file, Some(about.line));
         view! {
             <div class="open-line" role="group" aria-label=place.clone()>
-                <div class="unknown">
+                <div class="with-control">
                     <div class="grow">
                         <strong>{some_of(about.ids.iter(), 3)}</strong> " " <code>{place.clone()}</code>
                         <p class="muted">{about.reason} "."</p>

@@ -1,4 +1,4 @@
-//! Findings: what is unsafe or broken, what must stay true, and the recipes that set things right.
+//! Findings: what is unsafe or broken, and what must stay true. The recipes share their previews.
 
 mod audit;
 mod expectations;
@@ -12,6 +12,7 @@ mod report;
 
 pub use expectations::PinButton;
 pub use fixes::Fixes;
+pub use recipes::Recipes;
 
 use crate::router::use_router;
 use crate::widgets::{Badge, Page, Tabs};
@@ -27,15 +28,9 @@ pub fn Findings() -> impl IntoView {
     let listing = list::use_listing(checked);
     let lead =
         move || checked.get().map_or("Checking…".into(), |checked| checked.report.summary());
-    let options = vec![
-        ("", "Findings"),
-        ("expectations", "Expectations"),
-        ("recipes", "Recipes"),
-        ("audit", "Audit log"),
-    ];
+    let options = vec![("", "Findings"), ("expectations", "Expectations"), ("audit", "Audit log")];
     let content = move || match tab.get().as_str() {
         "expectations" => expectations::tab(checked),
-        "recipes" => recipes::tab(),
         "audit" => audit::tab(),
         _ => list::tab(checked, listing),
     };

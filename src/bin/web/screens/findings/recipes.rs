@@ -7,8 +7,8 @@ use crate::router::use_router;
 use crate::shared::Shared;
 use crate::store::use_store;
 use crate::widgets::{
-    Button, Card, Checkbox, EmptyState, Form, Icon, Kind, LinkButton, Notice, Section, TextField,
-    forget, remembered,
+    Button, Card, Checkbox, EmptyState, Form, Icon, Kind, LinkButton, Notice, Page, Section,
+    TextField, forget, remembered,
 };
 use leptos::prelude::*;
 use rolecall::change::recipes::{Field, Input, RECIPES, Recipe};
@@ -20,8 +20,9 @@ use rolecall::present::{
 };
 use rolecall::text::{label::Tone, words::capitalized};
 
-pub fn tab() -> AnyView {
-    let router = use_router();
+#[component]
+pub fn Recipes() -> impl IntoView {
+    let (store, router) = (use_store(), use_router());
     let chosen = router.param(Param::Recipe);
     let card = move |recipe: &'static Recipe| {
         view! {
@@ -31,12 +32,24 @@ pub fn tab() -> AnyView {
             </a>
         }
     };
-    (move || match Recipe::named(&chosen.get()) {
+    let list = move || {
+        let has_policy = store.workspace().policy().is_some();
+        let offered = RECIPES.into_iter().filter(|recipe| !has_policy || !recipe.overlaps_policy());
+        let advice = if has_policy {
+            "Your policy decides the admins, the teams and their readers. Change them in "
+        } else {
+            "A recipe acts once. To keep teams in step as people join and leave, use "
+        };
+        view! {
+            <div class="recipes">{offered.map(card).collect_view()}</div>
+            <p class="muted">{advice} <a class="link" href=Place::Teams.route().href()>"Teams"</a> "."</p>
+        }
+    };
+    let content = move || match Recipe::named(&chosen.get()) {
         Some(recipe) => untrack(|| form(recipe)),
-        None => view! { <div class="recipes">{RECIPES.map(card).into_iter().collect_view()}</div> }
-            .into_any(),
-    })
-    .into_any()
+        None => list.into_any(),
+    };
+    view! { <Page title="Recipes" lead="Common tasks: a few questions, a preview, then edits in the draft.">{content}</Page> }
 }
 
 fn form(recipe: &'static Recipe) -> AnyView {
@@ -63,7 +76,7 @@ fn form(recipe: &'static Recipe) -> AnyView {
         // Settling a picker changes an answer, and the effect above must see that first.
         after_paint(0, move || {
             let (workspace, draft) = (store.peek(), store.draft.get_untracked());
-            let prepare = |()| Ok(check::prepare(&*untrack(|| answers()), &workspace, &draft)?);
+            let prepare = |()| Ok(check::prepare(&*untrack(&*answers), &workspace, &draft)?);
             prepared.try_set(Some(settled.and_then(prepare)));
         });
     };
@@ -84,7 +97,7 @@ fn form(recipe: &'static Recipe) -> AnyView {
                     {inputs}
                     <div class="row">
                         <button type="submit" class="button">"Preview"</button>
-                        <LinkButton kind=Kind::Quiet href=Place::Findings.with(Param::Tab, "recipes").href()>"All recipes"</LinkButton>
+                        <LinkButton kind=Kind::Quiet href=Place::Recipes.route().href()>"All recipes"</LinkButton>
                     </div>
                 </form>
             </Card>

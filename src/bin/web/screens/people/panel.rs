@@ -9,10 +9,10 @@ use crate::widgets::{
 };
 use leptos::prelude::*;
 use rolecall::change;
-use rolecall::model::Email;
+use rolecall::model::{Email, Text};
 use rolecall::present::{
     choices::{self, role_route},
-    people::{self, Entry, HeldRole, Row},
+    people::{self, Entry, HeldRole, Row, groups::Memberships},
     route::{Param, Place},
 };
 use rolecall::text::label::Tone;
@@ -38,6 +38,7 @@ pub fn of(name: String) -> AnyView {
                     on_pick=move |role: String| person.set_role(&role, true)
                 />
             </Section>
+            {move || person.groups()}
             <Section title="Sign-in">{move || person.sign_in()}</Section>
             <Section title="IAM">{move || person.iam()}</Section>
         </SidePanel>
@@ -57,9 +58,7 @@ impl Person {
     }
 
     fn set_role(self, role: &str, held: bool) {
-        self.store.propose(|draft| {
-            change::people::set_role(draft, &[self.email.get_value()], role, held)
-        });
+        super::set_role(self.store, &[self.email.get_value()], role, held);
     }
 
     fn roles(self) -> AnyView {
@@ -72,9 +71,21 @@ impl Person {
         view! { <div class="wrap">{roles.into_iter().map(chip).collect_view()}</div> <p class="muted">{none}</p> }.into_any()
     }
 
+    fn groups(self) -> Option<AnyView> {
+        let memberships = Memberships::new(&self.store.shown.get());
+        let chip = |group: &Text| view! { <Chip text=group.to_string() href=Place::People.with(Param::Group, group).href() /> };
+        let chips: Vec<_> = memberships.of(&self.email.read_value()).iter().map(chip).collect();
+        (!chips.is_empty()).then(|| {
+            view! { <Section title="Groups"><div class="wrap">{chips}</div></Section> }.into_any()
+        })
+    }
+
     fn sign_in(self) -> AnyView {
         let Row { sign_in, sign_in_story, is_active, .. } = self.row();
         let email = self.email.get_value();
+        let engine = self.store.shown.get();
+        let last_active = people::has_activity(&engine)
+            .then(|| format!("Last active: {}", people::last_active(&engine, &email)));
         let activates = is_active == Some(false);
         let toggle = move |_| {
             self.store.propose(|draft| {
@@ -85,6 +96,7 @@ impl Person {
         view! {
             <div>{badge(sign_in)}</div>
             <p>{sign_in_story}</p>
+            {last_active.map(|text| view! { <p class="muted">{text}</p> })}
             <div class="row">
                 <Button on:click=toggle>{if activates { "Reactivate" } else { "Deactivate" }}</Button>
                 <Button kind=Kind::Danger disabled=is_active.is_none() on:click=remove>"Delete the record…"</Button>

@@ -2,7 +2,7 @@
 
 use super::{create_dialog, grid};
 use crate::router::{Router, use_router};
-use crate::screens::grants;
+use crate::screens::{grants, people::set_role};
 use crate::shared::Shared;
 use crate::store::{Store, use_store};
 use crate::widgets::{
@@ -130,9 +130,7 @@ fn members(role: Memo<String>) -> AnyView {
     let members = Memo::new(move |_| {
         Shared::new(Filter { role: role.get(), ..Filter::default() }.people(&store.shown.get()))
     });
-    let set = move |email: Email, held| {
-        store.propose(|draft| change::people::set_role(draft, &[email], &role.get(), held))
-    };
+    let set = move |email: Email, held| set_role(store, &[email], &role.get(), held);
     let columns = vec![
         Column::new("Person", "minmax(0, 1fr)"),
         Column::new("Sign-in", "108px"),

@@ -64,7 +64,7 @@ fn forget(name: &str, fact: Fact, on_close: Callback<()>) -> AnyView {
         .into_any()
 }
 
-fn group_dialog(group: String, on_close: Callback<()>) -> AnyView {
+pub fn group_dialog(group: String, on_close: Callback<()>) -> AnyView {
     let store = use_store();
     let policy = store.peek().current().iam.clone();
     let members = RwSignal::new(iam::group_text(&policy, &group));

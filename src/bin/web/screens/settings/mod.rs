@@ -5,6 +5,8 @@ mod environment;
 mod iam;
 mod overrides;
 
+pub use definitions::group_dialog;
+
 use crate::router::use_router;
 use crate::widgets::{Page, Tabs};
 use leptos::prelude::*;
