@@ -25,7 +25,7 @@ pub enum Place {
 
 impl Place {
     /// Those that have an address, and that the navigation and the search offer.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 14] = [
         Self::Overview,
         Self::Review,
         Self::ViewAs,
@@ -38,6 +38,8 @@ impl Place {
         Self::Compare,
         Self::Settings,
         Self::Import,
+        Self::Teams,
+        Self::Recipes,
     ];
 
     pub fn label(self) -> &'static str {

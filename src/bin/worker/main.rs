@@ -7,8 +7,8 @@ use js_sys::{Date, Function};
 use protocol::{Answer, ImportJob, Job, Reply};
 use rolecall::engine::Engine;
 use rolecall::export::report;
-use rolecall::import::{self, Files, Options};
-use rolecall::model::Environment;
+use rolecall::import::{self, Files, Options, policy::PolicyFile};
+use rolecall::model::{Environment, Mistake};
 use rolecall::workspace::Workspace;
 use std::error::Error;
 use wasm_bindgen::prelude::*;
@@ -53,6 +53,7 @@ impl Task {
     pub fn finish(self) {
         let answer = match self.job {
             Job::Import(job) => run_import(job, self.files, &self.post),
+            Job::ReadPolicy(text) => read_policy(&text),
             Job::Report { workspace, earlier } => Answer::Report(
                 write_report(&workspace, earlier.as_deref()).map_err(|error| error.to_string()),
             ),
@@ -98,6 +99,17 @@ fn write_report(workspace: &str, earlier: Option<&str>) -> Result<String, Box<dy
 fn write_workbook(workspace: &str) -> Result<Vec<u8>, Box<dyn Error>> {
     let workspace = Workspace::from_json(workspace)?;
     Ok(report::workbook(&Engine::new(Environment::clone(workspace.current())))?)
+}
+
+fn read_policy(text: &str) -> Answer {
+    let sentence = |mistake: Mistake| match mistake.line {
+        Some(line) => format!("Line {line}: {mistake}"),
+        None => mistake.to_string(),
+    };
+    Answer::Policy(match PolicyFile::read(text) {
+        Ok(file) => Ok(file.policy),
+        Err(mistakes) => Err(mistakes.into_iter().map(sentence).collect()),
+    })
 }
 
 fn main() {}

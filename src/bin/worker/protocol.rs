@@ -6,7 +6,7 @@
 
 use js_sys::Array;
 use rolecall::import::{ImportError, ImportReport, SheetChoices};
-use rolecall::model::{Date, Release};
+use rolecall::model::{Date, Policy, Release};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
 use wasm_bindgen::{JsCast, JsValue};
@@ -17,6 +17,8 @@ const VERSION: &str = concat!("rolecall ", env!("CARGO_PKG_VERSION"), ", protoco
 #[derive(Serialize, Deserialize)]
 pub enum Job {
     Import(ImportJob),
+    /// The text of a policy file.
+    ReadPolicy(String),
     /// Workspaces are JSON, as in a file.
     Report {
         workspace: String,
@@ -59,6 +61,8 @@ pub enum Answer {
     /// The page, or why there is none.
     Report(Result<String, String>),
     Workbook(Result<Vec<u8>, String>),
+    /// The policy, or a sentence for each mistake.
+    Policy(Result<Policy, Vec<String>>),
 }
 
 pub fn encode(value: &impl Serialize) -> JsValue {

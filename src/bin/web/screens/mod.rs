@@ -14,6 +14,7 @@ mod report;
 pub mod review;
 mod roles;
 mod settings;
+mod teams;
 mod view_as;
 mod why;
 
@@ -44,9 +45,9 @@ pub fn screen(place: Place) -> AnyView {
 
         Place::Overview => overview::screen(),
 
-        Place::Teams => ().into_any(),
+        Place::Teams => teams::Teams().into_any(),
 
-        Place::Recipes => ().into_any(),
+        Place::Recipes => findings::Recipes().into_any(),
 
         Place::WhoCan => ().into_any(),
 

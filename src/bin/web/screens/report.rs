@@ -43,6 +43,7 @@ impl Work {
         match answer {
             Answer::Report(page) => browser::download(report_name, &page?),
             Answer::Workbook(bytes) => browser::download_bytes(workbook_name, &bytes?),
+            Answer::Policy(_) => {}
             Answer::Import { report, workspace } => {
                 let label = returned(&report, workspace.err())?;
                 let drafted = revocations::draft(&self.store.peek(), &report.revoked);

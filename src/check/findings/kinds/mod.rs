@@ -6,6 +6,7 @@ mod copied_from_user;
 mod custom_roles_follow_user;
 mod dead_role_binding;
 mod deleted_user_returns;
+mod dormant_privileged;
 mod duplicate_dag_id;
 mod folder_case;
 mod folder_named_like_built_in;
@@ -25,6 +26,7 @@ mod no_base_role;
 mod no_dag_lists_all_tasks;
 mod not_scoped;
 mod orphan_grant;
+mod record_without_iam;
 mod restricts_nobody;
 mod roles_off;
 mod slow_parsing;
@@ -33,6 +35,7 @@ mod starts_through_assets;
 mod top_level_dag;
 mod unknown_role;
 mod version_too_old;
+mod widely_held;
 
 use super::Kind;
 
@@ -47,7 +50,10 @@ pub static KINDS: &[&Kind] = &[
     &group_as_user::KIND,
     &deleted_user_returns::KIND,
     &no_base_role::KIND,
+    &widely_held::KIND,
     &global_role::KIND,
+    &dormant_privileged::KIND,
+    &record_without_iam::KIND,
     &starts_through_assets::KIND,
     &no_dag_lists_all_tasks::KIND,
     &folder_named_like_built_in::KIND,
