@@ -73,6 +73,19 @@ pub struct Address {
 }
 
 impl Address {
+    /// `project/location/name`, without the parts that are not known.
+    pub fn path(&self) -> String {
+        let parts = [&self.project, &self.location, &self.name].map(String::as_str);
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/")
+    }
+
+    /// Whether the two are one environment by their names or their buckets, or neither says anything.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let has_buckets = !self.bucket.is_empty() && !other.bucket.is_empty();
+        self.may_be(other)
+            && if has_buckets { self.bucket == other.bucket } else { self.name == other.name }
+    }
+
     /// Whether the two may be one environment: no part that both have differs.
     pub fn may_be(&self, other: &Self) -> bool {
         let agree = |a: &str, b: &str| a.is_empty() || b.is_empty() || a == b;

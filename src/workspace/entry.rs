@@ -3,14 +3,32 @@
 use crate::engine::{Draft, Refusal};
 use crate::model::{DagFile, Edit, Environment, Target, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Deref;
 
 /// An edit as the workspace keeps it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub edit: Edit,
-    /// What the user did to make it, such as "Gave Op to ana".
-    pub action: Option<Text>,
+    pub action: Option<Action>,
     pub standing: Standing,
+}
+
+/// What the user did to make some edits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Action {
+    /// Tells apart two actions with one label.
+    pub number: usize,
+    /// Such as "Gave Op to ana".
+    pub label: Text,
+}
+
+/// It reads as its label.
+impl Deref for Action {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.label
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +42,7 @@ pub enum Standing {
 
 impl Entry {
     /// One that has yet to be judged.
-    pub(super) fn new(edit: Edit, action: Option<Text>) -> Self {
+    pub(super) fn new(edit: Edit, action: Option<Action>) -> Self {
         Self { edit, action, standing: Standing::Idle }
     }
 }

@@ -1,6 +1,6 @@
 //! The workspace as JSON, in a stable order so that it reviews well in git.
 
-use super::{Entry, Workspace, format_1};
+use super::{Action, Entry, Workspace, format_1};
 use crate::model::{Edit, Environment, Expectation, Policy, RevokedRole, Text};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -26,13 +26,13 @@ struct Document<'a> {
     #[serde(default)]
     draft: Vec<Edit>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    actions: Vec<Action>,
+    actions: Vec<SavedAction>,
 }
 
 /// What made the next few edits of `draft`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Action {
+pub(super) struct SavedAction {
     label: Option<Text>,
     edits: usize,
 }
@@ -66,11 +66,11 @@ impl Workspace {
         }
     }
 
-    pub(super) fn actions(&self) -> Vec<Action> {
+    pub(super) fn actions(&self) -> Vec<SavedAction> {
         let mut actions = Vec::new();
         for run in self.entries.chunk_by(|a, b| a.action == b.action) {
-            let label = run.first().and_then(|entry| entry.action.clone());
-            actions.push(Action { label, edits: run.len() });
+            let label = run.first().and_then(|entry| Some(entry.action.as_ref()?.label.clone()));
+            actions.push(SavedAction { label, edits: run.len() });
         }
         // Edits beyond the last action have none.
         actions.pop_if(|last| last.label.is_none());
@@ -93,11 +93,13 @@ impl Workspace {
     }
 }
 
-fn entries(edits: &[Edit], actions: &[Action]) -> Vec<Entry> {
-    let mut labels = actions.iter().flat_map(|action| iter::repeat_n(&action.label, action.edits));
+fn entries(edits: &[Edit], actions: &[SavedAction]) -> Vec<Entry> {
+    let mut makers = actions.iter().enumerate().flat_map(|(number, saved)| {
+        iter::repeat_n(saved.label.clone().map(|label| Action { number, label }), saved.edits)
+    });
     let mut entries = Vec::new();
     for edit in edits {
-        entries.push((edit, labels.next().cloned().flatten()));
+        entries.push((edit, makers.next().flatten()));
     }
     // A file that was written by hand may set one thing twice, and then the last counts.
     let mut seen = FxHashSet::default();

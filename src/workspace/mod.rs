@@ -15,7 +15,7 @@ mod subject;
 mod supersede;
 
 pub use consequences::Consequences;
-pub use entry::{Entry, Standing};
+pub use entry::{Action, Entry, Standing};
 pub use file::{FORMAT, Unreadable};
 pub(crate) use learn::names_every_role;
 
@@ -128,7 +128,9 @@ impl Workspace {
     /// Records `action` as what made the edits that have no action yet and that `before` lacks.
     pub fn attributed_to(&self, action: &str, before: &Self) -> Self {
         let known = before.by_target();
-        let action = Text::from(action);
+        let last =
+            self.entries.iter().filter_map(|entry| Some(entry.action.as_ref()?.number)).max();
+        let action = Action { number: last.map_or(0, |last| last + 1), label: action.into() };
         let mut entries = self.entries.to_vec();
         for entry in entries.iter_mut().filter(|entry| entry.action.is_none()) {
             if known.get(&entry.edit.target()).is_none_or(|old| old.edit != entry.edit) {

@@ -1,6 +1,6 @@
 //! The workspace's JSON in two parts, so that saving an edit need not write the environment again.
 
-use super::{FORMAT, Workspace, file::Action};
+use super::{FORMAT, Workspace, file::SavedAction};
 use crate::model::{Edit, Expectation, Policy, RevokedRole, Text};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ struct Rest<'a> {
     revoked: &'a Vec<RevokedRole>,
     policy: Option<&'a Policy>,
     draft: Vec<Edit>,
-    actions: Vec<Action>,
+    actions: Vec<SavedAction>,
 }
 
 // Both parts are indented as the file is: a second format would double the page's writing code.

@@ -1,8 +1,8 @@
 //! What becomes of the edits when `current` is replaced.
 
-use super::{Entry, Standing, Workspace, entry::edits_of, subject::Subject};
-use crate::engine::Draft;
-use crate::model::{Account, Edit, Environment};
+use super::{Entry, Standing, Workspace, entry::edits_of, names_every_role, subject::Subject};
+use crate::engine::{self, Draft};
+use crate::model::{AccessControl, Account, Dag, Edit, Environment};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -13,7 +13,8 @@ impl Workspace {
     }
 
     /// Replaces `current` with what was found in Airflow, and clears the edits that it shows to be done.
-    pub fn refresh(&self, current: Environment) -> Self {
+    pub fn refresh(&self, mut current: Environment) -> Self {
+        self.hand_over_sources(&mut current);
         let mut entries = self.entries.to_vec();
         self.clear_finished_additions(&mut entries, &current);
         // The changes of something that the draft deleted go once it is really gone.
@@ -48,6 +49,28 @@ impl Workspace {
         stalled.retain(|entry| matches!(entry.standing, Standing::Stalled(_)));
         let current = Arc::new(self.draft.environment.clone());
         Self { current, ..self.clone() }.with_entries(stalled)
+    }
+
+    /// A bare listing shows that a DAG which the draft adds from source now exists, and no more.
+    /// What the source said would go with the edit, so `now` takes it over.
+    fn hand_over_sources(&self, now: &mut Environment) {
+        let mut has_learnt = false;
+        for edit in self.edits() {
+            if let Edit::AddDag { dag } = edit
+                && dag.line.is_some()
+                && !self.current.dags.contains(&dag.id)
+                && now.dags.get(&dag.id).is_some_and(|listed| {
+                    listed.access_control == AccessControl::NotRead
+                        && (listed.file.is_none() || listed.file == dag.file)
+                })
+            {
+                now.dags.insert(dag.clone());
+                has_learnt = true;
+            }
+        }
+        if has_learnt {
+            engine::complete(now, names_every_role(now));
+        }
     }
 
     /// Adding or moving something a second time is refused, though it only means that it is done.
@@ -86,13 +109,20 @@ impl Workspace {
                 (Some(found), Some(wanted)) => {
                     before.dags.get(id) != Some(found)
                         && (&found.file, &found.also_in) == (&wanted.file, &wanted.also_in)
-                        && (!found.access_control.is_read()
-                            || found.access_control.same_value(&wanted.access_control))
+                        && self.may_be_as_added(found, wanted)
                 }
                 _ => false,
             },
             // Creating a role that exists is merely idle.
             Subject::Role(_) => false,
         }
+    }
+
+    /// An `access_control` that was not read is no proof that a map was written.
+    fn may_be_as_added(&self, found: &Dag, wanted: &Dag) -> bool {
+        let is_as_added = |edit: &Edit| matches!(edit, Edit::AddDag { dag } if dag == found);
+        found.access_control.same_value(&wanted.access_control)
+            || !found.access_control.is_read() && wanted.access_control == AccessControl::Absent
+            || self.edits().iter().any(is_as_added)
     }
 }

@@ -18,10 +18,10 @@ async function switchTo(page, name) {
   await environments(page).getByRole("button", { name }).click();
 }
 
-/** Opens a copy of the example as the environment `acme/NAME`. */
+/** Opens a copy of the example as the environment `acme/us-east1/NAME`. */
 async function add(page, name) {
   const workspace = example();
-  Object.assign(workspace.current.address, { project: "acme", name });
+  Object.assign(workspace.current.address, { project: "acme", location: "us-east1", name });
   workspace.current.collected = "2027-01-04";
   await choose(page, Buffer.from(JSON.stringify(workspace)));
   await expect(switcher(page)).toContainText(name);
@@ -259,7 +259,7 @@ test("each environment keeps its own draft and undo steps, and the example repla
   await press(page, "Open the example");
   await expect(switcher(page)).toContainText("example");
 
-  await switchTo(page, /^prod acme · Airflow .* · collected 2027-01-04 · 1 edit$/);
+  await switchTo(page, /^prod acme · us-east1 · Airflow .* · collected 2027-01-04 · 1 edit$/);
   await expect(held(page, "ml")).toBeVisible();
   await press(page, "Undo");
   await expect(held(page, "ml")).toBeHidden();
@@ -298,7 +298,7 @@ test("a link opens the environment that it names, or says that it is not here", 
   await open(page, ANA);
   await add(page, "prod");
   await giveRole(page, "ml");
-  await expect(page).toHaveURL(/#.*env=acme%2Fprod$/);
+  await expect(page).toHaveURL(/#.*env=acme%2Fus-east1%2Fprod$/);
   const link = page.url();
   await add(page, "staging");
   await saved(page);
@@ -307,9 +307,9 @@ test("a link opens the environment that it names, or says that it is not here", 
   await other.goto(link);
   await expect(held(other, "ml")).toBeVisible();
   await other.goto(link.replace("prod", "dev"));
-  await expect(other.getByText("The link is for acme/dev")).toBeVisible();
+  await expect(other.getByText("The link is for acme/us-east1/dev")).toBeVisible();
   await other.reload();
-  await expect(other.getByText("The link is for acme/dev")).toBeVisible();
+  await expect(other.getByText("The link is for acme/us-east1/dev")).toBeVisible();
   await expect(panel(other)).toBeHidden();
   await expectAccessible(other);
   await press(other, "Show the same in prod");

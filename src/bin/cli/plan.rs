@@ -88,7 +88,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
 }
 
 fn edits(from: &Environment, to: &Environment, also: &[Part]) -> Result<Vec<Edit>, Failure> {
-    if from.address.may_be(&to.address) {
+    if from.address.is_same(&to.address) {
         let obstacles = inexpressible(from, to);
         return if obstacles.is_empty() {
             Ok(edits_between(from, to))
@@ -96,6 +96,10 @@ fn edits(from: &Environment, to: &Environment, also: &[Part]) -> Result<Vec<Edit
             Err(no_plan(obstacles))
         };
     }
+    let name = |side: &Environment| match side.address.path() {
+        path if path.is_empty() => "the unnamed one".to_owned(),
+        path => path,
+    };
     let selection = Selection {
         people: also.contains(&Part::People),
         dags: also.contains(&Part::Dags),
@@ -106,8 +110,9 @@ fn edits(from: &Environment, to: &Environment, also: &[Part]) -> Result<Vec<Edit
     let left: Vec<_> =
         parts.iter().filter(|(_, carried)| !carried).map(|(name, _)| *name).collect();
     warn(format!(
-        "note: These are two environments. The plan gives {} the roles and settings of {}, and deletes no role.",
-        from.address.name, to.address.name
+        "note: The sides are not known to be one environment. The plan gives {} the roles and settings of {}, and deletes no role.",
+        name(from),
+        name(to)
     ));
     if !left.is_empty() {
         warn(format!("note: Add `--also {}` to carry more.", left.join(",")));

@@ -34,23 +34,22 @@ impl EnvironmentCard {
         is_example_address(&self.address)
     }
 
-    /// What a link calls it: `project/name`. Empty for the example, and for one without a name.
+    /// What a link calls it: `project/location/name`. Empty for the example, and for one without a name.
     pub fn link_name(&self) -> String {
-        let Address { project, name, .. } = &self.address;
-        if self.is_example() || name.is_empty() {
+        if self.is_example() || self.address.name.is_empty() {
             String::new()
-        } else if project.is_empty() {
-            name.clone()
         } else {
-            format!("{project}/{name}")
+            self.address.path()
         }
     }
 
-    /// "acme-prod · Airflow 2.11.1 · collected 2027-01-04 · 3 edits"
+    /// "acme-prod · europe-west1 · Airflow 2.11.1 · collected 2027-01-04 · 3 edits"
     pub fn details(&self) -> String {
         let mut parts = Vec::new();
-        if !self.address.project.is_empty() {
-            parts.push(self.address.project.clone());
+        for part in [&self.address.project, &self.address.location] {
+            if !part.is_empty() {
+                parts.push(part.clone());
+            }
         }
         parts.push(format!("Airflow {}", self.airflow));
         if let Some(date) = self.collected {

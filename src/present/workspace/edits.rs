@@ -3,9 +3,9 @@
 use crate::catalog::keys;
 use crate::change::Proposal;
 use crate::engine::{Refusal, Settings};
-use crate::model::{Edit, Text, User};
+use crate::model::{Edit, User};
 use crate::text::words::count;
-use crate::workspace::{Consequences, Workspace};
+use crate::workspace::{Action, Consequences, Workspace};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -15,21 +15,21 @@ const MOST_UNFOLDED: usize = 5;
 /// A row of the list of edits. The numbers are positions in [`Workspace::entries`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EditRow {
-    Action { label: Text, entries: Range<usize>, is_open: bool },
+    Action { action: Action, entries: Range<usize>, is_open: bool },
     Edit { entry: usize, is_nested: bool },
 }
 
 /// An action of one edit needs no heading. `toggled` has the actions that the user folded or unfolded.
-pub fn edit_rows(workspace: &Workspace, toggled: &[Text]) -> Vec<EditRow> {
+pub fn edit_rows(workspace: &Workspace, toggled: &[Action]) -> Vec<EditRow> {
     let (mut rows, mut start) = (Vec::new(), 0);
     for run in workspace.entries().chunk_by(|a, b| a.action == b.action) {
         let entries = start..start + run.len();
         start = entries.end;
-        let label = run.first().and_then(|first| first.action.clone()).filter(|_| run.len() > 1);
-        let is_nested = label.is_some();
-        if let Some(label) = label {
-            let is_open = (run.len() <= MOST_UNFOLDED) != toggled.contains(&label);
-            rows.push(EditRow::Action { label, entries: entries.clone(), is_open });
+        let action = run.first().and_then(|first| first.action.clone()).filter(|_| run.len() > 1);
+        let is_nested = action.is_some();
+        if let Some(action) = action {
+            let is_open = (run.len() <= MOST_UNFOLDED) != toggled.contains(&action);
+            rows.push(EditRow::Action { action, entries: entries.clone(), is_open });
             if !is_open {
                 continue;
             }

@@ -3,7 +3,10 @@
 use crate::build::*;
 use crate::command::rolecall;
 use rolecall::engine::Refusal;
-use rolecall::model::{AccessControl::Absent, Edit, Release, User};
+use rolecall::model::{
+    AccessControl, AccessControl::Absent, Dag, Edit, Environment, Release, User,
+};
+use rolecall::present::workspace::{EditRow, edit_rows};
 use rolecall::workspace::{Consequences, Standing, Workspace};
 
 fn member(name: &str, role: &str, held: bool) -> Edit {
@@ -167,10 +170,41 @@ fn each_edit_remembers_its_action_in_the_file() {
     let parts = Workspace::join_json(&second.current_json(), &second.json_besides_current());
     for json in [second.to_json(), parts] {
         let opened = Workspace::from_json(&json).unwrap();
-        let actions: Vec<_> =
-            opened.entries().iter().map(|entry| entry.action.as_deref()).collect();
+        let actions: Vec<_> = opened
+            .entries()
+            .iter()
+            .map(|entry| entry.action.as_ref().map(|action| &*action.label))
+            .collect();
         assert_eq!(actions, [None, Some("First"), Some("First"), Some("Second")]);
     }
+}
+
+#[test]
+fn two_actions_with_one_label_stay_apart() {
+    let act = |before: &Workspace, role| {
+        let edits = [member("ana", role, true), member("ben", role, true)];
+        before.edit(edits).unwrap().attributed_to("Added 2 people", before)
+    };
+    let edited = act(&act(&start(), "User"), "Viewer");
+    for workspace in [Workspace::from_json(&edited.to_json()).unwrap(), edited] {
+        let rows = edit_rows(&workspace, &[]);
+        assert_eq!(rows.iter().filter(|row| matches!(row, EditRow::Action { .. })).count(), 2);
+    }
+}
+
+#[test]
+fn a_bare_listing_does_not_take_away_an_added_dags_access_control() {
+    let readers = map(&[("audit", &["can_read"])]);
+    let mut listed = Environment::clone(start().current());
+    listed.dags.insert(Dag::new("report".into(), "report.py".into(), AccessControl::NotRead));
+    let refreshed = |line| {
+        let dag = Dag { line, ..Dag::new("report".into(), "report.py".into(), readers.clone()) };
+        start().edit([Edit::AddDag { dag }]).unwrap().refresh(listed.clone())
+    };
+    let from_source = refreshed(Some(3));
+    assert_eq!(from_source.entries(), []);
+    assert_eq!(from_source.current().dags.get("report").unwrap().access_control, readers);
+    assert!(matches!(refreshed(None).stalled(), [(Edit::AddDag { .. }, Refusal::DagExists(_))]));
 }
 
 #[test]

@@ -70,6 +70,25 @@ fn between_environments_only_roles_and_settings_are_carried() {
 }
 
 #[test]
+fn people_are_carried_unasked_only_within_what_is_known_to_be_one_environment() {
+    let at = |name: &str, bucket: &str, side: Environment| {
+        let address = Address { name: name.into(), bucket: bucket.into(), ..Address::default() };
+        Environment { address, ..side }
+    };
+    let from = at("prod", "a", staging());
+    for (name, bucket, is_same) in [
+        ("", "b", false),
+        ("", "", false),
+        ("prod", "b", false),
+        ("", "a", true),
+        ("prod", "", true),
+    ] {
+        let commands = plan(&from, &at(name, bucket, prod("2.11.1")), &[]).ok();
+        assert_eq!(commands.contains("ben@"), is_same, "{name} {bucket}");
+    }
+}
+
+#[test]
 fn more_is_carried_when_asked() {
     let people = plan(&staging(), &prod("2.11.1"), &["--also", "people"]).ok();
     assert!(people.contains("ana@") && people.contains("ben@") && !people.contains("prod@"));

@@ -161,7 +161,7 @@ fn comparison(theirs: Shared<Workspace>) -> AnyView {
             }
             0 if query.is_empty() && only_differences.get() => "Nothing differs.".to_owned(),
             0 => "Nothing to show.".to_owned(),
-            ..=MOST_ROWS => String::new(),
+            1..=MOST_ROWS => String::new(),
             all => format!("And {}: filter to see them.", count(all - MOST_ROWS, "more row")),
         };
         let ticked = if tab.get() == "settings" { settings } else { roles };

@@ -4,7 +4,7 @@ use crate::shared::Shared;
 use crate::store::{Store, use_store};
 use crate::widgets::{Badge, Button, Card, Icon, IconButton, Kind, WindowedList};
 use leptos::prelude::*;
-use rolecall::model::{Edit, Text};
+use rolecall::model::Edit;
 use rolecall::present::workspace::{
     EditRow, Remedy, StalledGroup, edit_rows, no_longer_apply, previewed_version, stalled_groups,
 };
@@ -13,7 +13,7 @@ use rolecall::text::{
     label::Tone,
     words::{capitalized, count, number},
 };
-use rolecall::workspace::{Entry, Standing};
+use rolecall::workspace::{Action, Entry, Standing};
 use std::ops::Range;
 
 const MOST_REASONS: usize = 20;
@@ -25,8 +25,8 @@ pub fn Edits() -> impl IntoView {
     let toggled = RwSignal::new(Vec::new());
     let rows = Memo::new(move |_| Shared::new(edit_rows(&store.workspace(), &toggled.read())));
     let row = move |at: usize| match rows.get().get(at).cloned() {
-        Some(EditRow::Action { label, entries, is_open }) => {
-            action_row(store, label, entries, is_open, toggled)
+        Some(EditRow::Action { action, entries, is_open }) => {
+            action_row(store, action, entries, is_open, toggled)
         }
         Some(EditRow::Edit { entry, is_nested }) => {
             let entry = store.peek().entries().get(entry).cloned();
@@ -47,12 +47,12 @@ pub fn Edits() -> impl IntoView {
 
 fn action_row(
     store: Store,
-    label: Text,
+    action: Action,
     entries: Range<usize>,
     is_open: bool,
-    toggled: RwSignal<Vec<Text>>,
+    toggled: RwSignal<Vec<Action>>,
 ) -> AnyView {
-    let (text, size) = (label.to_string(), count(entries.len(), "edit"));
+    let (text, size) = (action.label.to_string(), count(entries.len(), "edit"));
     let (title, button, done) =
         (text.clone(), format!("Revert: {text}"), format!("Reverted: {text}"));
     let revert = move |_| {
@@ -61,9 +61,9 @@ fn action_row(
     };
     let toggle = move |_| {
         let mut toggled = toggled.write();
-        match toggled.iter().position(|other| *other == label) {
+        match toggled.iter().position(|other| *other == action) {
             Some(position) => drop(toggled.remove(position)),
-            None => toggled.push(label.clone()),
+            None => toggled.push(action.clone()),
         }
     };
     view! {
