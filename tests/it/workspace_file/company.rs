@@ -177,3 +177,30 @@ fn two_environments_are_compared_and_the_chosen_parts_copied() {
     assert_eq!(differing(compare_settings([&copied, &theirs])), [""; 0]);
     assert_eq!(copied.environment().users, prod.users);
 }
+
+#[test]
+fn the_summary_for_a_pull_request_leads_with_what_was_in_use() {
+    let mut setup = vec![per_folder(true), dag("finance/payroll.py", Absent)];
+    let names: Vec<_> = (0..12).map(|number| format!("person{number}")).collect();
+    setup.extend(names.iter().map(|name| user(name, &["UserNoDags", "Op"])));
+    let mut current = environment("2.11.1", setup);
+    let username = &current.users.get(&email("person3")).unwrap().username;
+    let usage = serde_json::json!({
+        "periods": [{"from": {"day": "2027-01-01", "second": 0}, "to": {"day": "2027-01-04", "second": 0}}],
+        "uses": {username.to_string(): [{"ability": "trigger", "dag": "payroll", "count": 3, "last": "2027-01-02"}]},
+    });
+    current.usage = serde_json::from_value(usage).unwrap();
+    let workspace = Workspace::new(current.clone())
+        .edit(names.iter().map(|name| member(name, "Op", false)))
+        .unwrap();
+    let review = Review::between(&Engine::new(current), &engine(&workspace));
+    let text = rolecall::export::Plan::of(&workspace).unwrap().markdown(&review, &[]);
+    let expected = [
+        "### In use",
+        "- **finance**\n  - person3@example.com can no longer trigger payroll: 3 times, last on 2027-01-02. Smallest fix: Give",
+        "| Others, with UserNoDags | 12 | 1 → 0 | 1 → 0 | Can no longer read connections",
+        "### Losses",
+    ];
+    let places = expected.map(|part| text.find(part).unwrap_or_else(|| panic!("{part}\n{text}")));
+    assert!(places.is_sorted(), "{text}");
+}
