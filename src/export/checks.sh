@@ -65,15 +65,19 @@ check_permissions() {
   fi
 }
 
-# Each person on standard input may hold only the roles that they had or are to get.
+# Each person on standard input must hold the roles under "keeps", and may hold the "others".
 check_users() {
   local live found
   live=$(listing users list --)
   found=$(compare "$live" '
     INDEX($live[]; .email) as $users
-    | inputs | $users[.email] as $now | (($now.roles // []) - .roles - ["rolecall-none"]) as $new
+    | inputs | $users[.email] as $now | ($now.roles // []) as $held
+    | ($held - .keeps - .others - ["rolecall-none"]) as $new | (.keeps - $held) as $lost
     | if $now == null and .plan == "adds to" then "Problem: \(.email) has no user record."
-      elif $new == [] then empty
+      elif $now == null and (.plan | IN("creates", "deletes") | not)
+      then "Changed: \(.email) has no user record any more, or has one under another address."
+      elif $new + $lost == [] then empty
+      elif $lost != [] then "Changed: \(.email) has lost \($lost), and now holds \($held)."
       elif .plan == "deletes" then "Problem: \(.email), who is to be deleted, now holds \($new)."
       else "Changed: \(.email) now also holds \($new), and will keep that." end')
   report "$found"
@@ -99,15 +103,17 @@ check_roles_exist() {
   report "$found"
 }
 
-# Each role on standard input may hold only the permissions that it had or is to get.
+# Each role on standard input must have the permissions under "keeps", and may have the "others".
 check_roles() {
   local live found
   live=$(listing roles list -- -p)
   found=$(compare "$live" '
     INDEX($live | group_by(.name)[]; .[0].name) as $held
-    | inputs | INDEX(.permissions[]; .) as $known
-    | [$held[.role][]? | "\(.action | split(",")[]) on \(.resource)" | select($known[.] == null)] as $new
-    | if $new == [] then empty
+    | inputs | INDEX(.keeps[], .others[]; .) as $known
+    | [$held[.role][]? | "\(.action | split(",")[]) on \(.resource)"] as $now
+    | ($now | map(select($known[.] == null))) as $new | (.keeps - $now) as $lost
+    | if $new + $lost == [] then empty
+      elif $lost != [] then "Changed: the role \(.role) has lost \($lost), and gained \($new)."
       elif .plan == "deletes" then "Problem: \(.role), which is to be deleted, now has \($new)."
       else "Changed: the role \(.role) now also has \($new), and will keep that." end')
   report "$found"

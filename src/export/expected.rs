@@ -7,7 +7,7 @@ use super::{SPARE_ROLE, Step};
 use crate::catalog::{Catalog, Commands};
 use crate::engine::Draft;
 use crate::model::{
-    Binding, Condition, DagFile, Email, Environment, IamRole, MemberId, Permission, RoleName,
+    Binding, Condition, DagFile, Email, Environment, IamRole, MemberId, Permission, Role, RoleName,
     Scope, Text,
 };
 use serde::Serialize;
@@ -31,6 +31,8 @@ pub(super) struct Expected {
 /// The most that the plan does to a person or a role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(super) enum Intent {
+    #[serde(rename = "relies on")]
+    ReliesOn,
     #[serde(rename = "takes from")]
     TakesFrom,
     #[serde(rename = "adds to")]
@@ -58,14 +60,19 @@ pub(super) struct FileRow {
 pub(super) struct UserRow {
     email: Email,
     plan: Intent,
-    roles: BTreeSet<RoleName>,
+    /// What they hold from start to end.
+    keeps: BTreeSet<RoleName>,
+    /// What they hold for some of the time.
+    others: BTreeSet<RoleName>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct RoleRow {
     role: RoleName,
     plan: Intent,
-    permissions: BTreeSet<String>,
+    /// What it holds from start to end. Grants on DAGs come and go with parses, so none is here.
+    keeps: BTreeSet<String>,
+    others: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -97,6 +104,8 @@ struct Touched<'a> {
     users: BTreeMap<&'a Email, Intent>,
     roles: BTreeMap<&'a RoleName, Intent>,
     named_roles: BTreeSet<&'a RoleName>,
+    /// Some are given back by a later step.
+    taken: BTreeSet<(&'a Email, &'a RoleName)>,
 }
 
 impl Expected {
@@ -181,7 +190,7 @@ impl<'a> Touched<'a> {
     fn by(steps: &[&'a Step]) -> Self {
         let adding = |adds: bool| if adds { Intent::AddsTo } else { Intent::TakesFrom };
         let mut touched = Self::default();
-        let Self { users, roles, named_roles } = &mut touched;
+        let Self { users, roles, named_roles, taken } = &mut touched;
         for step in steps {
             match step {
                 Step::CreateRoles(created) => {
@@ -205,6 +214,8 @@ impl<'a> Touched<'a> {
                     raise(users, email, adding(*held));
                     if *held {
                         named_roles.insert(role);
+                    } else {
+                        taken.insert((email, role));
                     }
                 }
                 Step::ImportUsers(changes) => {
@@ -215,6 +226,7 @@ impl<'a> Touched<'a> {
                         };
                         raise(users, &change.email, intent);
                         named_roles.extend(&change.add);
+                        taken.extend(change.remove.iter().map(|role| (&change.email, role)));
                     }
                 }
                 Step::RoleBindings(changes) => {
@@ -228,12 +240,24 @@ impl<'a> Touched<'a> {
     }
 
     fn users(&self, before: &Environment, after: &Environment) -> Vec<UserRow> {
-        let row = |(&email, &plan): (&&Email, &Intent)| {
-            let records = [before, after].into_iter().filter_map(|side| side.users.get(email));
-            let roles = records.flat_map(|user| user.roles.iter().cloned()).collect();
-            UserRow { email: email.clone(), plan, roles }
+        let roles_of = |side: &Environment, email: &Email| {
+            side.users.get(email).map(|user| user.roles.clone()).unwrap_or_default()
         };
-        self.users.iter().map(row).collect()
+        let mut users = self.users.clone();
+        let is_admin = |side, email: &Email| roles_of(side, email).contains(Role::ADMIN);
+        // Taking Admin from someone is safe only while the other Admins are still there.
+        if users.keys().any(|email| is_admin(before, email) && !is_admin(after, email)) {
+            for user in before.users.iter().filter(|user| user.roles.contains(Role::ADMIN)) {
+                raise(&mut users, &user.email, Intent::ReliesOn);
+            }
+        }
+        let row = |(email, plan): (&Email, Intent)| {
+            let (old, new) = (roles_of(before, email), roles_of(after, email));
+            let mut keeps = &old & &new;
+            keeps.retain(|role| plan != Intent::Deletes && !self.taken.contains(&(email, role)));
+            UserRow { email: email.clone(), plan, others: &(&old | &new) - &keeps, keeps }
+        };
+        users.into_iter().map(row).collect()
     }
 
     fn members_of_deleted_roles(&self, before: &Environment) -> Vec<MembersRow> {
@@ -265,8 +289,18 @@ impl<'a> Touched<'a> {
         for (&role, &plan) in &self.roles {
             // What was never exported cannot be compared.
             if before.is_exported(role) || !before.roles.contains(role) {
-                let permissions = BTreeSet::new();
-                rows.insert(role, RoleRow { role: role.clone(), plan, permissions });
+                let mut keeps = BTreeSet::new();
+                if let (Some(old), Some(new)) =
+                    (before.roles.get(role), draft.environment.roles.get(role))
+                {
+                    keeps.extend(
+                        old.permissions.intersection(&new.permissions).map(Permission::to_string),
+                    );
+                }
+                rows.insert(
+                    role,
+                    RoleRow { role: role.clone(), plan, keeps, others: BTreeSet::new() },
+                );
             }
         }
         if rows.is_empty() {
@@ -276,14 +310,15 @@ impl<'a> Touched<'a> {
         for side in [&Draft::after_role_sync(before), &draft.parsed, &draft.environment] {
             for role in side.roles.iter() {
                 if let Some(row) = rows.get_mut(&role.name) {
-                    row.permissions.extend(role.permissions.iter().map(Permission::to_string));
+                    let held = role.permissions.iter().map(Permission::to_string);
+                    row.others.extend(held.filter(|it| !row.keeps.contains(it)));
                 }
             }
             for grants in side.grants.iter() {
                 for grant in &grants.roles {
                     let Some(row) = rows.get_mut(&grant.role) else { continue };
                     for right in (grant.rights | grant.maybe).iter() {
-                        row.permissions.insert(catalog.spell(right, &grants.dag).to_string());
+                        row.others.insert(catalog.spell(right, &grants.dag).to_string());
                     }
                 }
             }

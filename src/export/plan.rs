@@ -4,8 +4,9 @@ use super::{
     Override, Step, Warning, action::Action, expected::Expected, schedule::Schedule, warning,
 };
 use crate::catalog::Commands;
-use crate::engine::{Draft, Engine};
-use crate::model::{Address, Text, Version};
+use crate::check::expectations::{check_all, sentence};
+use crate::engine::{Draft, Engine, Survey, Verdict};
+use crate::model::{Address, Expectation, Text, Version};
 use crate::text::words::count;
 use crate::workspace::Workspace;
 use std::collections::BTreeMap;
@@ -41,7 +42,27 @@ impl Plan {
         let draft = workspace.draft();
         let [before, after] =
             [&**workspace.current(), &draft.environment].map(|side| Engine::new(side.clone()));
-        Self::new(&before, &after, draft)
+        Ok(Self::new(&before, &after, draft)?.expecting(workspace.expectations(), &after))
+    }
+
+    /// Warns of the expectations that will be broken or unknown once the plan has run.
+    pub fn expecting(mut self, expected: &[Expectation], after: &Engine) -> Self {
+        let mut unmet = Vec::new();
+        for (expectation, outcome) in expected.iter().zip(check_all(&Survey::new(after), expected))
+        {
+            if outcome.verdict() != Verdict::Allow {
+                let sentence = sentence(after, expectation);
+                unmet.push(format!(
+                    "\"{}\" is {}.",
+                    sentence.trim_end_matches('.'),
+                    outcome.word()
+                ));
+            }
+        }
+        if !unmet.is_empty() {
+            self.warnings.push(Warning::UnmetExpectations(unmet));
+        }
+        self
     }
 
     /// For a caller that has the engines of both sides of the draft.

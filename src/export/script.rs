@@ -1,7 +1,7 @@
 //! A plan as one bash script.
 
 use super::{
-    Plan,
+    Plan, Warning,
     action::Names,
     bash::{functions, printable, subshell, variables},
 };
@@ -45,6 +45,10 @@ impl Plan {
         let checks = self.checks();
         let called = calls.iter().chain(&checks).map(String::as_str);
         let (size, duration) = (count(self.steps.len(), "step"), quote(&self.duration()));
+        // "Done" must not be the last word on a plan that falls short.
+        let is_unmet = |warning: &&Warning| matches!(warning, Warning::UnmetExpectations(_));
+        let unmet = self.warnings.iter().find(is_unmet).map(|it| say(&format!("Note: {it}")));
+        let run = RUN.split_once("\n\n").map_or(RUN, |(_, run)| run);
         let parts = [
             variables(&Names::of(&self.address), self.needs_bucket()),
             format!("plan() {{\n{}}}\n", steps.join("\n")),
@@ -53,7 +57,7 @@ impl Plan {
                  printf '\\n{size} for the environment %s (project %s, %s):\\n\\n' \"$environment\" \"$project\" \"$location\"\n}}\n"
             ),
             format!("checks() {{\n  {}\n}}\n", checks.join("\n  ")),
-            functions(called.chain(["fail"])) + RUN.split_once("\n\n").map_or(RUN, |(_, run)| run),
+            functions(called.chain(["fail"])) + run + unmet.unwrap_or_default().trim_start(),
         ];
         format!("{head}{USAGE}{DIRECTIVE}{}", subshell(&parts.join("\n")))
     }

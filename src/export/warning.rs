@@ -51,6 +51,22 @@ pub enum Warning {
         "Some steps by hand need Airflow's Security menu while [webserver]rbac is off, and then there is no such menu. Make those changes in a draft that has it on."
     )]
     NoSecurityMenu,
+    #[error(
+        "Early builds of Airflow 3 read only [webserver]rbac_user_registration_role, which is not set. Set it too, or newcomers may still become Op."
+    )]
+    OneRegistrationKey,
+    /// Each is a sentence, with its verdict.
+    #[error("The plan does not achieve all that you expect. {}", some_sentences(.0))]
+    UnmetExpectations(Vec<String>),
+}
+
+fn some_sentences(sentences: &[String]) -> String {
+    const SHOWN: usize = 5;
+    let mut text = sentences.iter().take(SHOWN).cloned().collect::<Vec<_>>().join(" ");
+    if sentences.len() > SHOWN {
+        text += &format!(" `rolecall check` lists {} more.", number(sentences.len() - SHOWN));
+    }
+    text
 }
 
 fn name(who: &Who) -> &str {
@@ -107,6 +123,11 @@ pub(super) fn about(
     }
     if plan.steps.iter().any(|step| matches!(step, Step::RoleBindings(_))) {
         warnings.push(Warning::UntriedRoleBindings);
+    }
+    let sets_new_key =
+        plan.overrides().iter().any(|it| *it.key == *keys::API_REGISTRATION && it.value.is_some());
+    if sets_new_key && !plan.final_overrides.contains_key(keys::WEBSERVER_REGISTRATION) {
+        warnings.push(Warning::OneRegistrationKey);
     }
     if lacks_security_menu(plan, before, after) {
         warnings.push(Warning::NoSecurityMenu);

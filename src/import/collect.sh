@@ -40,11 +40,11 @@
     airflow users.json users list -- -o json
     airflow roles.json roles list -- -o json
     airflow permissions.json roles list -- -p -o json
-    if [[ $image == *-airflow-2* ]]; then
-      airflow dags.json dags list -- -o json
-    else
+    if [[ $image == *-airflow-[3-9]* ]]; then
       # Airflow 3 lists deleted DAGs too, and only is_stale tells them apart.
       airflow dags.json dags list -- --columns dag_id,fileloc,is_stale -o json
+    else
+      airflow dags.json dags list -- -o json
     fi
   fi
 
@@ -82,7 +82,10 @@ PYTHON
     save iam-bucket.json storage buckets get-iam-policy "gs://$bucket" --format=json
     if save dag-files storage objects list "gs://$bucket/dags/**" "gs://$bucket/plugins/**" \
       --raw --format='json(name,size,timeDeleted)'; then
-      folders=$(choose_files) || exit
+      if ! folders=$(choose_files); then
+        echo 'Rolecall skipped dag-files: their list could not be read' | tee -a skipped.txt
+        folders=''
+      fi
       for folder in $folders; do
         mkdir "$folder"
         save "${folder%s}-files" storage rsync "gs://$bucket/$folder" "$folder" --recursive \
@@ -115,6 +118,8 @@ print(*(it["preferredMemberKey"]["id"] for it in json.load(sys.stdin) if it.get(
     read_group "$group"
   done
 
+  # A zip holds no date before 1980, which reproducible builds give their files.
+  find . -exec touch {} +
   python3 -m zipfile -c "$zip" ./* || exit
   echo "Drop $zip on Rolecall's Import screen."
   if command -v cloudshell >/dev/null; then cloudshell download "$zip"; fi

@@ -144,7 +144,7 @@ fn a_membership_is_one_command_that_finds_the_person_by_address() {
         )
     );
     // A script holds only the functions that it calls.
-    assert!(plan.script().lines().count() < 160, "{}", plan.script());
+    assert!(plan.script().lines().count() < 170, "{}", plan.script());
 }
 
 #[test]

@@ -368,6 +368,34 @@ fn role_bindings_change_in_one_update_once_their_roles_exist() {
 }
 
 #[test]
+fn a_plan_says_before_and_after_which_expectations_it_leaves_unmet() {
+    let admins = binding("roles/composer.admin", "group:unlisted@example.com");
+    let mut current = after(&teams("2.11.1"), [Edit::IamBinding { binding: admins, held: true }]);
+    std::sync::Arc::make_mut(&mut current.iam).project_known = true;
+    let who = vec![Audience::Person(email("ana"))];
+    let gone =
+        Expectation { who, claim: Claim::Cannot, ability: "run_commands".into(), dags: None };
+    let workspace = Workspace::new(current).edit([member("ana", "finance", false)]).unwrap();
+    let script = Plan::of(&workspace.expecting(gone)).unwrap().script();
+    let (steps, ending) = script.split_once("Done. Import").unwrap();
+    for part in [steps, ending] {
+        assert!(
+            part.contains("does not achieve all that you expect. \"ana@example.com"),
+            "{script}"
+        );
+        assert!(part.contains("\" is unknown."), "{script}");
+    }
+}
+
+#[test]
+fn on_airflow_3_the_new_registration_key_alone_is_warned_of() {
+    let current = environment("3.3.1", []);
+    let alone = smooth(&current, [setting(keys::API_REGISTRATION, "Viewer")]);
+    assert_eq!(alone.warnings, [Warning::OneRegistrationKey]);
+    assert_eq!(smooth(&current, Settings::of(&current).register_as("Viewer")).warnings, []);
+}
+
+#[test]
 fn ten_thousand_roles_are_deleted_in_one_plan() {
     let names: Vec<_> = (0..10_000).map(|number| format!("r{number}")).collect();
     let setup = names.iter().flat_map(|name| [role(name), user(name, &[name])]);

@@ -57,6 +57,8 @@ class Storage:
             "generation": "1",
             "metageneration": "1",
             "timeCreated": "2026-01-01T00:00:00Z",
+            # As an upload from a reproducible build leaves it. A download restores it.
+            "metadata": {"goog-reserved-file-mtime": "1"},
             "md5Hash": base64.b64encode(hashlib.md5(content).digest()).decode(),
         }
 

@@ -91,7 +91,9 @@ fn a_plan_that_cannot_work_does_not_start() {
 fn a_plan_does_not_start_on_what_has_changed_since_the_import() {
     let (mut cloud, release) = start();
     let mut setup = vec![dag("a.py", AccessControl::Absent), bind(until(2030), true)];
-    setup.extend(["old", "gone"].map(role));
+    setup.extend(["old", "gone", "team"].map(role));
+    setup.push(grant("team", "can_read on Pools"));
+    setup.extend(["root", "eve"].map(|name| user(name, &["Admin"])));
     setup.extend(["ana", "ben", "cy"].map(|name| user(name, &["Viewer"])));
     let current = set_up(&mut cloud, &environment(&release.version().to_string(), setup));
     let everything = plan(
@@ -105,6 +107,8 @@ fn a_plan_does_not_start_on_what_has_changed_since_the_import() {
             Edit::RemoveUser { email: email("ben") },
             member("cy@example.com", "Op", true),
             pre_register("dee@example.com", "Viewer"),
+            member("eve@example.com", "Admin", false),
+            grant("team", "can_read on Jobs"),
             bind(until(2030), false),
         ],
     );
@@ -118,6 +122,9 @@ fn a_plan_does_not_start_on_what_has_changed_since_the_import() {
         member("ben@example.com", "old", true),
         Edit::RemoveUser { email: email("cy") },
         user("dee", &["Op"]),
+        member("root@example.com", "Admin", false),
+        Edit::RemoveUser { email: email("eve") },
+        revoke("team", "can_read on Pools"),
         bind(until(2030), false),
         bind(until(2040), true),
     ];
@@ -131,6 +138,9 @@ fn a_plan_does_not_start_on_what_has_changed_since_the_import() {
         "Problem: the role gone does not exist",
         "Problem: ben@example.com, who is to be deleted, now holds [\"old\"]",
         "Problem: cy@example.com has no user record",
+        "Changed: root@example.com has lost [\"Admin\"]",
+        "Changed: eve@example.com has no user record any more",
+        "Changed: the role team has lost [\"can_read on Pools\"]",
         "Changed: dee@example.com now also holds [\"Op\"]",
         "Problem: user:ana@example.com holds roles/composer.admin under a condition that was not",
     ];

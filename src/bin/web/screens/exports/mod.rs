@@ -28,8 +28,9 @@ pub fn Exports() -> impl IntoView {
     let store = use_store();
     let content = move || {
         let (before, after) = (store.current.get(), store.draft.get());
-        match Plan::new(&before, &after, store.workspace().draft()) {
-            Ok(plan) => exports(Shared::new(plan)),
+        let workspace = store.workspace();
+        match Plan::new(&before, &after, workspace.draft()) {
+            Ok(plan) => exports(Shared::new(plan.expecting(workspace.expectations(), &after))),
             Err(why) => notice(Tone::Neutral, capitalized(&format!("{why}."))),
         }
     };
