@@ -24,7 +24,6 @@ struct Routes {
     abilities: BTreeMap<Text, Measured>,
     ways: Vec<Measured>,
     /// The abilities that each event of the log may stand for.
-    #[serde(default)]
     events: BTreeMap<Text, Vec<Text>>,
 }
 

@@ -1,6 +1,7 @@
 //! The one place that builds edits: what a button, a fix or a recipe does to the draft.
 
 pub mod access_control;
+pub mod base_role;
 pub mod dags;
 mod directory;
 mod error;

@@ -70,7 +70,7 @@ fn ending(access: DagAccess) -> String {
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-fn cell(text: &str) -> String {
+pub fn cell(text: &str) -> String {
     let starts_formula = |part: &str| {
         part.trim_start_matches(|c: char| c.is_whitespace() || c == '"')
             .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])

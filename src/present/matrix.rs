@@ -1,6 +1,6 @@
 //! People by folders or DAGs, for one ability. Only the cells in sight are ever worked out.
 
-use super::view_as::another_way_words;
+use super::view_as::{another_way_words, matches};
 use crate::engine::{Diff, Engine, Question, Tally, Verdict, View, Who};
 use crate::model::{Dag, DagAbility, DagId};
 use crate::text::{
@@ -14,10 +14,12 @@ use std::ops::Range;
 pub struct Options {
     pub ability: DagAbility,
     pub by_folder: bool,
-    /// Matches addresses and roles.
+    /// Matches addresses, names and roles.
     pub people: Query,
     /// Matches ids and paths.
     pub dags: Query,
+    /// Keeps only the DAGs of this folder directly below `dags/`, or of [`Matrix::TOP_LEVEL`].
+    pub folder: Option<String>,
 }
 
 /// The engine that is shown, and the one against which changes are marked.
@@ -47,7 +49,8 @@ pub struct Column {
 struct Sample {
     dag: DagId,
     before: Option<usize>,
-    after: usize,
+    /// Missing for a DAG that is removed, which only the list of changes has.
+    after: Option<usize>,
     count: usize,
 }
 
@@ -71,9 +74,23 @@ impl Matrix {
         rows.retain(|who| changed.as_ref().is_none_or(|(people, _)| people.contains(who)));
         let keep = |dag: &Dag| {
             changed.as_ref().is_none_or(|(_, dags)| dags.contains(&dag.id))
+                && options.folder.as_deref().is_none_or(|folder| folder == folder_label(dag))
                 && options.dags.matches(&[&dag.id, dag.file.as_deref().unwrap_or("")])
         };
-        Self { ability: options.ability, rows, columns: columns(sides, options.by_folder, &keep) }
+        let (old, new) = (&sides.before.environment().dags, &sides.after.environment().dags);
+        let removed = old.iter().filter(|dag| only.is_some() && !new.contains(&dag.id));
+        let dags = new.iter().chain(removed).filter(|dag| keep(dag)).collect();
+        Self { ability: options.ability, rows, columns: columns(sides, options.by_folder, dags) }
+    }
+
+    /// In pixels. A few columns spread out, so that their names can lie flat.
+    pub fn column_width(&self) -> usize {
+        match self.columns.len() {
+            ..=7 => 112,
+            8..=10 => 84,
+            11..=20 => 42,
+            _ => 24,
+        }
     }
 
     /// Each cell of a window, with its row and column.
@@ -109,11 +126,11 @@ impl Matrix {
 
     fn verdicts(&self, [old, new]: &[View<'_>; 2], sample: &Sample) -> (Verdict, Verdict) {
         let before = sample.before.map_or(Verdict::Deny, |at| old.at(at).of(self.ability));
-        (before, new.at(sample.after).of(self.ability))
+        (before, sample.after.map_or(Verdict::Deny, |at| new.at(at).of(self.ability)))
     }
 
     fn by_any_way(&self, [_, new]: &[View<'_>; 2], sample: &Sample) -> Verdict {
-        new.by_any_way_at(self.ability, sample.after)
+        sample.after.map_or(Verdict::Deny, |at| new.by_any_way_at(self.ability, at))
     }
 
     /// What a click on a cell asks: about a DAG that changed, or that another way opens, or else
@@ -188,35 +205,37 @@ fn rows(engine: &Engine, query: &Query) -> Vec<Who> {
         })
         .collect();
     cohorts.sort_by(|a, b| a.0.cmp(&b.0));
-    let is_match = |who: &Who| query.matches(&[&who.to_string(), &role_names(engine, who)]);
-    let mut rows: Vec<_> = engine.newcomers().filter(is_match).collect();
-    for (roles, cohort) in cohorts {
-        let members = engine.members(cohort).filter(|one| query.matches(&[&one.email, &roles]));
-        rows.extend(members.map(|person| person.who()));
-    }
+    let members = cohorts.into_iter().flat_map(|(_, cohort)| engine.members(cohort));
+    let mut rows: Vec<_> = engine.newcomers().chain(members.map(|person| person.who())).collect();
+    rows.retain(|who| matches(engine, who, query));
     rows
 }
 
-fn columns(sides: Sides<'_>, by_folder: bool, keep: &dyn Fn(&Dag) -> bool) -> Vec<Column> {
-    let (old, new) = (&sides.before.environment().dags, &sides.after.environment().dags);
-    let mut dags: Vec<_> = new.iter().enumerate().filter(|(_, dag)| keep(dag)).collect();
-    dags.sort_by_cached_key(|(_, dag)| (dag.folder().is_none(), dag.folder()));
-    let column = |dags: &[(usize, &Dag)]| {
+fn folder_label(dag: &Dag) -> &str {
+    dag.folder().unwrap_or(Matrix::TOP_LEVEL)
+}
+
+fn columns(sides: Sides<'_>, by_folder: bool, mut dags: Vec<&Dag>) -> Vec<Column> {
+    dags.sort_by_cached_key(|dag| (dag.folder().is_none(), dag.folder()));
+    let column = |dags: &[&Dag]| {
         let mut samples = FxHashMap::default();
-        for &(after, dag) in dags {
-            let before = old.position(&dag.id);
-            let classes =
-                (before.and_then(|at| sides.before.class_of(at)), sides.after.class_of(after));
+        for dag in dags {
+            let [before, after] =
+                [sides.before, sides.after].map(|side| side.environment().dags.position(&dag.id));
+            let classes = (
+                before.and_then(|at| sides.before.class_of(at)),
+                after.and_then(|at| sides.after.class_of(at)),
+            );
             let first = || Sample { dag: dag.id.clone(), before, after, count: 0 };
             samples.entry(classes).or_insert_with(first).count += 1;
         }
         let mut samples: Vec<Sample> = samples.into_values().collect();
-        samples.sort_unstable_by_key(|sample| sample.after);
-        let (_, first) = dags.first()?;
-        let label = if by_folder { first.folder().unwrap_or(Matrix::TOP_LEVEL) } else { &first.id };
+        samples.sort_unstable_by_key(|sample| (sample.after, sample.before));
+        let first = dags.first()?;
+        let label = if by_folder { folder_label(first) } else { &first.id };
         Some(Column { label: label.into(), is_folder: by_folder, samples })
     };
-    dags.chunk_by(|a, b| by_folder && a.1.folder() == b.1.folder()).filter_map(column).collect()
+    dags.chunk_by(|a, b| by_folder && a.folder() == b.folder()).filter_map(column).collect()
 }
 
 /// The people and the DAGs for which this ability changed.

@@ -17,5 +17,6 @@ pub mod route;
 pub mod settings;
 pub mod teams;
 pub mod view_as;
+pub mod who_can;
 pub mod why;
 pub mod workspace;

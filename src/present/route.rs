@@ -25,10 +25,11 @@ pub enum Place {
 
 impl Place {
     /// Those that have an address, and that the navigation and the search offer.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Overview,
         Self::Review,
         Self::ViewAs,
+        Self::WhoCan,
         Self::People,
         Self::Roles,
         Self::Dags,

@@ -10,6 +10,7 @@ mod sentence;
 mod side_effects;
 mod teams;
 mod used;
+pub mod who_can;
 
 pub use cause::Cause;
 pub(crate) use headcount::moves;

@@ -19,7 +19,10 @@ impl Review {
     }
 
     pub fn to_text(&self, effects: &[SideEffect]) -> String {
-        let mut text = self.summary() + "\n";
+        let mut text = match effects.iter().find(|effect| effect.is_gain()) {
+            Some(gain) => format!("{}.\nBy the usual requests: {}\n", gain.summary, self.summary()),
+            None => self.summary() + "\n",
+        };
         for section in &self.sections {
             let (kind, sign) = if section.is_gain { ("Gain", '+') } else { ("Loss", '-') };
             let _ = writeln!(text, "\n{kind}: {}", section.cause);

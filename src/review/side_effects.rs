@@ -1,14 +1,25 @@
 //! What a draft brings about that none of its edits asks for.
 
-use crate::engine::{Declared, Engine, Origin, Rest};
+use crate::catalog::Effect;
+use crate::engine::{Declared, Engine, GainByAnotherWay, Origin, Rest};
 use crate::model::{DagId, DagRight, Doubt, Edit, Held, MANIFEST_ADVICE};
 use crate::text::words::{count, list, some_of};
 use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SideEffect {
     pub summary: String,
     pub details: Vec<String>,
+}
+
+const BY_ANOTHER_WAY: &str = "Another way than the usual request gives new access to";
+
+impl SideEffect {
+    /// Whether it gives someone access that the review's own lines leave out.
+    pub fn is_gain(&self) -> bool {
+        self.summary.starts_with(BY_ANOTHER_WAY)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -140,7 +151,32 @@ pub fn side_effects(before: &Engine, after: &Engine, edits: &[Edit]) -> Vec<Side
         }
         Some(SideEffect { summary: kind.summary(details.len()), details: kind.folded(details) })
     };
-    Kind::ALL.into_iter().filter_map(effect).collect()
+    by_other_ways(before, after)
+        .into_iter()
+        .chain(Kind::ALL.into_iter().filter_map(effect))
+        .collect()
+}
+
+fn by_other_ways(before: &Engine, after: &Engine) -> Option<SideEffect> {
+    let gains = GainByAnotherWay::between(before, after);
+    let everyone: BTreeSet<_> = gains.iter().flat_map(|gain| &gain.people).collect();
+    if everyone.is_empty() {
+        return None;
+    }
+    let detail = |gain: &GainByAnotherWay| {
+        let deed = match gain.way.effect {
+            Effect::OnDag(ability) => {
+                format!("{} {}", ability.verb(), some_of(gain.dags.iter(), 3))
+            }
+            Effect::Ability(ability) => ability.verb().to_owned(),
+            Effect::ShowsId => "see DAGs' ids".to_owned(),
+        };
+        format!("{} can now {deed}, {}", some_of(gain.people.iter(), 3), gain.way.how)
+    };
+    Some(SideEffect {
+        summary: format!("{BY_ANOTHER_WAY} {}", some_of(everyone.iter(), 2)),
+        details: gains.iter().map(detail).collect(),
+    })
 }
 
 fn on_dag(

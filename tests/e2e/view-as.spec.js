@@ -45,13 +45,15 @@ test("a condition in IAM is unknown, not denied", async ({ page }) => {
 
 test("someone new, and a sign-in that is only played", async ({ page }) => {
   await open(page);
+  await page.getByText("What if their sign-in were different?").click();
   await page.getByLabel("Sign-in scenario").selectOption("Deleted, then back through the REST API");
   await expect(page.getByText("Their first sign-in registers them as Op")).toBeVisible();
   await expect(page.getByText("Sees 40 of 40 DAGs")).toBeVisible();
   await expect(page.getByRole("button", { name: "Undo" })).toBeDisabled();
 
   await pick(page, "Person", "someone new");
-  await expect(page.getByText("They see no DAG here")).toBeVisible();
+  await expect(page.getByText("Sees 0 of 40 DAGs")).toBeVisible();
+  await expect(page.getByLabel("Sign-in scenario")).toHaveValue("");
 });
 
 test("another way shows beside a denial, in the list, in Why and in the matrix", async ({ page }) => {

@@ -40,4 +40,5 @@ mod review;
 mod screens;
 mod standin;
 mod view_as;
+mod who_can;
 mod workspace_file;

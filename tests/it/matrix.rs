@@ -1,10 +1,10 @@
 //! The matrix agrees with single checks, on seeded random drafts.
 
 use crate::consistency::everyone;
-use crate::random;
+use crate::{build, random};
 use fastrand::Rng;
-use rolecall::engine::{Diff, Engine, Question};
-use rolecall::model::{Dag, DagAbility};
+use rolecall::engine::{Diff, Engine, Question, Verdict};
+use rolecall::model::{AccessControl, Dag, DagAbility, Edit, User};
 use rolecall::present::matrix::{Cell, Column, Matrix, Options, Sides};
 use rolecall::text::query::Query;
 use std::collections::BTreeSet;
@@ -24,6 +24,7 @@ fn for_random_drafts(check: impl Fn(Sides, &Options, u64)) {
             by_folder: rng.bool(),
             people: Query::default(),
             dags: Query::default(),
+            folder: None,
         };
         check(Sides { before: &Engine::new(current), after: &Engine::new(draft) }, &options, seed);
     }
@@ -76,6 +77,33 @@ fn only_changes_leaves_no_change_out() {
             cells.iter().map(|(_, _, cell)| cell.gained + cell.lost).sum()
         };
         let diff = Diff::between(sides.before, sides.after);
-        assert_eq!(changes(Some(&diff)), changes(None), "seed {seed}");
+        let (old, new) = (&sides.before.environment().dags, &sides.after.environment().dags);
+        let mut on_removed_dags = 0;
+        for dag in old.iter().filter(|dag| !new.contains(&dag.id)) {
+            let question = Question::Dag(options.ability, dag.id.clone());
+            let had = |who: &_| sides.before.check(who, &question) != Verdict::Deny;
+            on_removed_dags += everyone(sides.after).into_iter().filter(had).count();
+        }
+        assert_eq!(changes(Some(&diff)), changes(None) + on_removed_dags, "seed {seed}");
     });
+}
+
+#[test]
+fn a_folder_opens_alone_and_people_are_found_by_name() {
+    let mut ana = User::pre_registered("a1@example.com".into());
+    (ana.first_name, ana.last_name) = ("Ana".into(), "Silva".into());
+    let dags =
+        ["ml/train.py", "html/render.py"].map(|file| build::dag(file, AccessControl::Absent));
+    let edits = dags.into_iter().chain([Edit::AddUser { user: ana }, build::user("ben", &[])]);
+    let engine = Engine::new(build::environment("2.11.1", edits));
+    let options = Options {
+        ability: DagAbility::View,
+        by_folder: false,
+        people: Query::new("silva"),
+        dags: Query::default(),
+        folder: Some("ml".into()),
+    };
+    let matrix = Matrix::new(Sides { before: &engine, after: &engine }, &options, None);
+    assert_eq!(matrix.rows, [build::who("a1")]);
+    assert_eq!(Vec::from_iter(matrix.columns.iter().map(|column| &*column.label)), ["train"]);
 }

@@ -95,3 +95,23 @@ fn explain_names_the_role_and_the_folder() {
     assert!(explain(&["--can", "trigger"]).err.contains("add --dag ID"));
     assert_eq!(explain(&["--can", "view", "--dag", "nothing"]).code, 2);
 }
+
+#[test]
+fn a_long_list_has_their_own_folder_first_and_folds_alike_dags() {
+    use view_as::RowKind::{Fold, InFold, Single};
+    let files = (0..30).flat_map(|n| [format!("ads/a{n}.py"), format!("zoo/z{n}.py")]);
+    let dags = files.chain(["top.py".to_owned()]).map(|file| dag(&file, Absent));
+    let edits = [per_folder(true)].into_iter().chain(dags).chain([user("ana", &["Viewer", "zoo"])]);
+    let engine = Engine::new(environment("2.11.1", edits));
+    let all = Surface::Airflow.dags(&engine, &who("ana"), Showing::Theirs, &Query::default());
+    let rows = |open: &[u32]| {
+        Surface::Airflow.rows([&engine; 2], &who("ana"), &all, &open.iter().copied().collect())
+    };
+    let folded = rows(&[]);
+    let folders = folded
+        .iter()
+        .map(|row| (engine.environment().dags.at(row.dag as usize).unwrap().folder(), row.kind));
+    let fold = Fold { count: 30, is_open: false };
+    assert_eq!(Vec::from_iter(folders), [(Some("zoo"), fold), (Some("ads"), fold), (None, Single)]);
+    assert_eq!(rows(&[folded[0].dag]).iter().filter(|row| row.kind == InFold).count(), 30);
+}

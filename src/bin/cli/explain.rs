@@ -27,7 +27,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
     let engine = arguments.sources.engine()?;
     let who = source::user(&engine, &arguments.user)?;
-    let why = Why::new(&engine, &who, &question(&engine, arguments)?);
+    let dag = arguments.dag.as_deref().map(DagId::from);
+    let why = Why::new(&engine, &who, &question(&engine, &arguments.can, dag)?);
     writeln!(out, "{}: {}", why.verdict.word(), why.headline)?;
     for gate in &why.gates {
         write_checks(gate.title, &gate.checks, out)?;
@@ -52,8 +53,7 @@ fn write_checks(title: &str, checks: &[Check], out: &mut impl Write) -> io::Resu
     Ok(())
 }
 
-fn question(engine: &Engine, arguments: &Arguments) -> Result<Question, Failure> {
-    let (can, dag) = (&arguments.can, arguments.dag.as_deref().map(DagId::from));
+pub fn question(engine: &Engine, can: &str, dag: Option<DagId>) -> Result<Question, Failure> {
     if let Some(dag) = dag.as_ref().filter(|dag| !engine.environment().dags.contains(dag)) {
         return Err(Failure::input(format!("there is no DAG \"{dag}\"")));
     }

@@ -11,6 +11,7 @@ mod plan;
 mod policy;
 mod report;
 mod source;
+mod who;
 
 use clap::Parser;
 use failure::Failure;
@@ -25,6 +26,8 @@ enum Command {
     Access(access::Arguments),
     /// Say why a person can or cannot do one thing
     Explain(explain::Arguments),
+    /// List everyone who can do one thing, each with the reason
+    Who(who::Arguments),
     /// Report findings and expectations, and exit 1 on an error or a broken expectation
     Check(check::Arguments),
     /// Print the script that makes a draft real
@@ -47,6 +50,7 @@ fn run(command: Command, out: &mut impl Write) -> Result<ExitCode, Failure> {
     let code = match command {
         Command::Access(arguments) => access::run(&arguments, out),
         Command::Explain(arguments) => explain::run(&arguments, out),
+        Command::Who(arguments) => who::run(&arguments, out),
         Command::Check(arguments) => check::run(&arguments, out),
         Command::Plan(arguments) => plan::run(&arguments, out),
         Command::Import(arguments) => import::run(&arguments, out),

@@ -15,6 +15,8 @@ pub struct Trial<'a, 'e> {
     named: BTreeSet<Who>,
     /// Positions of DAGs that stand for all in scope. Missing when every DAG is in scope.
     samples: Option<Vec<usize>>,
+    /// See [`Self::find_suspects`].
+    suspects: Vec<usize>,
 }
 
 impl<'a, 'e> Trial<'a, 'e> {
@@ -40,25 +42,60 @@ impl<'a, 'e> Trial<'a, 'e> {
         if expectation.who.is_empty() {
             return Err("It names nobody.".to_owned());
         }
-        Ok(Self { survey, expectation, question, named, samples })
+        let trial = Self { survey, expectation, question, named, samples, suspects: Vec::new() };
+        Ok(Self { suspects: trial.find_suspects(), ..trial })
     }
 
     /// The first person in its scope who gets this answer.
     pub fn counter_example(&self, verdict: Verdict) -> Option<CounterExample> {
-        let mut failed: Vec<(Who, Option<&DagId>)> = Vec::new();
+        let mut failed: Vec<(&Who, Option<&DagId>)> = Vec::new();
         let is_only = self.expectation.claim == Claim::Only;
-        for cohort in &self.survey.cohorts {
+        for cohort in self.suspects.iter().filter_map(|&number| self.survey.cohorts.get(number)) {
             let Some(dag) = self.failure(cohort, verdict) else { continue };
             let people = cohort.people.iter().filter(|who| !self.named.contains(who));
-            failed.extend(people.map(|who| (who.clone(), dag)));
+            failed.extend(people.map(|who| (who, dag)));
         }
         for who in self.named.iter().filter(|_| !is_only) {
-            let found = self.find(&self.survey.engine.view(who), verdict, &|_| true);
-            failed.extend(found.map(|dag| (who.clone(), dag)));
+            if let Some(dag) = self.find(&self.survey.engine.view(who), verdict, &|_| true) {
+                failed.push((who, dag));
+            }
         }
-        let (who, dag) = failed.iter().min_by_key(|(who, _)| (who.email().is_none(), who))?;
-        let question = self.survey.engine.question(&self.expectation.ability, *dag)?;
+        let &(who, dag) = failed.iter().min_by_key(|(who, _)| (who.email().is_none(), *who))?;
+        let question = self.survey.engine.question(&self.expectation.ability, dag)?;
         Some(CounterExample { who: who.clone(), question, verdict, others: failed.len() - 1 })
+    }
+
+    /// Only these cohorts can break it. With an expectation for each team, to look at every cohort
+    /// for each would take time by the square.
+    fn find_suspects(&self) -> Vec<usize> {
+        let (survey, Expectation { who, claim, .. }) = (self.survey, self.expectation);
+        let everyone = || (0..survey.cohorts.len()).collect();
+        let samples =
+            self.samples.iter().flatten().filter_map(|&at| survey.engine.environment().dags.at(at));
+        let mut numbers = Vec::new();
+        if *claim == Claim::Only || who.contains(&Audience::Everyone) {
+            match (&self.question, claim, &self.samples) {
+                (Question::Dag(ability, _), Claim::Only | Claim::Cannot, Some(_)) => {
+                    numbers.extend(samples.flat_map(|dag| survey.within_reach(*ability, dag)));
+                }
+                _ => return everyone(),
+            }
+        } else {
+            for audience in who {
+                match audience {
+                    Audience::Role(role) => numbers.extend(survey.holder_numbers(role)),
+                    Audience::OwnTeam if self.samples.is_none() => return everyone(),
+                    Audience::OwnTeam => {
+                        let teams = samples.clone().filter_map(Dag::folder);
+                        numbers.extend(teams.flat_map(|team| survey.holder_numbers(team)));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
     }
 
     /// Whether it covers a cohort that gets this answer, and on which DAG.

@@ -103,29 +103,35 @@ impl Engine {
         let rule = rule.filter(|_| exists && self.settings.rbac);
         let roles = if in_airflow { self.roles_of(who) } else { Vec::new() };
         let gate = |permission| IamGate { permission, reasons: self.iam_reasons(who, permission) };
-        let need = |clause| Need {
-            clause,
-            holders: roles
-                .iter()
-                .flat_map(|&(role, held)| self.holders(role, held, clause, question.dag()))
-                .collect(),
-        };
         let view = self.view(who);
         let other_way = |(way, verdict): (&'static Way, Verdict)| OtherWay {
             way,
             verdict,
-            needs: way.rule.needs.iter().map(need).collect(),
+            needs: self.needs(who, &way.rule, question.dag()),
         };
         Decision {
             verdict: view.answer(question),
             other_ways: view.other_ways(question).into_iter().map(other_way).collect(),
             iam: permissions.into_iter().map(gate).collect(),
             sign_in: in_airflow.then(|| self.sign_in(who)),
-            needs: rule.iter().flat_map(|rule| &rule.needs).map(need).collect(),
+            needs: rule.map(|rule| self.needs(who, rule, question.dag())).unwrap_or_default(),
             roles,
             rule,
             exists,
         }
+    }
+
+    /// How someone's roles meet each clause of a rule.
+    pub fn needs<'e>(&'e self, who: &Who, rule: &'e Rule, dag: Option<&DagId>) -> Vec<Need<'e>> {
+        let roles = self.roles_of(who);
+        let need = |clause| Need {
+            clause,
+            holders: roles
+                .iter()
+                .flat_map(|&(role, held)| self.holders(role, held, clause, dag))
+                .collect(),
+        };
+        rule.needs.iter().map(need).collect()
     }
 
     /// Every way in which someone holds an IAM permission, or may, with the certain ones first.

@@ -1,8 +1,8 @@
 //! Whom a member of a binding stands for, through nested groups.
 
-use super::{Engine, Verdict};
+use super::{Engine, Verdict, verdict::Verdicts};
 use crate::model::{Email, Iam, Member, MemberId, Scope, fold_case};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 /// Who is in a group, directly or through the groups in it.
@@ -49,40 +49,54 @@ pub(in crate::engine) fn expand<'a>(
     member: &'a MemberId,
     iam: &'a Iam,
     visit: &mut dyn FnMut(Reach<'a>, Verdict),
-) -> BTreeSet<&'a MemberId> {
-    let mut waiting = vec![(member, Verdict::Allow)];
-    let mut seen = FxHashSet::default();
-    while let Some((member, certainty)) = waiting.pop() {
+) -> Vec<&'a MemberId> {
+    let held = vec![(member, Verdicts::only(Verdict::Allow))];
+    hand_down(held, iam, &mut |reach, held| visit(reach, held.get(0)))
+}
+
+/// Hands what each member holds down to those whom it stands for, who may be visited several times.
+/// A group is opened again only when it has gained something, so that many groups nested in each
+/// other cost no more than their lists. Returns the groups and other sets that it went through.
+pub(in crate::engine) fn hand_down<'a>(
+    mut waiting: Vec<(&'a MemberId, Verdicts)>,
+    iam: &'a Iam,
+    visit: &mut dyn FnMut(Reach<'a>, Verdicts),
+) -> Vec<&'a MemberId> {
+    let mut sets = FxHashMap::<&MemberId, Verdicts>::default();
+    while let Some((member, held)) = waiting.pop() {
+        let mut gains_nothing = || {
+            let had = sets.entry(member).or_default();
+            let before = *had;
+            *had = before.or(held);
+            *had == before
+        };
         match member.member() {
-            Member::Person(address) => visit(Reach::Person(address), certainty),
-            Member::Domain(domain) => visit(Reach::Domain(domain), certainty),
-            Member::Everyone => visit(Reach::Everyone, certainty),
+            Member::Person(address) => visit(Reach::Person(address), held),
+            Member::Domain(domain) => visit(Reach::Domain(domain), held),
+            Member::Everyone => visit(Reach::Everyone, held),
             Member::Deleted => {}
-            _ if !seen.insert((member, certainty)) => {}
+            _ if gains_nothing() => {}
             Member::Group(group) if let Some(members) = iam.groups.get(&*fold_case(group)) => {
-                waiting.extend(members.iter().map(|member| (member, certainty)));
+                waiting.extend(members.iter().map(|member| (member, held)));
             }
-            Member::HoldersOf(_) if names_several_projects(iam) => {
-                visit(Reach::Unlisted(member), Verdict::Unknown)
+            Member::HoldersOf(role) if !names_several_projects(iam) => {
+                for binding in &iam.bindings {
+                    if binding.scope != Scope::Bucket && *binding.role == *role {
+                        let limit = if binding.condition.is_some() {
+                            Verdict::Unknown
+                        } else {
+                            Verdict::Allow
+                        };
+                        waiting.push((&binding.member, held.at_most(limit)));
+                    }
+                }
             }
-            Member::HoldersOf(role) => {
-                let holders = iam
-                    .bindings
-                    .iter()
-                    .filter(|binding| binding.scope != Scope::Bucket && *binding.role == *role);
-                waiting.extend(holders.map(|binding| {
-                    (
-                        &binding.member,
-                        if binding.condition.is_some() { Verdict::Unknown } else { certainty },
-                    )
-                }));
-            }
-            Member::Group(_) | Member::Unrecognised => {
-                visit(Reach::Unlisted(member), Verdict::Unknown)
+            Member::Group(_) | Member::HoldersOf(_) | Member::Unrecognised => {
+                visit(Reach::Unlisted(member), held.at_most(Verdict::Unknown));
             }
         }
     }
-    seen.into_iter().map(|(member, _)| member).collect()
+    sets.into_keys().collect()
 }
 
 /// Whether members such as `projectViewer:P` differ in `P`, so that some mean a policy we lack.

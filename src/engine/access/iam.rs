@@ -1,11 +1,10 @@
 //! The first gate: which IAM permissions a person holds.
 
-use super::groups::{Reach, expand};
+use super::groups::{Reach, expand, hand_down};
 use super::verdict::{Verdict, Verdicts};
 use crate::catalog::{Composer, predefined_iam_role};
 use crate::model::{Binding, Email, Environment, Iam, IamPermission, MemberId, Scope, fold_case};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 
 /// The policies, turned around to answer by person.
 #[derive(Debug, Default)]
@@ -24,26 +23,21 @@ impl IamIndex {
                 MissingPolicy::all(iam, permission).map(|gap| gap.verdict(permission)).max();
             index.everyone.raise(permission as u8, verdict.unwrap_or_default());
         }
-        let mut by_member = BTreeMap::<&MemberId, Verdicts>::new();
-        for binding in &iam.bindings {
-            let held = by_member.entry(&binding.member).or_default();
-            *held = held.or(conferred(binding, environment));
-        }
-        for (member, held) in by_member.into_iter().filter(|(_, held)| *held != Verdicts::default())
-        {
-            expand(member, iam, &mut |reach, certainty| {
-                let entry = match reach {
-                    Reach::Person(address) => {
-                        index.people.entry(fold_case(address).into_owned()).or_default()
-                    }
-                    Reach::Domain(domain) => {
-                        index.domains.entry(fold_case(domain).into_owned()).or_default()
-                    }
-                    Reach::Everyone | Reach::Unlisted(_) => &mut index.everyone,
-                };
-                *entry = entry.or(held.at_most(certainty));
-            });
-        }
+        let held =
+            iam.bindings.iter().map(|binding| (&binding.member, conferred(binding, environment)));
+        let held = held.filter(|(_, held)| *held != Verdicts::default()).collect();
+        hand_down(held, iam, &mut |reach, held| {
+            let entry = match reach {
+                Reach::Person(address) => {
+                    index.people.entry(fold_case(address).into_owned()).or_default()
+                }
+                Reach::Domain(domain) => {
+                    index.domains.entry(fold_case(domain).into_owned()).or_default()
+                }
+                Reach::Everyone | Reach::Unlisted(_) => &mut index.everyone,
+            };
+            *entry = entry.or(held);
+        });
         index
     }
 

@@ -1,7 +1,7 @@
 //! Whether a request other than an ability's button has the same effect for someone.
 
 use super::index::Bounds;
-use super::{Question, Verdict, View};
+use super::{Question, Tally, Verdict, View};
 use crate::catalog::{DagTrait, Effect, Feature, Way};
 use crate::model::{DagAbility, DagRights, Schedule};
 
@@ -75,6 +75,27 @@ impl<'e> View<'e> {
     ) -> impl Iterator<Item = usize> {
         let classes = self.classes_where(move |target| self.judge_all(ability, target) == verdict);
         classes.flatten().map(|&position| position as usize)
+    }
+
+    /// [`Self::by_any_way_at`], over every DAG.
+    pub fn tally_by_any_way(&self, ability: DagAbility) -> Tally {
+        let mut tally = Tally::default();
+        for verdict in [Verdict::Allow, Verdict::Unknown] {
+            let classes =
+                self.classes_where(move |target| self.judge_all(ability, target) == verdict);
+            tally.add(verdict, classes.map(<[u32]>::len).sum());
+        }
+        tally.add(Verdict::Deny, self.engine.environment.dags.len() - tally.total());
+        tally
+    }
+
+    /// [`Self::by_any_way_at`], on a DAG that none of their roles names.
+    pub(super) fn by_any_way_elsewhere(
+        &self,
+        ability: DagAbility,
+        waits_for_assets: Verdict,
+    ) -> Verdict {
+        self.judge_all(ability, Target { waits_for_assets, ..Target::default() })
     }
 
     /// The DAGs on which a way has this verdict and the button a lesser one: their positions, in

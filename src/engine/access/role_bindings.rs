@@ -2,7 +2,8 @@
 
 use super::{
     Verdict,
-    groups::{Reach, expand},
+    groups::{Reach, hand_down},
+    verdict::Verdicts,
 };
 use crate::model::{Email, Environment, Member, MemberId, RoleName, fold_case};
 use rustc_hash::FxHashMap;
@@ -23,34 +24,20 @@ impl BoundRoles {
             .iter()
             .filter(|binding| environment.roles.contains(&binding.role));
         for binding in bindings {
-            for member in &binding.members {
-                bound.bind(&binding.role, member, environment);
-            }
-        }
-        bound
-    }
-
-    fn bind(&mut self, role: &RoleName, member: &MemberId, environment: &Environment) {
-        // Airflow lower-cases the person but not the member. Whether the service does is not published.
-        let matches = if has_capitals(member) { Verdict::Unknown } else { Verdict::Allow };
-        let listed = match member.member() {
-            Member::Group(group) => environment.iam.groups.get(&*fold_case(group)),
-            _ => None,
-        };
-        for member in listed.map_or_else(|| vec![member], |members| members.iter().collect()) {
-            // Whether nested groups, service accounts and workforce identities match is not published.
-            let verdict = if member.starts_with("user:") { matches } else { Verdict::Unknown };
-            expand(member, &environment.iam, &mut |reach, _| match reach {
-                Reach::Person(address) => self
-                    .people
-                    .entry(fold_case(address).into_owned())
-                    .or_default()
-                    .push((role.clone(), verdict)),
+            let members = binding.members.iter().flat_map(|member| matched(member, environment));
+            hand_down(members.collect(), &environment.iam, &mut |reach, held| match reach {
+                Reach::Person(address) => {
+                    let roles = bound.people.entry(fold_case(address).into_owned()).or_default();
+                    roles.push((binding.role.clone(), held.get(0)));
+                }
                 Reach::Domain(_) | Reach::Everyone | Reach::Unlisted(_) => {
-                    self.anyone.push(role.clone())
+                    if bound.anyone.last() != Some(&binding.role) {
+                        bound.anyone.push(binding.role.clone());
+                    }
                 }
             });
         }
+        bound
     }
 
     pub fn of(&self, address: Option<&str>) -> Vec<(&RoleName, Verdict)> {
@@ -67,6 +54,24 @@ impl BoundRoles {
     pub fn named(&self) -> impl Iterator<Item = Email> {
         self.people.keys().map(|address| address.as_str().into())
     }
+}
+
+/// A member, or a listed group's direct members, with how certain it is that Airflow matches each.
+fn matched<'a>(
+    member: &'a MemberId,
+    environment: &'a Environment,
+) -> Vec<(&'a MemberId, Verdicts)> {
+    // Airflow lower-cases the person but not the member. Whether the service does is not published.
+    let matches = if has_capitals(member) { Verdict::Unknown } else { Verdict::Allow };
+    let listed = match member.member() {
+        Member::Group(group) => environment.iam.groups.get(&*fold_case(group)),
+        _ => None,
+    };
+    let members = listed.map_or_else(|| vec![member], |members| members.iter().collect());
+    // Whether nested groups, service accounts and workforce identities match is not published.
+    let verdict =
+        |member: &MemberId| if member.starts_with("user:") { matches } else { Verdict::Unknown };
+    members.into_iter().map(|member| (member, Verdicts::only(verdict(member)))).collect()
 }
 
 fn has_capitals(member: &MemberId) -> bool {

@@ -55,6 +55,13 @@ pub(in crate::engine) struct Verdicts {
 }
 
 impl Verdicts {
+    /// One verdict, as number 0.
+    pub fn only(verdict: Verdict) -> Self {
+        let mut verdicts = Self::default();
+        verdicts.raise(0, verdict);
+        verdicts
+    }
+
     pub fn get(self, number: u8) -> Verdict {
         Verdict::from_bounds(self.certain >> number & 1 == 1, self.possible >> number & 1 == 1)
     }

@@ -4,6 +4,7 @@ mod between;
 mod copy;
 mod diff;
 mod inexpressible;
+mod other_ways;
 mod plan_safety;
 mod touched;
 
@@ -11,4 +12,5 @@ pub use between::edits_between;
 pub use copy::Selection;
 pub use diff::{DagChange, DagSet, Diff, FeatureChange, Group};
 pub use inexpressible::{Inexpressible, inexpressible};
+pub use other_ways::GainByAnotherWay;
 pub use plan_safety::PlanSafety;

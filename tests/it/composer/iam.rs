@@ -214,3 +214,19 @@ fn a_group_lists_its_people_through_nested_groups_and_names_the_gaps() {
     assert_eq!(members.unlisted, ["group:unlisted@example.com".into()].into());
     assert_eq!(members.groups.len(), 3);
 }
+
+#[test]
+fn a_chain_of_groups_hands_down_what_each_holds_and_a_loop_ends() {
+    let group = |number: usize| format!("g{}@example.com", number % 200);
+    let roles = [(0, USER), (150, "roles/storage.objectViewer")];
+    let mut iam =
+        policy(roles.map(|(number, role)| binding(role, &format!("group:{}", group(number)))));
+    for number in 0..200 {
+        iam = with_group(iam, &group(number), &[&format!("group:{}", group(number + 1))]);
+    }
+    iam.groups.get_mut(&*group(100)).unwrap().insert(ANA.into());
+    let environment = under(iam);
+    assert_eq!(ask(&environment, "ana", Ability::OpenUi), Allow);
+    assert_eq!(ask(&environment, "ana", Detour::ReadBucket), Allow);
+    assert_eq!(ask(&environment, "ben", Ability::OpenUi), Deny);
+}

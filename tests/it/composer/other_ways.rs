@@ -7,6 +7,7 @@ use rolecall::engine::Verdict::{Allow, Deny, Unknown};
 use rolecall::engine::{Engine, Question, Survey};
 use rolecall::model::*;
 use rolecall::present::{view_as, why::Why};
+use rolecall::review::{Review, side_effects};
 
 /// Google's set-up. Ana is in marketing, and cy in no team.
 fn teams(version: &str, schedule: Schedule) -> Environment {
@@ -125,4 +126,30 @@ fn the_fix_for_events_covers_newcomers_and_becomes_the_base_role() {
         Allow
     );
     assert_eq!(engine.base_role(), Some("UserNoDagsNoEvents"));
+}
+
+#[test]
+fn a_change_that_opens_only_another_way_is_reported() {
+    let before = teams("2.11.1", Schedule::NotOnAssets);
+    let report = |after: Environment| {
+        let (old, new) = (Engine::new(before.clone()), Engine::new(after));
+        Review::between(&old, &new).to_text(&side_effects(&old, &new, &[]))
+    };
+    assert!(!report(before.clone()).contains("Another way"));
+    let scheduled = report(teams("2.11.1", Schedule::OnAssets));
+    assert!(scheduled.starts_with("Another way"), "{scheduled}");
+    assert!(scheduled.contains("can now trigger pay_out, by posting an event"), "{scheduled}");
+    let leaves = Edit::Membership { email: email("ana"), role: "marketing".into(), held: false };
+    let teamless = report(after(&before, [leaves]));
+    assert!(teamless.contains("can now read the rendered templates of pay_out,"), "{teamless}");
+    let creates = report(after(&before, [grant("marketing", "can_create on Users")]));
+    assert!(creates.contains("ana@example.com can now manage users, by creating one"), "{creates}");
+}
+
+#[test]
+fn what_cannot_be_ruled_out_is_a_note() {
+    let on_3_1 = found(&teams("3.1.8", Schedule::NotOnAssets), "starts-through-assets");
+    assert!(on_3_1[0].message.contains("produces an asset") && on_3_1[0].fix.is_some());
+    let notes = |version| found(&teams(version, Schedule::NotOnAssets), "other-routes-unmeasured");
+    assert_eq!([notes("2.9.3").len(), notes("2.10.5").len()], [1, 0]);
 }

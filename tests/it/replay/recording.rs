@@ -126,7 +126,7 @@ impl Recording {
     pub fn edits(&self, step: &Step, before: &Environment) -> Vec<Edit> {
         let Some(change) = &step.edit else {
             let dags = self.dags.iter().map(Source::edit);
-            let restart = Settings::switch(keys::SAFE_MODE, true);
+            let restart = rolecall::change::settings::switch(keys::SAFE_MODE, true);
             return dags.chain([restart]).collect();
         };
         vec![match change {

@@ -16,6 +16,7 @@ mod roles;
 mod settings;
 mod teams;
 mod view_as;
+mod who_can;
 mod why;
 
 use leptos::prelude::*;
@@ -49,7 +50,7 @@ pub fn screen(place: Place) -> AnyView {
 
         Place::Recipes => findings::Recipes().into_any(),
 
-        Place::WhoCan => ().into_any(),
+        Place::WhoCan => who_can::WhoCanScreen().into_any(),
 
         Place::Review => report::screen(),
     }

@@ -1,16 +1,18 @@
 //! The Why panel: the gates that one answer passes, as a chain.
 
 use super::findings::{Fixes, PinButton};
+use crate::browser;
 use crate::router::use_router;
 use crate::shared::Shared;
-use crate::widgets::{SidePanel, VerdictMark};
+use crate::store::use_store;
+use crate::widgets::{CopyButton, Kind, SidePanel, VerdictMark};
 use leptos::prelude::*;
 use rolecall::engine::{Engine, Question, Who};
 use rolecall::model::DagId;
 use rolecall::present::{
     choices::{dag_route, role_route},
     route::Param,
-    why::{Check, Gate, Reason, Why},
+    why::{Check, Gate, Reason, Why, reply},
 };
 
 /// Open while the address has a question, in its parameters `can` and `dag`.
@@ -29,7 +31,27 @@ pub fn WhyPanel(
         engine.get().question(&can.get(), dag.as_ref())
     });
     let close = move || router.go(router.here().with(Param::Can, "").with(Param::Dag, ""));
-    let reasons = move || Some(chain(Why::new(&engine.get(), &who.get(), &question.get()?)));
+    // The focus is often on the mark that was picked, outside the panel.
+    let keys = window_event_listener(leptos::ev::keydown, move |event| {
+        let is_free = !event.default_prevented() && !browser::shows_dialog();
+        if event.key() == "Escape" && is_free && question.try_get_untracked().flatten().is_some() {
+            close();
+        }
+    });
+    on_cleanup(move || keys.remove());
+    Effect::new(move || {
+        question.track();
+        who.track();
+        if let Ok(Some(body)) = document().query_selector(".side-panel-body") {
+            body.set_scroll_top(0);
+        }
+    });
+    let current = use_store().current;
+    let reasons = move || {
+        let (engine, who, question) = (engine.get(), who.get(), question.get()?);
+        let text = reply(&engine, &who, &question, engine != current.get());
+        Some(chain(Why::new(&engine, &who, &question), (!imagined.get()).then_some(text)))
+    };
     let next = move || {
         let question = question.get().filter(|_| !imagined.get())?;
         Some(next_steps(who.get(), question))
@@ -55,7 +77,9 @@ fn next_steps(who: Who, question: Question) -> impl IntoView {
     }
 }
 
-fn chain(why: Why) -> impl IntoView {
+fn chain(why: Why, reply: Option<String>) -> impl IntoView {
+    let copy =
+        reply.map(|text| view! { <CopyButton text label="Copy a reply" kind=Kind::Quiet /> });
     let other_ways = (!why.other_ways.is_empty()).then(|| {
         view! {
             <div class="section other-ways">
@@ -67,7 +91,10 @@ fn chain(why: Why) -> impl IntoView {
     let note = |text: String| view! { <p class="muted">{text}</p> };
     view! {
         <div class="why-answer" data-verdict=why.verdict.word()>
-            <VerdictMark verdict=why.verdict spelled=true />
+            <div class="row">
+                <div class="grow"><VerdictMark verdict=why.verdict spelled=true /></div>
+                {copy}
+            </div>
             <p>{why.headline}</p>
         </div>
         {other_ways}

@@ -26,6 +26,7 @@ mod no_base_role;
 mod no_dag_lists_all_tasks;
 mod not_scoped;
 mod orphan_grant;
+mod other_routes_unmeasured;
 mod record_without_iam;
 mod restricts_nobody;
 mod roles_off;
@@ -75,6 +76,7 @@ pub static KINDS: &[&Kind] = &[
     &not_scoped::KIND,
     &custom_roles_follow_user::KIND,
     &hidden_import_errors::KIND,
+    &other_routes_unmeasured::KIND,
     &version_too_old::KIND,
     &slow_parsing::KIND,
 ];

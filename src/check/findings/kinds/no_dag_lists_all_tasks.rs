@@ -1,7 +1,8 @@
 use crate::catalog::{Clause, Effect, Way};
+use crate::change::base_role;
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{Verdict, Who};
-use crate::model::{DagAbility, Edit, Role};
+use crate::model::{DagAbility, Role};
 
 pub static KIND: Kind = Kind {
     id: "no-dag-lists-all-tasks",
@@ -42,16 +43,13 @@ fn about(scene: &Scene<'_>, who: &Who) -> Finding {
     );
     let finding = KIND.about(who.id(), message).affecting([who.clone()]).on_every_dag();
     if let Who::Newcomer(entry) = who {
-        let key = scene.settings.registration(*entry).key.into();
-        let edit = Edit::Override { key, value: Some(Role::PUBLIC.into()) };
-        return finding.fixed_by("Register newcomers as Public", vec![edit]);
+        let edits = base_role::register_at(scene.settings, *entry, Role::PUBLIC);
+        return finding.fixed_by("Register newcomers as Public", edits);
     }
     let Some(user) = scene.record(who) else { return finding };
     let Some(base) = user.roles.iter().find(|role| scene.engine.is_base_role(role)) else {
         return finding;
     };
-    let set =
-        |role: &str, held| Edit::Membership { email: user.email.clone(), role: role.into(), held };
-    let edits = vec![set(Role::PUBLIC, true), set(base, false)];
+    let edits = base_role::swap(user, base, Role::PUBLIC);
     finding.fixed_by(format!("Give {who} Public in place of {base}"), edits)
 }

@@ -1,9 +1,9 @@
 use crate::catalog::{Composer, DagTrait, Effect, Term, Way};
+use crate::change::{base_role, roles::set_permission};
 use crate::check::findings::{Finding, Kind, Severity, scene::Scene};
 use crate::engine::{CohortView, Verdict, Who};
-use crate::model::{Dag, DagAbility, Edit, Permission, Role, Schedule};
+use crate::model::{Dag, DagAbility, Permission, Role, Schedule};
 use crate::text::words::{count, some_of};
-use std::collections::BTreeSet;
 
 pub static KIND: Kind = Kind {
     id: "starts-through-assets",
@@ -23,8 +23,8 @@ pub static KIND: Kind = Kind {
 };
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
-    let mut ways = scene.engine.catalog().ways_to(Effect::OnDag(DagAbility::Trigger));
-    let Some(way) = ways.find(|way| way.when == Some(DagTrait::WaitsForAssets)) else {
+    let ways = || scene.engine.catalog().ways_to(Effect::OnDag(DagAbility::Trigger));
+    let Some(way) = ways().find(|way| way.when == Some(DagTrait::WaitsForAssets)) else {
         return Vec::new();
     };
     let Some(Term::Global(posting)) = way.rule.needs.iter().flat_map(|need| &need.terms).next()
@@ -33,8 +33,10 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
     };
     let roles = scene.environment.roles.iter().filter(|role| role.permissions.contains(posting));
     let about = |role| {
-        let found = |verdict| about(scene, way, role, verdict);
-        let finding = found(Verdict::Allow).or_else(|| found(Verdict::Unknown))?;
+        // Where there is a way for DAGs that produce assets, it leaves the most in doubt.
+        let widest = ways().find(|way| way.when == Some(DagTrait::ProducesAssets)).unwrap_or(way);
+        let perhaps = || about(scene, widest, role, Verdict::Unknown);
+        let finding = about(scene, way, role, Verdict::Allow).or_else(perhaps)?;
         Some(with_fix(finding, scene, role, posting))
     };
     roles.filter_map(about).collect()
@@ -51,12 +53,13 @@ fn about(scene: &Scene<'_>, way: &Way, role: &Role, verdict: Verdict) -> Option<
                 && cohort.view.by_any_way_at(DagAbility::Trigger, position) == verdict
         })
     };
+    let is_waiting = way.when == Some(DagTrait::WaitsForAssets);
     let dags = scene
         .environment
         .dags
         .iter()
         .enumerate()
-        .filter(|(_, dag)| dag.schedule != Schedule::NotOnAssets);
+        .filter(|(_, dag)| !is_waiting || dag.schedule != Schedule::NotOnAssets);
     let dags: Vec<&Dag> = dags.filter(is_open).map(|(_, dag)| dag).collect();
     let mut people: Vec<&Who> = cohorts.iter().flat_map(|cohort| &cohort.people).collect();
     people.sort_by_key(|who| (who.email().is_none(), *who));
@@ -70,12 +73,14 @@ fn about(scene: &Scene<'_>, way: &Way, role: &Role, verdict: Verdict) -> Option<
             "{name} lets {who} start {} by posting an event, with no right to trigger.",
             some_of(owned.iter(), 2)
         );
-        // One more DAG makes a new finding, which an earlier acceptance does not cover.
-        let subject = format!("{name}:{}", some_of(dags.iter().map(|dag| &dag.id), 1));
+        // Another DAG makes a new finding, which an earlier acceptance does not cover.
+        let subject =
+            format!("{name}:{}", Vec::from_iter(dags.iter().map(|dag| &*dag.id)).join("+"));
         KIND.about(subject, message).on_dags(&dags)
     } else {
+        let kind = if is_waiting { "waits for" } else { "waits for or produces" };
         let message = format!(
-            "{name} lets {who} start any DAG that waits for an asset. Whether that opens {} is not known.",
+            "{name} lets {who} start any DAG that {kind} an asset. Whether that opens {} is not known.",
             count(dags.len(), "DAG")
         );
         KIND.about(name, message).lowered_to(Severity::Note)
@@ -92,45 +97,19 @@ fn with_owner(dag: &Dag) -> String {
 }
 
 fn with_fix(finding: Finding, scene: &Scene<'_>, role: &Role, posting: &Permission) -> Finding {
-    let name = &role.name;
+    let (name, copy) = (&role.name, Composer::BASE_ROLE_WITHOUT_EVENTS);
     if **name == *scene.settings.composer.no_dags_role {
-        let label = format!("Replace {name} with {}", Composer::BASE_ROLE_WITHOUT_EVENTS);
-        return finding.fixed_by(label, replace_base_role(scene, role, posting));
+        // Role bindings give the roles, and a draft cannot change those.
+        if !scene.records_count() {
+            return finding;
+        }
+        let edits = base_role::replace_with_copy(scene.engine, role, copy, posting);
+        return finding.fixed_by(format!("Replace {name} with {copy}"), edits);
     }
     // A role sync would give it back to a built-in role.
     if scene.settings.is_built_in(name) {
         return finding;
     }
-    let edits = vec![Edit::permission(name.clone(), posting.clone(), false)];
+    let edits = set_permission(name, posting.clone(), false).edits;
     finding.fixed_by(format!("Take {posting} from {name}"), edits)
-}
-
-fn replace_base_role(scene: &Scene<'_>, base: &Role, posting: &Permission) -> Vec<Edit> {
-    if !scene.records_count() {
-        return Vec::new();
-    }
-    let copy = Composer::BASE_ROLE_WITHOUT_EVENTS;
-    let mut edits = Vec::new();
-    if !scene.environment.roles.contains(copy) {
-        edits.push(Edit::CreateRole { role: copy.into() });
-        let kept =
-            base.permissions.iter().filter(|held| *held != posting && !Composer::manages(held));
-        edits.extend(kept.map(|held| Edit::permission(copy.into(), held.clone(), true)));
-    }
-    for user in scene.environment.users.iter().filter(|user| user.roles.contains(&base.name)) {
-        let set = |role: &str, held| Edit::Membership {
-            email: user.email.clone(),
-            role: role.into(),
-            held,
-        };
-        edits.extend([set(copy, true), set(&base.name, false)]);
-    }
-    let registrations =
-        scene.settings.doors().iter().map(|&entry| scene.settings.registration(entry));
-    let keys: BTreeSet<_> =
-        registrations.filter(|each| each.role == base.name).map(|each| each.key).collect();
-    edits.extend(
-        keys.into_iter().map(|key| Edit::Override { key: key.into(), value: Some(copy.into()) }),
-    );
-    edits
 }

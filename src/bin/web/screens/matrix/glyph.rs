@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use rolecall::present::matrix::Cell;
 use std::fmt::Write;
 
-/// A cell's side, in pixels.
+/// A cell's height and a glyph's side, in pixels.
 pub const CELL: usize = 24;
 
 #[derive(Clone, Copy)]
@@ -65,12 +65,11 @@ pub const GLYPHS: [Glyph; 8] = [
 
 impl Glyph {
     /// Draws it in each cell that it fits. The origin is the corner of the first cell.
-    pub fn path(&self, cells: &[(usize, usize, Cell)]) -> String {
+    pub fn path(&self, cells: &[(usize, usize, Cell)], width: usize) -> String {
         let (top, left) = cells.first().map_or((0, 0), |&(row, column, _)| (row, column));
         let mut path = String::new();
         for (row, column, _) in cells.iter().filter(|(_, _, cell)| (self.fits)(cell)) {
-            let _ =
-                write!(path, "M{} {}{}", (column - left) * CELL, (row - top) * CELL, self.outline);
+            _ = write!(path, "M{} {}{}", (column - left) * width, (row - top) * CELL, self.outline);
         }
         path
     }

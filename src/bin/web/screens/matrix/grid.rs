@@ -23,9 +23,14 @@ fn px(cells: usize) -> String {
     format!("{}px", cells * CELL)
 }
 
-fn in_sight(scrolled: i32, room: i32, len: usize) -> Range<usize> {
-    let first = scrolled.max(0) as usize / CELL / STEP * STEP;
-    let end = len.min(first + room.max(0) as usize / CELL + 2 * STEP);
+/// The width of so many columns.
+fn across(columns: usize) -> String {
+    format!("calc({columns} * var(--column))")
+}
+
+fn in_sight(scrolled: i32, room: i32, size: usize, len: usize) -> Range<usize> {
+    let first = scrolled.max(0) as usize / size / STEP * STEP;
+    let end = len.min(first + room.max(0) as usize / size + 2 * STEP);
     first.saturating_sub(STEP).min(end)..end
 }
 
@@ -41,8 +46,8 @@ pub fn Grid(matrix: Memo<Shared<Matrix>>) -> impl IntoView {
         let (matrix, page) = (matrix.get(), document().document_element()?);
         let (top, left) = scroller.get().map_or((0, 0), |it| (it.scroll_top(), it.scroll_left()));
         Some((
-            in_sight(top, page.client_height(), matrix.rows.len()),
-            in_sight(left, page.client_width(), matrix.columns.len()),
+            in_sight(top, page.client_height(), CELL, matrix.rows.len()),
+            in_sight(left, page.client_width(), matrix.column_width(), matrix.columns.len()),
         ))
     });
     let rows = Memo::new(move |_| window.get().unwrap_or_default().0);
@@ -66,8 +71,9 @@ pub fn Grid(matrix: Memo<Shared<Matrix>>) -> impl IntoView {
             request_animation_frame(reveal_cursor);
         }
     };
-    let spot_of = |event: &MouseEvent| {
-        (event.offset_y().max(0) as usize / CELL, event.offset_x().max(0) as usize / CELL)
+    let spot_of = move |event: &MouseEvent| {
+        let width = matrix.get_untracked().column_width();
+        (event.offset_y().max(0) as usize / CELL, event.offset_x().max(0) as usize / width)
     };
     let in_words = move || {
         let (row, column) = hovered.get().unwrap_or(cursor.get());
@@ -77,6 +83,8 @@ pub fn Grid(matrix: Memo<Shared<Matrix>>) -> impl IntoView {
     view! {
         <div
             class="matrix"
+            class:flat=move || { matrix.get().column_width() > 3 * CELL }
+            style=("--column", move || format!("{}px", matrix.get().column_width()))
             node_ref=scroller
             role="application"
             tabindex="0"
@@ -89,7 +97,7 @@ pub fn Grid(matrix: Memo<Shared<Matrix>>) -> impl IntoView {
             <RowLabels matrix rows />
             <div
                 class="cells"
-                style:width=move || px(matrix.get().columns.len())
+                style:width=move || across(matrix.get().columns.len())
                 style:height=move || px(matrix.get().rows.len())
                 on:click=move |event| open(spot_of(&event))
                 on:mousemove=move |event| hovered.set(Some(spot_of(&event)))
@@ -97,10 +105,10 @@ pub fn Grid(matrix: Memo<Shared<Matrix>>) -> impl IntoView {
             >
                 {move || hovered.get().map(|(row, column)| view! {
                     <div class="guide row-guide" style:top=px(row) />
-                    <div class="guide column-guide" style:left=px(column) />
+                    <div class="guide column-guide" style:left=across(column) />
                 })}
                 <Cells matrix rows columns />
-                <div class="cursor" style:top=move || px(cursor.get().0) style:left=move || px(cursor.get().1) />
+                <div class="cursor" style:top=move || px(cursor.get().0) style:left=move || across(cursor.get().1) />
             </div>
         </div>
         <div class="matrix-foot">
@@ -130,7 +138,9 @@ fn reveal_cursor() {
     let cursor: Option<Element> = document().query_selector(".matrix .cursor").ok().flatten();
     let how = web_sys::ScrollIntoViewOptions::new();
     how.set_block(web_sys::ScrollLogicalPosition::Nearest);
-    cursor.inspect(|cursor| cursor.scroll_into_view_with_scroll_into_view_options(&how));
+    if let Some(cursor) = cursor {
+        cursor.scroll_into_view_with_scroll_into_view_options(&how);
+    }
 }
 
 #[component]
@@ -144,16 +154,15 @@ fn Cells(
         let sides = Sides { before: &store.current.get(), after: &store.shown.get() };
         Shared::new(matrix.get().cells(sides, rows.get(), columns.get()))
     });
-    let path =
-        move |glyph: Glyph| view! { <path class=glyph.class d=move || glyph.path(&cells.get()) /> };
+    let path = move |glyph: Glyph| view! { <path class=glyph.class d=move || glyph.path(&cells.get(), matrix.get().column_width()) /> };
     view! {
         <svg
             class="glyphs"
             aria-hidden="true"
             style:top=move || px(rows.get().start)
-            style:left=move || px(columns.get().start)
+            style:left=move || across(columns.get().start)
             style:height=move || px(rows.get().len())
-            style:width=move || px(columns.get().len())
+            style:width=move || across(columns.get().len())
         >
             {GLYPHS.map(path)}
         </svg>
@@ -184,17 +193,13 @@ fn ColumnLabels(matrix: Memo<Shared<Matrix>>, columns: Memo<Range<usize>>) -> im
         let words = move || {
             let matrix = matrix.get();
             let column = matrix.columns.get(at)?;
-            let opened = (column.is_folder && column.label != Matrix::TOP_LEVEL).then(|| {
-                router
-                    .here()
-                    .with(Param::By, "dags")
-                    .with(Param::Dags, &format!("{}/", column.label))
-                    .href()
+            let opened = column.is_folder.then(|| {
+                router.route().with(Param::By, "dags").with(Param::Folder, &column.label).href()
             });
             let (label, title) = (column.label.clone(), column.label.clone());
             Some(view! { <a class="truncate" tabindex="-1" href=opened title=title>{label}</a> })
         };
-        view! { <div style:left=px(at)>{words}</div> }
+        view! { <div style:left=across(at)>{words}</div> }
     };
     view! { <div class="column-labels"><For each=move || columns.get() key=|at| *at children=label /></div> }
 }

@@ -7,7 +7,7 @@ use super::why::WhyPanel;
 use crate::router::use_router;
 use crate::shared::Shared;
 use crate::store::use_store;
-use crate::widgets::{Checkbox, EmptyState, Icon, Page, SearchField, Segmented, Select};
+use crate::widgets::{Checkbox, Chip, EmptyState, Icon, Page, SearchField, Segmented, Select};
 use leptos::prelude::*;
 use rolecall::model::DagAbility;
 use rolecall::present::{
@@ -23,6 +23,7 @@ pub fn MatrixScreen() -> impl IntoView {
     let [ability, by, people, dags, only, person] =
         [Param::Ability, Param::By, Param::People, Param::Dags, Param::Only, Param::Person]
             .map(|name| router.param(name));
+    let (folder, asked) = (router.param(Param::Folder), router.param(Param::Can));
     let ability = Memo::new(move |_| ability.get().parse().unwrap_or(DagAbility::View));
     let matrix = Memo::new(move |_| {
         let options = Options {
@@ -30,6 +31,7 @@ pub fn MatrixScreen() -> impl IntoView {
             by_folder: by.read().is_empty(),
             people: Query::new(&people.get()),
             dags: Query::new(&dags.get()),
+            folder: Some(folder.get()).filter(|folder| !folder.is_empty()),
         };
         let diff = (!only.read().is_empty()).then(|| store.diff.get());
         let sides = Sides { before: &store.current.get(), after: &store.shown.get() };
@@ -40,6 +42,16 @@ pub fn MatrixScreen() -> impl IntoView {
     let who = Memo::new(move |_| view_as::subject(&store.shown.get(), &person.get()));
     let choice =
         |each: DagAbility| Choice { label: each.label().into(), ..Choice::new(each.id(), "") };
+    // An open Why follows the ability.
+    let set_ability = move |id: String| {
+        let can = if asked.read().is_empty() { "" } else { &id };
+        router.go(router.here().with(Param::Ability, &id).with(Param::Can, can));
+    };
+    let opened = move || {
+        let text = Some(folder.get()).filter(|folder| !folder.is_empty())?;
+        let close = move || router.go(router.here().with(Param::Folder, "").with(Param::By, ""));
+        Some(view! { <Chip text on_remove=close /> })
+    };
     let nothing = move || {
         view! {
             <EmptyState icon=Icon::Grid title="Nothing to show">
@@ -62,7 +74,7 @@ pub fn MatrixScreen() -> impl IntoView {
                     compact=true
                     choices=store.shown.get_untracked().catalog().abilities_on_dags().map(choice).collect()
                     value=Signal::derive(move || ability.get().to_string())
-                    on_change=move |id: String| router.set(Param::Ability, &id)
+                    on_change=set_ability
                 />
                 <Segmented
                     label="Columns"
@@ -70,6 +82,7 @@ pub fn MatrixScreen() -> impl IntoView {
                     value=by
                     on_change=move |value| router.set(Param::By, value)
                 />
+                {opened}
                 <SearchField label="Filter people or roles" value=people on_input=move |text: String| router.replace(Param::People, &text) />
                 <SearchField label="Filter folders or DAGs" value=dags on_input=move |text: String| router.replace(Param::Dags, &text) />
                 <Checkbox

@@ -9,9 +9,10 @@ use leptos::prelude::*;
 use rolecall::engine::{Engine, Question, Verdict};
 use rolecall::present::{
     route::{Param, Place},
-    view_as::{Showing, Surface, another_way_words, by_another_way},
+    view_as::{Row, RowKind, Showing, Surface, another_way_words, by_another_way},
 };
-use rolecall::text::query::Query;
+use rolecall::text::{query::Query, words::count};
+use std::collections::BTreeSet;
 
 #[component]
 pub fn DagList(subject: Subject, surface: Surface) -> impl IntoView {
@@ -26,27 +27,33 @@ pub fn DagList(subject: Subject, surface: Surface) -> impl IntoView {
         };
         Shared::new(surface.dags(&engine.get(), &who.get(), showing, &Query::new(&search.get())))
     });
+    let open = RwSignal::new(BTreeSet::new());
+    let rows = Memo::new(move |_| {
+        let (before, after) = (current.get(), engine.get());
+        Shared::new(surface.rows([&before, &after], &who.get(), &positions.get(), &open.read()))
+    });
     let row = move |at: usize| {
-        let position = positions.get().get(at).copied();
-        position.and_then(|at| cells(subject, surface, at, &current.get())).unwrap_or_default()
+        let row = rows.get().get(at).copied();
+        row.and_then(|row| cells(subject, surface, row, &current.get(), open)).unwrap_or_default()
     };
     // They differ by version.
     let headings = Memo::new(move |_| surface.headings(&engine.get()));
     let table = move || {
         let marks = headings.get().into_iter().map(|name| Column::new(name, width(name)));
-        let columns = [Column::new("DAG", "minmax(170px, 1fr)")].into_iter().chain(marks).collect();
+        let columns =
+            [Column::new("DAG", "minmax(var(--dag-name), 1fr)")].into_iter().chain(marks).collect();
         view! {
             <DataTable
                 label="DAGs"
                 columns
-                len=move || positions.get().len()
+                len=move || rows.get().len()
                 row
                 empty=move || view! { <NoDags subject /> }
             />
         }
     };
     view! {
-        <div class="schematic">
+        <div class="schematic" style=("--marks", move || headings.read().len().to_string())>
             {(surface == Surface::Airflow).then(|| view! { <MenuBar subject /> })}
             <div class="toolbar">
                 <strong class="grow" role="status">{move || surface.summary(&engine.get(), &who.get())}</strong>
@@ -72,9 +79,15 @@ fn width(heading: &str) -> &'static str {
 }
 
 /// Answers that differ from `current` are ringed.
-fn cells(subject: Subject, surface: Surface, at: u32, current: &Engine) -> Option<Vec<AnyView>> {
+fn cells(
+    subject: Subject,
+    surface: Surface,
+    row: Row,
+    current: &Engine,
+    open: RwSignal<BTreeSet<u32>>,
+) -> Option<Vec<AnyView>> {
     let (engine, who) = (subject.engine.get(), subject.who.get());
-    let dag = engine.environment().dags.at(at as usize)?;
+    let dag = engine.environment().dags.at(row.dag as usize)?;
     let (before, after) = (current.view(&who), engine.view(&who));
     let mark = |question: Question| {
         let (was, is) = (before.answer(&question), after.answer(&question));
@@ -97,18 +110,32 @@ fn cells(subject: Subject, surface: Surface, at: u32, current: &Engine) -> Optio
         }
         .into_any()
     };
-    let name = view! {
-        <div class="dag-name" title=dag.id.to_string()>
-            <strong class="truncate">{dag.id.to_string()}</strong>
-            <small class="truncate">{dag.folder().map(str::to_owned)}</small>
-        </div>
+    let folder = dag.folder().map(str::to_owned);
+    let name = match row.kind {
+        RowKind::Fold { count: many, is_open } => {
+            let toggle = move |_| open.update(|open| {
+                if !open.remove(&row.dag) {
+                    open.insert(row.dag);
+                }
+            });
+            view! {
+                <button type="button" class="fold" aria-expanded=is_open.to_string() on:click=toggle>
+                    {if is_open { Icon::ChevronDown } else { Icon::ChevronRight }.view()}
+                    <strong class="truncate">{folder.unwrap_or_else(|| "Top level".to_owned())}</strong>
+                    <small>{count(many, "DAG")}</small>
+                </button>
+            }
+            .into_any()
+        }
+        RowKind::Single | RowKind::InFold => view! {
+            <div class="dag-name" class:in-fold=row.kind == RowKind::InFold title=dag.id.to_string()>
+                <strong class="truncate">{dag.id.to_string()}</strong>
+                <small class="truncate">{folder}</small>
+            </div>
+        }
+        .into_any(),
     };
-    Some(
-        [name.into_any()]
-            .into_iter()
-            .chain(surface.questions(&engine, dag).into_iter().map(mark))
-            .collect(),
-    )
+    Some([name].into_iter().chain(surface.questions(&engine, dag).into_iter().map(mark)).collect())
 }
 
 #[component]

@@ -75,22 +75,28 @@ pub fn ViewAs() -> impl IntoView {
     let (tab, played) = (router.param(Param::Tab), router.param(Param::Scenario));
     let scenarios = Memo::new(move |_| view_as::scenarios(&shown.get(), &who.get()));
     let actions = move || {
+        // A scenario is about one person, so it does not carry over to the next.
+        let pick = move |id: String| {
+            router.go(router.here().with(Param::Person, &id).with(Param::Scenario, ""));
+        };
         view! {
             <Picker
                 label="Person"
                 value=Signal::derive(move || who.get().to_string())
                 choices=move || view_as::subjects(&shown.get())
-                on_pick=move |id: String| router.set(Param::Person, &id)
+                on_pick=pick
             />
-            {move || view! {
-                <Select
-                    label="Sign-in scenario"
-                    compact=true
-                    choices=scenarios.get()
-                    value=played
-                    on_change=move |id: String| router.set(Param::Scenario, &id)
-                />
-            }}
+        }
+    };
+    let scenario = move || {
+        view! {
+            <Select
+                label="Sign-in scenario"
+                compact=true
+                choices=scenarios.get()
+                value=played
+                on_change=move |id: String| router.set(Param::Scenario, &id)
+            />
         }
     };
     let body = move || match tab.get().as_str() {
@@ -112,7 +118,13 @@ pub fn ViewAs() -> impl IntoView {
             <person::Person subject />
             <Tabs label="Where" param=Param::Tab options=tabs />
             {body}
-            <person::Assumptions engine />
+            <div class="view-as-foot">
+                <person::Assumptions engine />
+                <details class="assumptions scenarios" open=is_scenario.get_untracked()>
+                    <summary>"What if their sign-in were different?"</summary>
+                    {scenario}
+                </details>
+            </div>
         </Page>
     }
 }

@@ -1,9 +1,13 @@
 //! Airflow as one person gets it: who is asked about, their menus and their DAG list.
 
+mod rows;
+
+pub use rows::{Row, RowKind};
+
 use super::route::{Place, Route};
 use crate::catalog::{Effect, Feature, Way};
 use crate::engine::{DagAccess, Engine, EntryPoint, Question, Scenario, Tally, Verdict, View, Who};
-use crate::model::{Ability, ConsoleAction, Dag, DagAbility, Detour, Text};
+use crate::model::{Ability, ConsoleAction, Dag, DagAbility, Detour, Text, User};
 use crate::present::route::Param;
 use crate::review::reasons::other_way;
 use crate::text::{
@@ -33,6 +37,15 @@ pub fn subject(engine: &Engine, name: &str) -> Who {
     });
     let person = telling.and_then(|cohort| engine.members(cohort).next());
     person.or(engine.people().first()).map_or(Who::NEWCOMER, |person| person.who())
+}
+
+/// Whether a search finds someone, by address, name or role.
+pub fn matches(engine: &Engine, who: &Who, query: &Query) -> bool {
+    if query.is_empty() {
+        return true;
+    }
+    let name = engine.sign_in(who).user().and_then(User::full_name).unwrap_or_default();
+    query.matches(&[&who.to_string(), &name, &super::matrix::role_names(engine, who)])
 }
 
 pub fn subjects(engine: &Engine) -> Vec<Choice> {
@@ -136,7 +149,7 @@ impl OpenWay<'_> {
             many => count(many, "DAG"),
         };
         let deed = other_way(&format!("{} {object}", ability.verb()), self.way, self.verdict);
-        let text = format!("Airflow refuses the usual request. {deed}.");
+        let text = format!("{deed}.");
         Some(Alert { tone: Tone::Warn, text, question: Question::Dag(ability, dag.clone()) })
     }
 }

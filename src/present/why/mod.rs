@@ -1,5 +1,9 @@
 //! A decision in words: the four gates as a chain.
 
+mod reply;
+
+pub use reply::{reply, setting};
+
 use crate::catalog::{Effect, MissingRole, Term};
 use crate::engine::{
     Decision, Engine, Holder, Holding, IamGate, Need, OtherWay, Question, Rest, SignIn, Verdict,
@@ -243,20 +247,23 @@ fn roles_check(engine: &Engine, decision: &Decision<'_>) -> Option<Check> {
     Some(Check { verdict: Verdict::Allow, title, reasons })
 }
 
-fn need_check(engine: &Engine, need: &Need<'_>, dag: Option<&DagId>) -> Check {
-    let spell = |term: &Term| match term {
+fn spell(engine: &Engine, term: &Term, dag: Option<&DagId>) -> String {
+    match term {
         Term::Global(permission) => permission.to_string(),
         Term::OnDag(right) => engine.catalog().spell(*right, dag.map_or("", |dag| dag)).to_string(),
         Term::OnAnyDag(right) => format!("{} on any one DAG", right.action()),
         Term::Role(role) => format!("the role {role}"),
-    };
+    }
+}
+
+fn need_check(engine: &Engine, need: &Need<'_>, dag: Option<&DagId>) -> Check {
     let verdict = need.verdict();
     let holders = need.holders.iter().filter(|holder| holder.verdict == verdict);
     let reasons = holders
         .map(|holder| Reason { role: Some(holder.role.clone()), text: holding(engine, holder) });
     check(
         verdict,
-        list(need.clause.terms.iter().map(spell), "or"),
+        list(need.clause.terms.iter().map(|term| spell(engine, term, dag)), "or"),
         reasons.collect(),
         "None of their roles has it.",
     )

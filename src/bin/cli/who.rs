@@ -1,0 +1,48 @@
+//! `rolecall who`
+
+use crate::{Failure, explain, source};
+use rolecall::engine::Engine;
+use rolecall::model::DagId;
+use rolecall::present::who_can;
+use rolecall::review::who_can::WhoCan;
+use std::{io::Write, process::ExitCode};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    sources: source::Sources,
+    /// Such as trigger, read_connections or write_bucket
+    #[arg(long, value_name = "ABILITY")]
+    can: String,
+    /// The DAG's id. Without it, an ability on DAGs is asked of any DAG
+    #[arg(long, value_name = "ID")]
+    dag: Option<String>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
+    let workspace = arguments.sources.workspace()?;
+    let is_draft = !arguments.sources.is_current() && !workspace.edits().is_empty();
+    let shown = if is_draft { &workspace.draft().environment } else { &**workspace.current() };
+    let engine = Engine::new(shown.clone());
+    let dag = arguments.dag.as_deref().map(DagId::from);
+    let is_there = dag.as_ref().is_none_or(|dag| engine.environment().dags.contains(dag));
+    let answer = match WhoCan::of(&engine, &arguments.can, dag.as_ref()).filter(|_| is_there) {
+        Some(answer) => answer,
+        None => WhoCan::new(&engine, &explain::question(&engine, &arguments.can, dag)?),
+    };
+    match arguments.format {
+        Format::Text => write!(out, "{}", who_can::text(&engine, &answer, is_draft)),
+        Format::Json => writeln!(out, "{}", who_can::json(&engine, &answer)),
+        Format::Csv => write!(out, "{}", who_can::csv(&engine, &answer)),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
