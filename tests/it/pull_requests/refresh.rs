@@ -145,3 +145,13 @@ fn the_command_line_keeps_a_folder_that_comes_before_the_list() {
         ["explain", "w.json", "--user", "ben@example.com", "--can", "view", "--dag", "payroll"];
     assert!(repository.run(&explain).ok().starts_with("allowed"));
 }
+
+#[test]
+fn an_empty_timetable_does_not_hide_a_schedule() {
+    let source = format!(
+        "from airflow import Dataset\n{}",
+        dag("a", "timetable=None, schedule=[Dataset('x')]")
+    );
+    let environment = current(over(None, &[file("dags/a.py", &source)]));
+    assert_eq!(environment.dags.get("a").unwrap().schedule, rolecall::model::Schedule::OnAssets);
+}

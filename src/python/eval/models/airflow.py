@@ -63,7 +63,8 @@ class DAG(airflow.RestOfDag):
                 misfit(kind)
         self._id_, self._line_ = dag_id, line()
         self.auto_register = kwargs.get("auto_register", True)
-        self.timetable = args[1] if args[1:] else kwargs.get("timetable", kwargs.get("schedule"))
+        schedule, timetable = kwargs.get("schedule"), kwargs.get("timetable")
+        self.timetable = args[1] if args[1:] else schedule if timetable is None else timetable
         # Far down the list, `access_control` could come by position.
         setattr(self, STORED, adopt(kwargs) if len(args) < 15 else unknown())
 
