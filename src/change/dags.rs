@@ -18,6 +18,16 @@ pub fn below_dags(typed: &str) -> &str {
     }
 }
 
+/// The folder as it is spelt here, if the typed one differs from exactly one only by case.
+pub fn as_spelt(environment: &Environment, typed: &str) -> String {
+    let typed = pasted::name(typed);
+    let typed = below_dags(&typed);
+    let (top, rest) = typed.split_at(typed.find('/').unwrap_or(typed.len()));
+    let folders = environment.folders();
+    let alike: Vec<_> = folders.iter().filter(|folder| folder.eq_ignore_ascii_case(top)).collect();
+    if let [only] = alike[..] { format!("{only}{rest}") } else { typed.to_owned() }
+}
+
 /// Moves the DAGs' files into a folder, which is given as [`below_dags`] takes it.
 pub fn move_to(
     environment: &Environment,

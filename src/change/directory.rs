@@ -19,7 +19,7 @@ impl<'e> Directory<'e> {
     /// Everyone in a pasted list.
     pub fn read(&self, text: &str) -> Result<BTreeSet<Email>, ChangeError> {
         let mut people = BTreeSet::new();
-        for address in pasted::addresses(text) {
+        for address in pasted::addresses(text)? {
             people.extend(self.people_at(&address)?);
         }
         Ok(people)

@@ -1,6 +1,6 @@
 use crate::engine::Refusal;
 use crate::model::{DagFile, DagId, Email, InvalidName, MemberId, RoleName, Version};
-use crate::text::words::some_of;
+use crate::text::{pasted::SeveralColumns, words::some_of};
 
 /// Why a form's answers do not make a change.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,6 +9,8 @@ pub enum ChangeError {
     Refused(#[from] Refusal),
     #[error(transparent)]
     Name(#[from] InvalidName),
+    #[error(transparent)]
+    Columns(#[from] SeveralColumns),
     /// With what is missing, such as "at least one admin".
     #[error("choose {0}")]
     Missing(&'static str),
@@ -19,6 +21,8 @@ pub enum ChangeError {
     UnlistedGroup(Email),
     #[error("give one member at a time")]
     SeveralMembers,
+    #[error("{} may be a person or a group: write a group as group:name@example.com, and tick the box for the rest", some_of(.0.iter(), 3))]
+    PersonOrGroup(Vec<String>),
     #[error("{role} is bound to the group {group}, so taking it from {email} alone would not work")]
     BoundToGroup { role: RoleName, group: String, email: Email },
     #[error("{0} is neither a person nor a group")]

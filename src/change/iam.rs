@@ -20,9 +20,12 @@ fn member(text: &str, groups: &BTreeSet<String>) -> MemberId {
 }
 
 /// The members in a pasted list, which are not yet validated.
-pub(super) fn members(environment: &Environment, text: &str) -> BTreeSet<MemberId> {
+pub(super) fn members(
+    environment: &Environment,
+    text: &str,
+) -> Result<BTreeSet<MemberId>, ChangeError> {
     let groups = environment.group_names();
-    pasted::addresses(text).iter().map(|address| member(address, &groups)).collect()
+    Ok(pasted::addresses(text)?.iter().map(|address| member(address, &groups)).collect())
 }
 
 /// Grants a role to the one member that the text names.
@@ -32,7 +35,7 @@ pub fn add_binding(
     role: &str,
     scope: Scope,
 ) -> Result<Proposal, ChangeError> {
-    let mut members = members(environment, member);
+    let mut members = members(environment, member)?;
     let member = members.pop_first().ok_or(ChangeError::Missing("a member"))?;
     if !members.is_empty() {
         members.iter().chain([&member]).try_for_each(MemberId::validate)?;
@@ -86,6 +89,38 @@ pub(super) fn leave_group(iam: &Iam, group: &str, address: &str) -> Vec<Edit> {
     iam.groups.get(group).into_iter().flatten().filter(is_theirs).map(leave).collect()
 }
 
-pub fn group_fact(environment: &Environment, group: &str, text: &str) -> Fact {
-    Fact::Group { group: group.into(), members: Some(members(environment, text)) }
+/// The bare addresses in a list that nothing here shows to be a person's or a group's.
+pub fn unfamiliar(engine: &Engine, text: &str) -> Vec<String> {
+    let environment = engine.environment();
+    let mut known = environment.group_names();
+    known.extend(engine.people().iter().map(|person| person.email.to_lowercase()));
+    for member in environment.iam.groups.values().flatten() {
+        if let Member::Person(address) = member.member() {
+            known.insert(address.to_lowercase());
+        }
+    }
+    let mut addresses = pasted::addresses(text).unwrap_or_default();
+    addresses.retain(|typed| {
+        let is_bare = typed.contains('@') && !typed.contains(':');
+        is_bare
+            && !typed.ends_with(".gserviceaccount.com")
+            && !known.contains(&typed.to_lowercase())
+    });
+    addresses
+}
+
+/// A nested group that is taken for a person would hide its members, so the user must say that the
+/// [`unfamiliar`] addresses are people.
+pub fn group_fact(
+    engine: &Engine,
+    group: &str,
+    text: &str,
+    others_are_people: bool,
+) -> Result<Fact, ChangeError> {
+    let members = members(engine.environment(), text)?;
+    let unfamiliar = unfamiliar(engine, text);
+    if !others_are_people && !unfamiliar.is_empty() {
+        return Err(ChangeError::PersonOrGroup(unfamiliar));
+    }
+    Ok(Fact::Group { group: group.into(), members: Some(members) })
 }

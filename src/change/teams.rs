@@ -70,7 +70,7 @@ fn part<'a>(policy: &'a mut Policy, engine: &Engine, is_own: bool) -> Option<&'a
 }
 
 fn read_members(engine: &Engine, text: &str) -> Result<BTreeSet<MemberId>, ChangeError> {
-    let members = iam::members(engine.environment(), text);
+    let members = iam::members(engine.environment(), text)?;
     for member in &members {
         member.validate()?;
         if !matches!(member.member(), Member::Person(_) | Member::Group(_)) {

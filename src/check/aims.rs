@@ -27,7 +27,8 @@ pub fn prepare(
     workspace: &Workspace,
     draft: &Engine,
 ) -> Result<Prepared, ChangeError> {
-    let Steps { edits, aims, keeps_broken_aims, mut notes } = answers.steps(draft)?;
+    let Steps { edits, aims, keeps_broken_aims, keeps_unknown_aims, mut notes } =
+        answers.steps(draft)?;
     let edits = distinct(edits);
     let mut workspace = workspace.edit(edits.clone())?;
     let after = Engine::new(workspace.draft().environment.clone());
@@ -43,7 +44,12 @@ pub fn prepare(
             let story = outcome.story().unwrap_or_default();
             notes.push(format!("Not yet true: \"{sentence}\". {story}"));
         }
-        if verdict == Verdict::Allow || verdict == Verdict::Deny && keeps_broken_aims {
+        let is_kept = match verdict {
+            Verdict::Allow => true,
+            Verdict::Unknown => keeps_unknown_aims,
+            Verdict::Deny => keeps_broken_aims,
+        };
+        if is_kept {
             workspace = workspace.expecting(aim.clone());
             kept.push(aim);
         }

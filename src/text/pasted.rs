@@ -4,6 +4,9 @@
 const PUNCTUATION: &[char] =
     &['"', '\'', '‘', '’', '“', '”', '`', '(', ')', '[', ']', '*', '•', '.', ':', '!', '?'];
 
+/// What parts the cells of a spreadsheet, or of a table in Markdown.
+const TABS: [char; 2] = ['\t', '|'];
+
 /// What IAM writes before an address.
 const PREFIXES: [&str; 4] = ["user", "group", "serviceAccount", "domain"];
 
@@ -30,36 +33,101 @@ pub fn names(text: &str) -> Vec<String> {
     names.filter(|name| !name.is_empty()).collect()
 }
 
+/// A row whose addresses may mean different things, such as a person and their manager.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {0} has addresses in several columns: paste only the column that you mean")]
+pub struct SeveralColumns(pub usize);
+
 /// The addresses in a list, without a header row or the names and columns beside them.
 ///
 /// Any other text is returned as if it were an address, so that a mistyped one is refused, not skipped.
-pub fn addresses(text: &str) -> Vec<String> {
-    let mut found = Vec::new();
-    for line in text.lines() {
-        let pieces = pieces(line);
-        let on_line = addresses_among(&pieces);
-        if found.is_empty() && on_line.is_empty() && is_header(line) {
+pub fn addresses(text: &str) -> Result<Vec<String>, SeveralColumns> {
+    let is_one_line = text.trim().lines().count() == 1;
+    let (mut found, mut header) = (Vec::new(), None::<Header>);
+    for (number, line) in (1..).zip(text.lines()) {
+        if found.is_empty()
+            && let Some(read) = Header::read(line)
+        {
+            header = Some(read);
             continue;
         }
-        let is_row = line.trim().contains(['\t', '|']) && !on_line.is_empty();
+        let line = header.and_then(|header| header.address_cell(line)).unwrap_or(line);
+        let pieces = pieces(line);
+        let on_line = addresses_among(&pieces);
+        let is_only_addresses = on_line.len() == pieces.len();
+        if has_address_columns(line, header) && !(is_one_line && is_only_addresses) {
+            return Err(SeveralColumns(number));
+        }
+        let is_row = line.trim().contains(TABS) && !on_line.is_empty();
         for piece in &pieces {
             match piece {
                 Piece::Address(address) => found.push(address.clone()),
                 Piece::Heading(_) => {}
-                Piece::Words(words) if is_name_of(words, &on_line) => {}
+                Piece::Words(words) if is_name_of(words, &on_line) => {
+                    // As in `Zoe,zoe@example.com,ben@example.com`.
+                    if on_line.len() > 1 && !words.starts_with('(') && !line.contains('<') {
+                        return Err(SeveralColumns(number));
+                    }
+                }
+                Piece::Words(words) if is_surname(words, line) => {}
                 Piece::Words(words) if is_row && !lacks_only_the_at(words, &on_line) => {}
                 Piece::Words(words) => found.push(words.clone()),
             }
         }
     }
-    found
+    Ok(found)
 }
 
-/// Such as `Name, E-mail`.
-fn is_header(line: &str) -> bool {
-    let line = line.to_lowercase();
-    let mut words = line.split(|letter: char| !letter.is_alphanumeric() && letter != '.');
-    words.any(|word| ["email", "emails", "mail", "address", "addresses"].contains(&word))
+/// A table's first row, such as `Name, E-mail, Manager`.
+#[derive(Clone, Copy, Debug)]
+pub struct Header {
+    separator: char,
+    columns: usize,
+    /// Missing if several columns are named for addresses.
+    address_column: Option<usize>,
+}
+
+impl Header {
+    pub fn read(line: &str) -> Option<Self> {
+        let names_addresses = |cell: &str| {
+            let cell = cell.to_lowercase();
+            let mut words = cell.split(|letter: char| !letter.is_alphanumeric() && letter != '.');
+            words.any(|word| ["email", "emails", "mail", "address", "addresses"].contains(&word))
+        };
+        if line.contains('@') || !names_addresses(line) {
+            return None;
+        }
+        let separator = ['\t', '|', ';'].into_iter().find(|&it| line.contains(it)).unwrap_or(',');
+        let cells: Vec<_> = line.split(separator).map(names_addresses).collect();
+        let (first, last) = (cells.iter().position(|&it| it), cells.iter().rposition(|&it| it));
+        let address_column = if first == last { first } else { None };
+        Some(Self { separator, columns: cells.len(), address_column })
+    }
+
+    /// Missing unless the row has the header's columns, and an address in the one for addresses.
+    fn address_cell(self, row: &str) -> Option<&str> {
+        let cells: Vec<_> = row.split(self.separator).collect();
+        let cell = *cells.get(self.address_column?)?;
+        if cells.len() == self.columns && cell.contains('@') { Some(cell) } else { None }
+    }
+}
+
+/// Whether a table's row has addresses in several cells. Without a header, commas only make a list.
+pub fn has_address_columns(row: &str, header: Option<Header>) -> bool {
+    let separator = header.filter(|header| header.columns > 1).map(|header| header.separator);
+    // A tab after a comma is only a space.
+    let row = row.replace(",\t", ", ");
+    let cells = row.split(|letter| TABS.contains(&letter) || Some(letter) == separator);
+    cells.filter(|cell| cell.contains('@')).count() > 1
+}
+
+/// As in Outlook's `Díaz, Jo <jo@example.com>`, which has no quotes.
+fn is_surname(words: &str, line: &str) -> bool {
+    let after = line.split_once(&format!("{words}, ")).map_or("", |(_, after)| after);
+    let first_name = after.split_once('<').map(|(name, _)| name.trim());
+    words.starts_with(char::is_uppercase)
+        && !words.contains('.')
+        && first_name.is_some_and(|name| !name.is_empty() && !name.contains(['@', ',', ';']))
 }
 
 pub fn addresses_among(pieces: &[Piece]) -> Vec<&str> {

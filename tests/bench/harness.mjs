@@ -28,6 +28,28 @@ export async function withPage(work) {
   }
 }
 
+/**
+ * From a click to the first paint at which the watched text has changed and nothing is still being
+ * worked out. With `hash`, the page goes there in the same moment.
+ */
+export function timedClick(target, watched, hash = undefined) {
+  return target.evaluate(async (element, [selector, next]) => {
+    const text = () => document.querySelector(selector)?.textContent;
+    const isBusy = () => /Checking…|Trying changes…/.test(document.querySelector(".screen").textContent);
+    const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    await new Promise((idle) => setTimeout(idle, 700));
+    await painted();
+    const [before, start] = [text(), performance.now()];
+    element.click();
+    if (next) location.hash = next;
+    do {
+      await painted();
+      if (performance.now() - start > 60_000) throw new Error(`${selector} has not changed`);
+    } while (text() === before || isBusy());
+    return performance.now() - start;
+  }, [watched, hash]);
+}
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export const figure = (value) => value.toLocaleString("en", { maximumSignificantDigits: value < 100 ? 2 : 3 });

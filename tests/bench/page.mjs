@@ -2,32 +2,10 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { SHAPES, estate, writeWorkspace } from "./estate.mjs";
-import { median, printTable, withPage } from "./harness.mjs";
+import { median, printTable, timedClick, withPage } from "./harness.mjs";
 
 const RUNS = 5;
 const SCREENS = ["View as", "People", "Roles", "DAGs", "Matrix", "Findings", "Changes", "Settings"];
-
-/**
- * From a click to the first paint at which the watched text has changed and nothing is still being
- * worked out. With `hash`, the page goes there in the same moment.
- */
-function timedClick(target, watched, hash = undefined) {
-  return target.evaluate(async (element, [selector, next]) => {
-    const text = () => document.querySelector(selector)?.textContent;
-    const isBusy = () => /Checking…|Trying changes…/.test(document.querySelector(".screen").textContent);
-    const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    await new Promise((idle) => setTimeout(idle, 700));
-    await painted();
-    const [before, start] = [text(), performance.now()];
-    element.click();
-    if (next) location.hash = next;
-    do {
-      await painted();
-      if (performance.now() - start > 60_000) throw new Error(`${selector} has not changed`);
-    } while (text() === before || isBusy());
-    return performance.now() - start;
-  }, [watched, hash]);
-}
 
 const link = (page, name) => page.getByRole("navigation", { name: "Screens" }).getByRole("link", { name });
 

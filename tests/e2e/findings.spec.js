@@ -74,7 +74,7 @@ test("findings are accepted with a reason, which a reload keeps", async ({ page 
   await expect(dialog.getByRole("alert")).toContainText("Give a reason");
   await dialog.getByLabel("Reason").fill("For admins only");
   await dialog.getByRole("button", { name: "Accept" }).click();
-  await expect(page.getByText(/4 warnings .*; 2 accepted/)).toBeVisible();
+  await expect(page.getByText(/6 warnings .*; 2 accepted/)).toBeVisible();
 
   await saved(page);
   await page.reload();
@@ -82,7 +82,7 @@ test("findings are accepted with a reason, which a reload keeps", async ({ page 
   await page.getByRole("link", { name: "salary_benchmark is in" }).click();
   await expect(panel(page).getByText("Accepted: For admins only")).toBeVisible();
   await panel(page).getByRole("button", { name: "Reopen" }).click();
-  await expect(page.getByText(/5 warnings .*; 1 accepted/)).toBeVisible();
+  await expect(page.getByText(/7 warnings .*; 1 accepted/)).toBeVisible();
 });
 
 test("a pinned denial breaks when its smallest fix is applied", async ({ page }) => {

@@ -143,3 +143,18 @@ test("unknown DAGs and access_control are settled by hand, many at once", async 
   await page.getByRole("searchbox").fill("made_");
   await expect(row(page, "made_2")).toContainText("Set");
 });
+
+test("a recipe says when the draft has changed under its remembered answers", async ({ page }) => {
+  await open(page, "recipes?recipe=isolate");
+  const teams = page.getByLabel("Teams");
+  await teams.fill(`${await teams.inputValue()}ml: zoe@example.com`);
+  await page.goto("./#/roles?role=finance&part=members");
+  await press(page, "Remove ana@example.com");
+  await page.goto("./#/recipes?recipe=isolate");
+  await expect(teams).toHaveValue(/zoe@/);
+  await press(page, "Start again");
+  await expect(teams).not.toHaveValue(/zoe@|finance: ana@/);
+  await teams.fill("nowhere: zoe@example.com");
+  await press(page, "Preview");
+  await expect(page.getByRole("alert")).toContainText("names no folder");
+});

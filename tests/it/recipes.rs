@@ -270,6 +270,8 @@ fn a_line_of_teams_is_never_guessed() {
         ("finance: ana@example.com, Data Science", "two ways"),
         ("finance: ana@example.com; Data Sience: ben@example.com", "\"Data Sience\" is neither"),
         ("ana@example.com\tfinance\tMarketng", "\"Marketng\" is neither"),
+        ("finance\tana@example.com\tben@example.com", "several columns"),
+        ("team,email,manager\nfinance,ana@example.com,ben@example.com", "several columns"),
         ("finance: ana.example.com", "\"ana.example.com\" is neither"),
     ] {
         let refusal = isolated(line).map(|_| ()).unwrap_err();
@@ -338,6 +340,21 @@ fn offboarding_leaves_the_group_that_gives_rights_and_expects_no_way_around() {
 #[test]
 fn a_way_around_that_offboarding_leaves_open_fails_the_check() {
     let workspace = ana_administers_as("user:ana@example.com", "roles/editor");
+    let done = follow(&workspace, "offboard", &[("person", "ana@example.com")]).unwrap();
+    assert!(CheckReport::new(&done.workspace, &engine(&done.workspace)).failed().count() > 0);
+}
+
+#[test]
+fn someone_who_is_moved_to_another_line_leaves_their_team() {
+    let with = |lines| follow(&teams("2.11.1", []), "isolate", &[("teams", lines)]).unwrap();
+    let moved = with("finance:\nmarketing: ben@example.com, ana@example.com");
+    assert_eq!(roles_of(&moved, "ana"), "UserNoDags, marketing");
+    assert_eq!(roles_of(&with("marketing: ben@example.com"), "ana"), "UserNoDags, finance");
+}
+
+#[test]
+fn offboarding_past_a_group_that_is_not_listed_fails_the_check() {
+    let workspace = ana_administers_as("group:unlisted@example.com", "roles/composer.admin");
     let done = follow(&workspace, "offboard", &[("person", "ana@example.com")]).unwrap();
     assert!(CheckReport::new(&done.workspace, &engine(&done.workspace)).failed().count() > 0);
 }

@@ -91,7 +91,7 @@ fn folders_and_buckets_are_taken_as_people_copy_them() {
 fn addresses_are_taken_from_lists_and_mail_headers() {
     let text = "\"Silva, Ana\" <ana@example.com>; Ben <mailto:ben@example.com>\r\n\r\nchie@example.com,\t'dan@example.com'";
     assert_eq!(
-        pasted::addresses(text),
+        pasted::addresses(text).unwrap(),
         ["ana", "ben", "chie", "dan"].map(|name| format!("{name}@example.com"))
     );
 }
@@ -195,8 +195,16 @@ fn a_pasted_list_loses_what_is_no_part_of_an_address() {
         "To: jo@example.com and al@example.com!",
         "- jo@example.com (Jo)\n2. “al@example.com”",
         "jo@example.com Al Li <al@example.com>",
+        "Díaz, Jo <jo@example.com>; Li, Al <al@example.com>",
+        "jo@example.com\tal@example.com",
+        "Name\tEmail\tManager\nJo\tjo@example.com\tben@example.com\nAl\tal@example.com\t",
+        "Manager,E-mail\nben@example.com,jo@example.com\nben@example.com,al@example.com",
     ] {
-        assert_eq!(pasted::addresses(text), ["jo@example.com", "al@example.com"], "{text}");
+        assert_eq!(
+            pasted::addresses(text).unwrap(),
+            ["jo@example.com", "al@example.com"],
+            "{text}"
+        );
     }
 }
 
@@ -215,7 +223,7 @@ fn a_groups_members_and_a_bindings_member_are_read_like_any_list() {
     let text = "Jo\tjo@example.com.\ngroup:ops@example.com\ndomain:example.com";
     let members = ["user:jo@example.com", "group:ops@example.com", "domain:example.com"];
     assert_eq!(
-        change::iam::group_fact(&environment, "g@example.com", text),
+        change::iam::group_fact(&engine(&example()), "g@example.com", text, true).unwrap(),
         Fact::Group {
             group: "g@example.com".into(),
             members: Some(members.map(Into::into).into())
@@ -353,4 +361,35 @@ fn with_role_bindings_a_role_is_given_and_taken_in_those() {
     let gone =
         crate::recipes::follow(&given.applied(), "offboard", &[("person", "ana@example.com")]);
     assert_eq!(engine(&gone.unwrap().workspace).roles_of(&who("ana")), []);
+}
+
+#[test]
+fn a_row_with_two_columns_of_addresses_is_refused() {
+    for text in [
+        "Zoe\tzoe@example.com\tben@example.com",
+        "Zoe,zoe@example.com,ben@example.com",
+        "zoe@example.com\tben@example.com\nal@example.com\tben@example.com",
+        "Email,Manager's email\nzoe@example.com,ben@example.com",
+    ] {
+        assert!(pasted::addresses(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_new_address_in_a_group_is_not_taken_for_a_person_unasked() {
+    let listed = |text| change::iam::group_fact(&engine(&example()), "g@example.com", text, false);
+    assert!(listed("ana@example.com, user:new@example.com, group:sre@example.com").is_ok());
+    assert_eq!(
+        listed("ana@example.com, sre@example.com"),
+        Err(change::ChangeError::PersonOrGroup(vec!["sre@example.com".into()]))
+    );
+}
+
+#[test]
+fn a_new_dags_folder_is_spelt_as_the_one_that_exists() {
+    let spelt = |typed| change::dags::as_spelt(example().current(), typed);
+    assert_eq!(
+        ["Finance", "dags/FINANCE/New", "Sales", ""].map(spelt),
+        ["finance", "finance/New", "Sales", ""]
+    );
 }

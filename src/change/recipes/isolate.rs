@@ -44,7 +44,7 @@ impl Answers for Isolate {
         let fields = vec![
             Field::people("Admins", &mut self.admins),
             Field::new("Teams", Input::Lines(&mut self.teams))
-                .hint("On each line a folder and its people, such as finance: ana@example.com. Rows of a spreadsheet will do."),
+                .hint("On each line a folder and all of its people, such as finance: ana@example.com. Rows of a spreadsheet will do."),
             Field::people("Others who keep every DAG", &mut self.keep_every_dag)
                 .hint("Everyone else loses Op, User, Viewer, Admin and any other global role."),
         ];
@@ -66,7 +66,9 @@ impl Answers for Isolate {
         let mut steps = Steps::new(settings::use_roles(engine.settings(), base));
         steps.edits.push(settings::switch(keys::PER_FOLDER, true));
 
-        let mut given = teams::read(engine, &self.teams)?;
+        let teams = teams::read(engine, &self.teams)?;
+        remove_unlisted(engine, &teams, &mut steps);
+        let mut given = teams.of_people;
         for roles in given.values_mut() {
             roles.push(base.into());
         }
@@ -92,6 +94,26 @@ impl Answers for Isolate {
         steps.aim(vec![Audience::OwnTeam], Claim::Can, DagAbility::Trigger, DagScope::All);
         steps.aim(viewers, Claim::Only, DagAbility::View, DagScope::All);
         Ok(steps)
+    }
+}
+
+/// A folder's line says who is in its team, so whoever else holds its role loses it.
+fn remove_unlisted(engine: &Engine, teams: &teams::Teams, steps: &mut Steps) {
+    let mut removed = Vec::new();
+    // A record with no address cannot be written on a line.
+    for user in engine.environment().users.iter().filter(|user| user.email.validate().is_ok()) {
+        let listed = teams.of_people.get(&user.email).map_or(&[][..], Vec::as_slice);
+        let is_unlisted =
+            |role: &&RoleName| teams.folders.contains(*role) && !listed.contains(role);
+        let taken: Vec<&str> = user.roles.iter().filter(is_unlisted).map(|role| &**role).collect();
+        if !taken.is_empty() {
+            steps.edits.extend(people::replace_roles(user, &taken, &[]));
+            removed.push(format!("{} ({})", user.email, taken.join(", ")));
+        }
+    }
+    if !removed.is_empty() {
+        let names = some_of(removed.iter(), 5);
+        steps.notes.push(format!("Not on their team's line, and so taken out of it: {names}."));
     }
 }
 

@@ -120,8 +120,11 @@ fn leave_groups(engine: &Engine, email: &Email, groups: &BTreeSet<String>, steps
     let policy = &engine.environment().iam;
     let address = people::record(engine, email).map_or(&**email, |user| user.owner());
     for group in groups {
-        let edits = iam::leave_group(policy, group, address);
+        // IAM goes by the address that they sign in with, and role bindings by the stored one.
+        let edits =
+            [address, email].map(|address| iam::leave_group(policy, group, address)).concat();
         if !policy.groups.contains_key(group.as_str()) {
+            steps.keeps_unknown_aims = true;
             steps.notes.push(format!(
                 "They may be in {group}, whose members are not listed. List them in Settings, or take them out of the group by hand."
             ));

@@ -15,6 +15,8 @@ pub struct Steps {
     pub aims: Vec<Expectation>,
     /// Whether an aim that is still broken is expected anyway, so that a check fails until it is met.
     pub keeps_broken_aims: bool,
+    /// The same for an aim that is unknown.
+    pub keeps_unknown_aims: bool,
     pub notes: Vec<String>,
 }
 

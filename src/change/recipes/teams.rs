@@ -5,7 +5,7 @@
 use crate::change::{ChangeError, directory::Directory};
 use crate::engine::Engine;
 use crate::model::{Email, RoleName};
-use crate::text::pasted::{self, Piece};
+use crate::text::pasted::{self, Header, Piece};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each of these people is in each of these teams.
@@ -22,20 +22,32 @@ pub fn can_be_team(engine: &Engine, folder: &str) -> bool {
     !is_base && !engine.settings().is_built_in(folder) && RoleName::from(folder).validate().is_ok()
 }
 
-/// Each person's folders.
-pub fn read(engine: &Engine, text: &str) -> Result<BTreeMap<Email, Vec<RoleName>>, ChangeError> {
+#[derive(Default)]
+pub struct Teams {
+    /// Each person's folders.
+    pub of_people: BTreeMap<Email, Vec<RoleName>>,
+    /// Every folder that a line names, with people or without.
+    pub folders: BTreeSet<RoleName>,
+}
+
+pub fn read(engine: &Engine, text: &str) -> Result<Teams, ChangeError> {
     let (directory, known) = (Directory::new(engine), engine.environment().folders());
-    let mut teams = BTreeMap::<_, Vec<_>>::new();
+    let (mut teams, mut header) = (Teams::default(), None);
     for (number, line) in (1..).zip(text.lines()) {
+        header = header.or_else(|| Header::read(line));
+        if pasted::has_address_columns(line, header) {
+            return Err(pasted::SeveralColumns(number).into());
+        }
         let pieces = pasted::pieces(line);
         for Assignment { folders, addresses, .. } in assignments(&pieces, &known, number)? {
             if let Some(folder) = folders.iter().find(|folder| !can_be_team(engine, folder)) {
                 return Err(ChangeError::FolderWithoutRole((*folder).to_owned()));
             }
+            teams.folders.extend(folders.iter().map(|&folder| RoleName::from(folder)));
             for address in addresses {
                 for email in directory.people_at(address)? {
                     let roles = folders.iter().map(|&folder| RoleName::from(folder));
-                    teams.entry(email).or_default().extend(roles);
+                    teams.of_people.entry(email).or_default().extend(roles);
                 }
             }
         }
@@ -94,7 +106,6 @@ fn assignments<'a>(
     if found.len() > 1 && !found.iter().all(|each| each.has_heading) {
         return Err(ChangeError::AmbiguousLine(line));
     }
-    found.retain(|each| !each.addresses.is_empty());
     Ok(found)
 }
 

@@ -13,8 +13,21 @@ struct Key {
     field: &'static str,
 }
 
+struct Typed {
+    key: Key,
+    value: Box<dyn Any>,
+    /// What the field held before the user changed it.
+    first: Box<dyn Any>,
+    /// Whether the field would now start with something else.
+    is_outdated: bool,
+}
+
 thread_local! {
-    static TYPED: RefCell<Vec<(Key, Box<dyn Any>)>> = const { RefCell::new(Vec::new()) };
+    static TYPED: RefCell<Vec<Typed>> = const { RefCell::new(Vec::new()) };
+}
+
+fn environment() -> Address {
+    use_store().peek().current().address.clone()
 }
 
 /// A field's value: what the user last left in it, or else `first`.
@@ -22,25 +35,38 @@ pub fn remembered<T>(form: &'static str, field: &'static str, first: T) -> RwSig
 where
     T: Clone + PartialEq + Send + Sync + 'static,
 {
-    let key = Key { environment: use_store().peek().current().address.clone(), form, field };
-    let earlier = TYPED.with_borrow(|typed| {
-        let (_, value) = typed.iter().find(|(own, _)| *own == key)?;
-        value.downcast_ref::<T>().cloned()
+    let key = Key { environment: environment(), form, field };
+    let earlier = TYPED.with_borrow_mut(|all| {
+        let typed = all.iter_mut().find(|typed| typed.key == key)?;
+        typed.is_outdated = typed.first.downcast_ref() != Some(&first);
+        typed.value.downcast_ref::<T>().cloned()
     });
     let value = RwSignal::new(earlier.unwrap_or_else(|| first.clone()));
     Effect::new(move || {
         let value = value.get();
-        TYPED.with_borrow_mut(|typed| {
-            typed.retain(|(own, _)| *own != key);
-            if value != first {
-                typed.push((key.clone(), Box::new(value)));
+        TYPED.with_borrow_mut(|all| {
+            if value == first {
+                all.retain(|typed| typed.key != key);
+            } else if let Some(typed) = all.iter_mut().find(|typed| typed.key == key) {
+                typed.value = Box::new(value);
+            } else {
+                let (value, first) = (Box::new(value), Box::new(first.clone()));
+                all.push(Typed { key: key.clone(), value, first, is_outdated: false });
             }
         });
     });
     value
 }
 
-/// Lets a form start afresh, once its answers have been used.
+/// Whether a field that was just made holds text which started from an earlier state of the draft.
+pub fn is_outdated(form: &str) -> bool {
+    let environment = environment();
+    let is_of_form =
+        |typed: &&Typed| typed.key.form == form && typed.key.environment == environment;
+    TYPED.with_borrow(|all| all.iter().filter(is_of_form).any(|typed| typed.is_outdated))
+}
+
+/// Lets a form start afresh.
 pub fn forget(form: &str) {
-    TYPED.with_borrow_mut(|typed| typed.retain(|(key, _)| key.form != form));
+    TYPED.with_borrow_mut(|all| all.retain(|typed| typed.key.form != form));
 }

@@ -13,6 +13,7 @@ mod report;
 pub use expectations::PinButton;
 pub use fixes::Fixes;
 pub use recipes::Recipes;
+pub use report::after_paint;
 
 use crate::router::use_router;
 use crate::widgets::{Badge, Page, Tabs};

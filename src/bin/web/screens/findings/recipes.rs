@@ -8,7 +8,7 @@ use crate::shared::Shared;
 use crate::store::use_store;
 use crate::widgets::{
     Button, Card, Checkbox, EmptyState, Form, Icon, Kind, LinkButton, Notice, Page, Section,
-    TextField, forget, remembered,
+    TextField, forget, is_outdated, remembered,
 };
 use leptos::prelude::*;
 use rolecall::change::recipes::{Field, Input, RECIPES, Recipe};
@@ -32,6 +32,7 @@ pub fn Recipes() -> impl IntoView {
             </a>
         }
     };
+    let restart = Trigger::new();
     let list = move || {
         let has_policy = store.workspace().policy().is_some();
         let offered = RECIPES.into_iter().filter(|recipe| !has_policy || !recipe.overlaps_policy());
@@ -46,13 +47,16 @@ pub fn Recipes() -> impl IntoView {
         }
     };
     let content = move || match Recipe::named(&chosen.get()) {
-        Some(recipe) => untrack(|| form(recipe)),
+        Some(recipe) => {
+            restart.track();
+            untrack(|| form(recipe, restart))
+        }
         None => list.into_any(),
     };
     view! { <Page title="Recipes" lead="Common tasks: a few questions, a preview, then edits in the draft.">{content}</Page> }
 }
 
-fn form(recipe: &'static Recipe) -> AnyView {
+fn form(recipe: &'static Recipe, restart: Trigger) -> AnyView {
     let store = use_store();
     let (form, opened_on) = (Form::provide(), store.draft.get());
     let mut first = (recipe.start)(&opened_on);
@@ -80,6 +84,18 @@ fn form(recipe: &'static Recipe) -> AnyView {
             prepared.try_set(Some(settled.and_then(prepare)));
         });
     };
+    let warning = is_outdated(recipe.id).then(|| {
+        let start_again = move |_| {
+            forget(recipe.id);
+            restart.notify();
+        };
+        view! {
+            <Notice tone=Tone::Warn>
+                <span class="grow">"The draft has changed since you typed this, and these answers may undo that change."</span>
+                <Button on:click=start_again>"Start again"</Button>
+            </Notice>
+        }
+    });
     let result = move || match prepared.get() {
         None => view! {
             <EmptyState icon=Icon::Diff title="Nothing has changed yet">
@@ -94,6 +110,7 @@ fn form(recipe: &'static Recipe) -> AnyView {
         <div class="recipe">
             <Card title=recipe.title lead=recipe.lead>
                 <form class="stack" on:submit=prepare>
+                    {warning}
                     {inputs}
                     <div class="row">
                         <button type="submit" class="button">"Preview"</button>

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use rolecall::change;
 use rolecall::model::{Environment, Fact, IamPermission, IamRole};
 use rolecall::present::iam::{self, Definition};
-use rolecall::text::label::Tone;
+use rolecall::text::{label::Tone, words::some_of};
 
 pub fn groups() -> AnyView {
     let lead = "Without a group's members, what it gives anyone is unknown. Listing them changes nothing in Google Cloud.";
@@ -71,14 +71,22 @@ pub fn group_dialog(group: String, on_close: Callback<()>) -> AnyView {
     let unknown = Fact::Group { group: group.as_str().into(), members: None };
     let forget =
         policy.groups.contains_key(group.as_str()).then(|| forget(&group, unknown, on_close));
-    let title = group.clone();
+    let (title, are_people) = (group.clone(), RwSignal::new(false));
+    let question = move || {
+        let unfamiliar = change::iam::unfamiliar(&store.draft.get(), &members.get());
+        let label =
+            format!("No group is among those who are new here: {}", some_of(unfamiliar.iter(), 5));
+        (!unfamiliar.is_empty()).then(|| view! { <Checkbox label checked=are_people on_change=move |on| are_people.set(on) /> })
+    };
     let on_submit = move || {
-        let fact = change::iam::group_fact(store.draft.get().environment(), &group, &members.get());
+        let fact =
+            change::iam::group_fact(&store.draft.get(), &group, &members.get(), are_people.get())?;
         store.try_learn(format!("Listed the members of {group}"), vec![fact])
     };
     view! {
         <FormDialog title submit="Save" on_submit on_close>
             <TextField label="Members" value=members multiline=true placeholder="ana@example.com" hint="All of them, as they are today. Write a nested group as group:name@example.com." />
+            {question}
             {forget}
         </FormDialog>
     }

@@ -1,6 +1,8 @@
 //! How the shown environment stands against the policy, and the button that drafts the way there.
 
 use crate::browser;
+use crate::screens::findings::after_paint;
+use crate::shared::Shared;
 use crate::store::{Side, Store, use_store};
 use crate::widgets::{Button, Icon, Kind, LinkButton, Notice};
 use leptos::prelude::*;
@@ -10,7 +12,7 @@ use rolecall::engine::{Engine, Survey};
 use rolecall::present::{route::Place, teams::Board};
 use rolecall::text::{label::Tone, words::count};
 
-pub fn notices(board: &Board) -> AnyView {
+pub fn notices(board: &Shared<Board>) -> AnyView {
     let store = use_store();
     if !board.mistakes.is_empty() {
         return list_notice("The policy cannot be applied here yet:", board.mistakes.clone());
@@ -38,12 +40,18 @@ pub fn notices(board: &Board) -> AnyView {
         }
         .into_any()
     };
-    let broken =
-        if compiled.has_edits() { Vec::new() } else { broken_promises(board, &store.shown.get()) };
-    let title =
-        format!("{} of the policy cannot be shown to hold:", count(broken.len(), "promise"));
+    let broken = RwSignal::new(Vec::new());
+    if !compiled.has_edits() {
+        let (board, engine) = (board.clone(), store.shown.get());
+        after_paint(0, move || broken.set(broken_promises(&board, &engine)));
+    }
+    let broken = move || {
+        let many = count(broken.read().len(), "promise");
+        list_notice(&format!("{many} of the policy cannot be shown to hold:"), broken.get())
+    };
     let notes = compiled.notes.join(" ");
-    view! { {standing} {list_notice(&title, broken)} {(!notes.is_empty()).then(|| view! { <small>{notes}</small> })} }.into_any()
+    view! { {standing} {broken} {(!notes.is_empty()).then(|| view! { <small>{notes}</small> })} }
+        .into_any()
 }
 
 /// What the policy expects and its edits cannot bring about.
