@@ -61,7 +61,7 @@ pub fn csv(engine: &Engine, answer: &WhoCan) -> String {
         text += &(cells.map(|text| cell(&text)).join(",") + "\r\n");
     }
     for note in &answer.notes {
-        text += &format!("(anyone else),unknown,around_roles,,,{}\r\n", cell(note));
+        text += &format!("(anyone else),unknown,,,,{}\r\n", cell(note));
     }
     text
 }

@@ -2,7 +2,7 @@
 
 use super::reasons::{iam_reason, origin_story, way_condition};
 use crate::catalog::{Feature, Rule, Way};
-use crate::engine::{Engine, Holding, Question, Tally, Verdict, View, Who};
+use crate::engine::{Engine, Holding, Question, SignIn, Tally, Verdict, View, Who};
 use crate::model::{Ability, ConsoleAction, DagAbility, DagId, Detour, RoleName};
 use crate::text::words::{count, list, number};
 use std::cmp::Reverse;
@@ -16,13 +16,16 @@ const TAKEOVERS: [Feature; 5] = [
     Feature::Detour(Detour::WriteBucket),
 ];
 
+const NO_USERS: &str = "Airflow's users were not imported, so everyone is taken for a newcomer. \
+    Those who have signed in may hold other roles: this list may lack people, and name too many.";
+
 #[derive(Clone, Debug)]
 pub struct WhoCan {
     /// With [`Self::on_any_dag`], its DAG is a placeholder.
     pub question: Question,
     /// The certain ones first, then the more direct means, then newcomers, then by address.
     pub entries: Vec<Entry>,
-    /// What may let in more people than are listed.
+    /// Why the list may not be complete.
     pub notes: Vec<String>,
 }
 
@@ -142,6 +145,12 @@ impl WhoCan {
             .collect();
         entries.sort_by_key(|entry| (Reverse(entry.verdict), entry.means.rank()));
         let mut notes = Vec::new();
+        let environment = engine.environment();
+        let records_count = engine.settings().rbac && environment.role_bindings.is_empty();
+        let is_about_roles = !matches!(question, Question::Feature(Feature::Detour(_)));
+        if records_count && is_about_roles && environment.users.is_empty() {
+            notes.push(NO_USERS.to_owned());
+        }
         if !doubted.is_empty() {
             notes.push(format!(
                 "Anyone else may be able to {}, which leads around Airflow's roles. An IAM policy or a group's members are missing.",
@@ -282,6 +291,10 @@ impl Entry {
         if roles.is_empty() {
             return "It needs no role.".to_owned();
         }
-        format!("Through {}.", list(roles.iter().map(|(_, words)| words), "and"))
+        let roles = list(roles.iter().map(|(_, words)| words), "and");
+        match engine.sign_in(&self.who) {
+            SignIn::Registers(_) => format!("Through {roles}, which their first sign-in gives."),
+            _ => format!("Through {roles}."),
+        }
     }
 }

@@ -100,3 +100,15 @@ fn a_reply_says_where_when_and_what_to_ask_for() {
     let locked_out = reply(&engine, &who("victor"), &Ability::OpenUi.into(), false);
     assert!(locked_out.contains("no sign-in matches"), "{locked_out}");
 }
+
+#[test]
+fn without_airflows_users_the_list_says_that_it_is_a_guess() {
+    let known = example();
+    let engine =
+        Engine::new(Environment { users: Table::default(), ..known.environment().clone() });
+    let question = Ability::ReadConnections.into();
+    assert_eq!(WhoCan::new(&known, &question).notes, [""; 0]);
+    let answer = WhoCan::new(&engine, &question);
+    assert!(answer.notes[0].contains("users were not imported"));
+    assert_eq!(answer.entries[0].reason(&engine), "Through Op, which their first sign-in gives.");
+}
