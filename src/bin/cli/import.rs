@@ -4,6 +4,7 @@ use crate::failure::{Failure, notes};
 use crate::source;
 use rolecall::engine;
 use rolecall::import::{Drift, ImportReport, Kind, Options, limits};
+use rolecall::model::Address;
 use rolecall::present::import::{columns_as_read, drift_lines};
 use rolecall::text::words::list;
 use rolecall::workspace::Workspace;
@@ -34,9 +35,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     if let Some(old) = existing(path).map_err(|why| failure(&why))?
         && !is_source(path, &arguments.inputs, &report)
     {
-        if !keeps_work(&old, &workspace) {
-            return Err(failure(&WOULD_LOSE_WORK));
-        }
+        check_replaceable(&old, &workspace).map_err(|why| failure(&why))?;
         let overwritten = Drift::between(old.current(), workspace.current());
         if drift.large_removals.is_empty() {
             drift = overwritten;
@@ -64,8 +63,6 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     Ok(ExitCode::SUCCESS)
 }
 
-const WOULD_LOSE_WORK: &str = "its draft, expectations or accepted findings would be lost; give it as a SOURCE too, or delete it first";
-
 /// The workspace that is about to be replaced. Any other file is left alone.
 fn existing(path: &Path) -> Result<Option<Workspace>, String> {
     if !path.is_file() {
@@ -86,11 +83,47 @@ fn is_source(path: &Path, inputs: &source::Inputs, report: &ImportReport) -> boo
     opened.is_some_and(|opened| inputs.places_of(&opened.file).any(|place| place == path))
 }
 
-fn keeps_work(old: &Workspace, new: &Workspace) -> bool {
+fn check_replaceable(old: &Workspace, new: &Workspace) -> Result<(), String> {
+    let (was, is) = (&old.current().address, &new.current().address);
+    if !was.may_be(is) {
+        let (was, is) = (full_name(was), full_name(is));
+        return Err(format!(
+            "it is the workspace of {was}, and the files describe {is}; choose another name, or delete it first"
+        ));
+    }
+    let lost = lost_work(old, new);
+    if lost.is_empty() {
+        return Ok(());
+    }
+    let lost = list(lost, "and");
+    Err(format!("its {lost} would be lost; give it as a SOURCE too, or delete it first"))
+}
+
+fn full_name(address: &Address) -> String {
+    let parts = [&*address.project, &*address.location, &*address.name];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/")
+}
+
+/// What the old workspace has that no export brings back, and the new one lacks.
+fn lost_work(old: &Workspace, new: &Workspace) -> Vec<&'static str> {
+    let mut lost = Vec::new();
     let edits = new.all_edits();
-    old.all_edits().iter().all(|edit| edits.contains(edit))
-        && old.expectations().iter().all(|expectation| new.expectations().contains(expectation))
-        && old.accepted().iter().all(|(id, reason)| new.accepted().get(id) == Some(reason))
+    if old.all_edits().iter().any(|edit| !edits.contains(edit)) {
+        lost.push("draft");
+    }
+    if old.expectations().iter().any(|expectation| !new.expectations().contains(expectation)) {
+        lost.push("expectations");
+    }
+    if old.accepted().iter().any(|(id, reason)| new.accepted().get(id) != Some(reason)) {
+        lost.push("accepted findings");
+    }
+    if old.policy().is_some() && old.policy() != new.policy() {
+        lost.push("policy");
+    }
+    if old.revoked().iter().any(|role| !new.revoked().contains(role)) {
+        lost.push("revocations");
+    }
+    lost
 }
 
 fn check_readable(json: &str) -> Result<(), String> {

@@ -79,15 +79,20 @@ impl Joined {
     ) {
         let spellings: FxHashMap<String, Email> =
             self.users.keys().map(|email| (email.to_lowercase(), email.clone())).collect();
-        let mut given = FxHashSet::default();
+        let mut given = FxHashMap::<Email, BTreeSet<RoleName>>::default();
         let mut combined = BTreeSet::new();
         for mut people in sheets {
             respell(&mut people, environment, str::eq_ignore_ascii_case);
             for user in people.users {
-                let has_roles = !people.roles_not_given.contains(&user.email);
+                let is_listed = people.with_listed_roles.contains(&user.email);
+                let speaks_of = |role: &RoleName| is_listed || people.ticked_roles.contains(role);
                 let email =
                     spellings.get(&user.email.to_lowercase()).unwrap_or(&user.email).clone();
-                let is_first = has_roles && given.insert(email.clone());
+                let given = given.entry(email.clone()).or_default();
+                let is_combined =
+                    !given.is_empty() && !user.roles.is_empty() && *given != user.roles
+                        || given.iter().any(|role| speaks_of(role) && !user.roles.contains(role));
+                given.extend(user.roles.iter().cloned());
                 let Some(record) = self.users.get_mut(&email) else {
                     if user.account() == Account::PreRegistered {
                         environment.set_assumed(Assumption::RegisteredByAddress, true);
@@ -95,20 +100,19 @@ impl Joined {
                     self.users.insert(email, user);
                     continue;
                 };
-                let differs = has_roles && record.roles != user.roles;
+                let untouched = record.roles.iter().filter(|role| !speaks_of(role));
+                let roles = untouched.chain(given.iter()).cloned().collect();
                 if self.exported.contains(&email) {
-                    if differs {
+                    if record.roles != roles {
                         self.disputed.insert(user.email);
                     }
                     continue;
                 }
-                if people.has_active_flag {
+                record.roles = roles;
+                if people.with_active_cell.contains(&user.email) {
                     record.inactive = user.inactive;
                 }
-                if is_first {
-                    record.roles = user.roles;
-                } else if differs {
-                    record.roles.extend(user.roles);
+                if is_combined {
                     combined.insert(email);
                 }
             }
@@ -144,9 +148,10 @@ fn respell(people: &mut People, environment: &Environment, is_like: fn(&str, &st
         known.extend(dag.file.as_ref().and_then(|file| settings.folder_role(file)));
         known.extend(dag.access_control.entries().iter().map(|entry| &*entry.role));
     }
-    let held: FxHashSet<&RoleName> = people.users.iter().flat_map(|user| &user.roles).collect();
+    let held = people.users.iter().flat_map(|user| &user.roles);
+    let named: FxHashSet<&RoleName> = held.chain(&people.ticked_roles).collect();
     let mut spellings = FxHashMap::<RoleName, RoleName>::default();
-    for role in held.into_iter().filter(|role| !known.contains(&***role)) {
+    for role in named.into_iter().filter(|role| !known.contains(&***role)) {
         let mut alike = known.iter().filter(|name| is_like(name, role));
         if let (Some(&name), None) = (alike.next(), alike.next()) {
             spellings.insert(role.clone(), name.into());
@@ -155,6 +160,8 @@ fn respell(people: &mut People, environment: &Environment, is_like: fn(&str, &st
     if spellings.is_empty() {
         return;
     }
+    let ticked = people.ticked_roles.iter().map(|role| spellings.get(role).unwrap_or(role));
+    people.ticked_roles = ticked.cloned().collect();
     for user in &mut people.users {
         let spelt = user.roles.iter().map(|role| spellings.get(role).unwrap_or(role));
         user.roles = spelt.cloned().collect();

@@ -4,7 +4,7 @@
 //! `extra` may hold a run's conf, and so secrets.
 
 use super::flaw_in;
-use super::sheet::flag;
+use super::sheet::is_active;
 use crate::catalog::{Effect, abilities_of_event};
 use crate::import::report::Flaw;
 use crate::import::text::{Record, is_among, scalar};
@@ -168,7 +168,7 @@ pub fn logins<'a>(records: impl Iterator<Item = Record<'a>>) -> BTreeMap<Text, L
         let active = record.text(Record::ACTIVE);
         let login = Login {
             last: moment(&record.text(&["lastlogin"])).map(|moment| moment.day),
-            inactive: !active.is_empty() && flag(&active) == Some(false),
+            inactive: is_active(&active) == Some(false),
         };
         (record.text(&["username"]).trim().into(), login)
     };

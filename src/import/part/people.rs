@@ -1,6 +1,6 @@
 //! `users list`, `users export`, and the users of Airflow's REST API and UI.
 
-use super::sheet::flag;
+use super::sheet::is_active;
 use super::{check_encoding, flaw_in};
 use crate::import::report::Flaw;
 use crate::import::text::{Record, Table, is_airflows_users, scalar};
@@ -15,8 +15,12 @@ pub struct People {
     /// Only Airflow 1 heads its table so.
     pub is_from_airflow_1: bool,
     pub may_lack_spaces: bool,
-    /// Those whose row in a sheet leaves the roles empty.
-    pub roles_not_given: FxHashSet<Email>,
+    /// Those for whom a sheet lists roles, and so says that they have no others.
+    pub with_listed_roles: FxHashSet<Email>,
+    /// The roles that head a sheet's columns of ticks, which say nothing of any other role.
+    pub ticked_roles: FxHashSet<RoleName>,
+    /// Those of whom a sheet says whether they are active.
+    pub with_active_cell: FxHashSet<Email>,
     pub left_out: Vec<Flaw>,
 }
 
@@ -38,7 +42,9 @@ impl People {
             has_active_flag: false,
             is_from_airflow_1: false,
             may_lack_spaces: false,
-            roles_not_given: FxHashSet::default(),
+            with_listed_roles: FxHashSet::default(),
+            ticked_roles: FxHashSet::default(),
+            with_active_cell: FxHashSet::default(),
             left_out: Vec::new(),
         }
     }
@@ -101,7 +107,7 @@ fn user(record: Record<'_>) -> Option<User> {
         first_name: record.text(Record::FIRST_NAME).into(),
         last_name: record.text(Record::LAST_NAME).into(),
         roles: record.all(Record::ROLES).flat_map(roles_in).collect(),
-        inactive: !active.is_empty() && flag(&active) == Some(false),
+        inactive: is_active(&active) == Some(false),
     })
 }
 

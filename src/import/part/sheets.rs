@@ -1,6 +1,6 @@
 //! The spreadsheets of one import: which tab of a workbook counts, and whether all is settled.
 
-use super::sheet::{self, KnownRoles};
+use super::sheet::{self, Known};
 use super::{Found, Part, Parts, file, is_named};
 use crate::import::Options;
 use crate::import::choices::TabChoice;
@@ -32,7 +32,7 @@ pub fn read(
         return Ok(());
     }
     let opened = parts.workspaces.first().map(|workspace| &**workspace.current());
-    let known = KnownRoles::new(opened.or(options.base.as_ref()), &parts.roles);
+    let known = Known::new(opened.or(options.base.as_ref()), parts);
     let mut outcome = Ok(());
     for Waiting { file, sheet } in sheets {
         let Ok(reading) = sheet::columns(&file, &sheet, choices, &known)
@@ -43,7 +43,7 @@ pub fn read(
         if reading.questions().next().is_some() {
             outcome = outcome.and(Err(ImportError::WhichColumns(file)));
         } else {
-            match sheet::people(&sheet, &reading) {
+            match sheet::people(&sheet, &reading, &known) {
                 Ok(people) => parts.add(Part::People(people), &file, report),
                 Err(flaw) => report.problems.push(flaw.of(&file)),
             }

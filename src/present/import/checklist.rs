@@ -1,5 +1,6 @@
 //! The parts of an environment: which are there, and how to get the others.
 
+use crate::catalog::Commands;
 use crate::import::{ImportReport, Kind, is_placeholder, script::word};
 use crate::model::{AccessControl, Address, Basis, Environment, Member, Scope};
 use crate::text::{
@@ -35,27 +36,27 @@ enum Extent {
 
 /// With a report, it tells what these files gave from what was there before.
 pub fn checklist(environment: &Environment, report: Option<&ImportReport>) -> Vec<Item> {
-    let commands = Commands::new(&environment.address);
+    let gcloud = Gcloud::new(&environment.address);
     let parts: [(_, &[Kind], _); 9] = [
         (
             "Version and settings",
             &[Kind::Description, Kind::RoleBindings],
-            Some(settings(environment, &commands)),
+            Some(settings(environment, &gcloud)),
         ),
-        ("People", &[Kind::People], Some(people(environment, &commands))),
-        ("Roles", &[Kind::Roles], Some(roles(environment, &commands))),
+        ("People", &[Kind::People], Some(people(environment, &gcloud))),
+        ("Roles", &[Kind::Roles], Some(roles(environment, &gcloud))),
         (
             "DAGs",
             &[Kind::DagList, Kind::DagFolder, Kind::BucketListing],
-            Some(dags(environment, &commands)),
+            Some(dags(environment, &gcloud)),
         ),
-        ("DAG source", &[Kind::DagFolder], Some(source(environment, &commands))),
+        ("DAG source", &[Kind::DagFolder], Some(source(environment, &gcloud))),
         (
             "Project IAM",
             &[Kind::ProjectPolicy, Kind::AncestorPolicies],
-            Some(project(environment, &commands)),
+            Some(project(environment, &gcloud)),
         ),
-        ("Bucket IAM", &[Kind::BucketPolicy], Some(bucket(environment, &commands))),
+        ("Bucket IAM", &[Kind::BucketPolicy], Some(bucket(environment, &gcloud))),
         (
             "Groups and custom IAM roles",
             &[Kind::Group, Kind::CustomIamRole],
@@ -91,14 +92,14 @@ fn short(path: &str) -> &str {
     path.get(start..).unwrap_or(path)
 }
 
-struct Commands {
+struct Gcloud {
     /// The environment with its flags.
     place: String,
     project: String,
     bucket: String,
 }
 
-impl Commands {
+impl Gcloud {
     fn new(address: &Address) -> Self {
         let (name, location) =
             (word(&address.name, "ENVIRONMENT"), word(&address.location, "LOCATION"));
@@ -109,13 +110,15 @@ impl Commands {
 
     fn list(&self, environment: &Environment, what: &str, flags: &str) -> String {
         let command = format!("gcloud composer environments run {} {what} list", self.place);
-        if environment.airflow.major < 2 { command } else { format!("{command} -- {flags}-o json") }
+        // `-o json` came with the commands that assign roles.
+        let has_json = Commands::of(environment.airflow).assigns_roles;
+        if has_json { format!("{command} -- {flags}-o json") } else { command }
     }
 }
 
-fn settings(environment: &Environment, commands: &Commands) -> Extent {
+fn settings(environment: &Environment, gcloud: &Gcloud) -> Extent {
     if crate::import::settings_are_assumed(environment) {
-        let command = format!("gcloud composer environments describe {}", commands.place);
+        let command = format!("gcloud composer environments describe {}", gcloud.place);
         return Extent::None("The version and Composer's default settings are assumed.", command);
     }
     let bindings = match environment.role_bindings.len() {
@@ -129,23 +132,23 @@ fn settings(environment: &Environment, commands: &Commands) -> Extent {
     Extent::Whole(format!("Airflow {}, {overrides}{bindings}", environment.airflow))
 }
 
-fn people(environment: &Environment, commands: &Commands) -> Extent {
+fn people(environment: &Environment, gcloud: &Gcloud) -> Extent {
     match environment.users.len() {
         0 => Extent::None(
             "Nobody is known to have signed in.",
-            commands.list(environment, "users", ""),
+            gcloud.list(environment, "users", ""),
         ),
         people => Extent::Whole(count(people, "person")),
     }
 }
 
-fn roles(environment: &Environment, commands: &Commands) -> Extent {
+fn roles(environment: &Environment, gcloud: &Gcloud) -> Extent {
     let with = |basis| environment.roles.iter().filter(|role| role.basis == basis).count();
     let (known, assumed, unknown) =
         (with(Basis::Known), with(Basis::Assumed), with(Basis::Unknown));
     // Older versions have no command that lists permissions.
-    let can_list = environment.airflow.at_least(2, 5, 1);
-    let command = if can_list { commands.list(environment, "roles", "-p ") } else { String::new() };
+    let can_list = Commands::of(environment.airflow).edits_permissions;
+    let command = if can_list { gcloud.list(environment, "roles", "-p ") } else { String::new() };
     if assumed + unknown == 0 {
         return Extent::Whole(format!("{}, with their stored grants", count(known, "role")));
     }
@@ -164,9 +167,9 @@ fn roles(environment: &Environment, commands: &Commands) -> Extent {
     Extent::Some(counts.join(", "), command)
 }
 
-fn dags(environment: &Environment, commands: &Commands) -> Extent {
+fn dags(environment: &Environment, gcloud: &Gcloud) -> Extent {
     let (dags, command) =
-        (count(environment.dags.len(), "DAG"), commands.list(environment, "dags", ""));
+        (count(environment.dags.len(), "DAG"), gcloud.list(environment, "dags", ""));
     match environment.unnamed_dags.len() {
         0 if environment.dags.is_empty() => Extent::None("No DAG is known.", command),
         0 => Extent::Whole(dags),
@@ -177,11 +180,11 @@ fn dags(environment: &Environment, commands: &Commands) -> Extent {
     }
 }
 
-fn source(environment: &Environment, commands: &Commands) -> Extent {
+fn source(environment: &Environment, gcloud: &Gcloud) -> Extent {
     let unread =
         environment.dags.iter().filter(|dag| dag.access_control == AccessControl::NotRead).count();
     let read = environment.dags.iter().filter(|dag| dag.access_control.is_read()).count();
-    let command = format!("gcloud storage cp --recursive gs://{}/dags .", commands.bucket);
+    let command = format!("gcloud storage cp --recursive gs://{}/dags .", gcloud.bucket);
     let detail =
         format!("access_control of {} of {}", number(read), count(environment.dags.len(), "DAG"));
     match unread {
@@ -201,8 +204,8 @@ fn grants(environment: &Environment, on_bucket: bool) -> String {
     count(bindings.filter(|binding| (binding.scope == Scope::Bucket) == on_bucket).count(), "grant")
 }
 
-fn project(environment: &Environment, commands: &Commands) -> Extent {
-    let command = format!("gcloud projects get-ancestors-iam-policy {}", commands.project);
+fn project(environment: &Environment, gcloud: &Gcloud) -> Extent {
+    let command = format!("gcloud projects get-ancestors-iam-policy {}", gcloud.project);
     let grants = grants(environment, false);
     match (environment.iam.project_known, environment.iam.ancestors_known) {
         (false, _) => Extent::None("Everyone listed is taken to pass IAM.", command),
@@ -211,11 +214,11 @@ fn project(environment: &Environment, commands: &Commands) -> Extent {
     }
 }
 
-fn bucket(environment: &Environment, commands: &Commands) -> Extent {
+fn bucket(environment: &Environment, gcloud: &Gcloud) -> Extent {
     if environment.iam.bucket_known {
         return Extent::Whole(grants(environment, true));
     }
-    let command = format!("gcloud storage buckets get-iam-policy gs://{}", commands.bucket);
+    let command = format!("gcloud storage buckets get-iam-policy gs://{}", gcloud.bucket);
     Extent::None("Who can write DAG files is not fully known.", command)
 }
 

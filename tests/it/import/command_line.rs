@@ -100,6 +100,23 @@ fn import_never_writes_over_work_or_an_export() {
 }
 
 #[test]
+fn import_never_writes_over_a_policy_revocations_or_another_environment() {
+    let prod = describe("2.11.2", "");
+    let plain = Workspace::new(pasted(&prod));
+    let revoked = serde_json::from_str(r#"[{"email": "ana@example.com", "role": "Op"}]"#).unwrap();
+    for (old, source, cause) in [
+        (plain.with_policy(Some(Default::default())), prod.clone(), "its policy would be lost"),
+        (plain.with_revoked(revoked), prod.clone(), "its revocations would be lost"),
+        (plain.clone(), prod.replace("acme", "other"), "describe other/europe-west1/prod"),
+    ] {
+        let directory = scratch(&[("e.yaml", &source), ("w.json", &old.to_json())]);
+        let run = rolecall(directory.path(), &["import", "e.yaml", "-o", "w.json"]);
+        assert!(run.code == 2 && run.err.contains(cause), "{}", run.err);
+        assert_eq!(fs::read_to_string(directory.path().join("w.json")).unwrap(), old.to_json());
+    }
+}
+
+#[test]
 fn an_ambiguous_sheet_names_the_flag_that_settles_it() {
     let sheet = "Email,Op,finance\nzoe@example.com,x,x\nben@example.com,,x (until March)\n";
     let directory = scratch(&[("p.csv", sheet)]);

@@ -62,7 +62,86 @@ fn a_job_title_does_not_become_a_role() {
 
     let ticked = "Email,Role,finance\nerin@example.com,Admin,x\n";
     assert_eq!(asked(ticked), ["Role"]);
-    assert_eq!(changes(ticked, &[("Role", Meaning::Ignore)]), ["erin@example.com: finance"]);
+    assert_eq!(changes(ticked, &[("Role", Meaning::Ignore)]), ["erin@example.com: Viewer finance"]);
+}
+
+#[test]
+fn one_job_title_among_roles_is_asked_about() {
+    let rows = "erin@example.com,Admin\nyan@example.com,User\nzoe@example.com";
+    let sheet = format!("Email,Role\n{rows},Engineer\n");
+    assert_eq!(asked(&sheet), ["Role"]);
+    let alone = read(&[("a.csv", sheet.as_bytes())]);
+    assert_eq!(alone.workspace.unwrap_err(), ImportError::WhichColumns("a.csv".into()));
+    assert_eq!(asked(&format!("Email,Roles\n{rows},Data Engineer\n")), ["Roles"]);
+}
+
+#[test]
+fn a_placeholder_does_not_become_a_role() {
+    for cell in ["#N/A", "#REF!", "TBD", "?", "Admin?", "Op; tbc"] {
+        let said = refusal("a.csv", format!("Email,Roles\nana@example.com,{cell}\n"));
+        assert!(said.starts_with("a.csv:2: ") && said.contains("in place of a role"), "{said}");
+    }
+}
+
+#[test]
+fn someone_elses_address_does_not_get_the_roles() {
+    for (sheet, heading) in [
+        ("Name,Manager,Roles\nZoe,erin@example.com,Admin\n", "Manager"),
+        ("Username,Roles,Approver Email\nzoe,Admin,erin@example.com\n", "Approver Email"),
+        ("Email,Roles,Manager email\n,Admin,erin@example.com\n", "Manager email"),
+    ] {
+        assert_eq!(asked(sheet), [heading]);
+    }
+    let both = "Employee,Roles,Manager email\nzoe@example.com,Admin,erin@example.com\n";
+    assert_eq!(asked(both), ["Employee", "Manager email"]);
+    for choice in [("Employee", Meaning::Email), ("Manager email", Meaning::Ignore)] {
+        assert_eq!(changes(both, &[choice]), ["zoe@example.com: Admin"]);
+    }
+    assert_eq!(changes(&both.replace("Employee", "Email"), &[]), ["zoe@example.com: Admin"]);
+    assert_eq!(changes("Work e-mail,Roles\nzoe@example.com,Op\n", &[]), ["zoe@example.com: Op"]);
+}
+
+#[test]
+fn ticks_change_only_the_roles_that_head_a_column() {
+    let sheet = "Email,Op\nerin@example.com,x\nfemi@example.com,\n";
+    assert_eq!(changes(sheet, &[]), ["erin@example.com: Op Viewer"]);
+    assert_eq!(changes("Email,Op,VIEWER\nerin@example.com,x,\n", &[]), ["erin@example.com: Op"]);
+
+    let (ticks, list) = (sheet.as_bytes(), &b"Email,Roles\nerin@example.com,finance\n"[..]);
+    for (first, second) in [(ticks, list), (list, ticks)] {
+        let after = clean(over(&stored(), &[("a.csv", first), ("b.csv", second)]));
+        assert!(people(&after).contains(&"erin@example.com: Op finance".to_owned()));
+    }
+}
+
+#[test]
+fn whether_someone_is_active_is_read_or_asked() {
+    let sheet = |heading, cell| format!("Email,Roles,{heading}\nerin@example.com,Op,{cell}\n");
+    let after = |base: &Environment, sheet: String| clean(over(base, &[("a", sheet.as_bytes())]));
+    let is_inactive = |it: &Environment| it.users.get("erin@example.com").unwrap().inactive;
+    for (heading, cell) in [("Active", "inactive"), ("Active", "no"), ("Status", "Disabled")] {
+        let left = after(&stored(), sheet(heading, cell));
+        assert!(is_inactive(&left), "{cell}");
+        let other_row = sheet(heading, "") + "ana@example.com,Op,yes\n";
+        assert!(is_inactive(&after(&left, other_row)));
+        assert!(!is_inactive(&after(&left, sheet(heading, "Active"))));
+    }
+    assert_eq!(asked(&sheet("Active", "on leave")), ["Active"]);
+    assert_eq!(asked(&sheet("Disabled", "yes")), ["Disabled"]);
+    let both = sheet("Active", "yes") + "erin@example.com,Viewer,no\n";
+    assert!(refusal("a.csv", both).starts_with("a.csv:3: the rows disagree"));
+}
+
+#[test]
+fn rows_that_may_be_for_elsewhere_or_take_a_role_are_asked_about() {
+    let here = "Email,Roles,Environment\nerin@example.com,Op,prod\n";
+    assert_eq!(changes(here, &[]), ["erin@example.com: Op"]);
+    assert_eq!(asked(&format!("{here}erin@example.com,Admin,staging\n")), ["Environment"]);
+    for heading in ["Action", "To do"] {
+        let sheet = format!("Email,Role,{heading}\nerin@example.com,Admin,remove\n");
+        assert_eq!(asked(&sheet), [heading]);
+        assert_eq!(changes(&sheet, &[(heading, Meaning::Ignore)]), ["erin@example.com: Admin"]);
+    }
 }
 
 #[test]
@@ -71,7 +150,7 @@ fn one_odd_tick_is_asked_about() {
     assert_eq!(asked(sheet), ["finance"]);
     assert_eq!(
         changes(sheet, &[("finance", Meaning::Ticks)]),
-        ["erin@example.com: finance", "zoe@example.com: Op finance"]
+        ["erin@example.com: Viewer finance", "zoe@example.com: Op finance"]
     );
 }
 

@@ -61,8 +61,10 @@ pub fn explain(error: &ImportError, report: &ImportReport) -> String {
 
 fn questions(sheet: &SheetReading) -> impl Iterator<Item = String> {
     sheet.questions().map(|(column, question)| {
-        let flags = [question.likely, Meaning::Ignore].map(|it| column_flag(&column.heading, it));
-        let (heading, flags) = (&column.heading, list(flags, "or"));
+        let mut answers = vec![question.likely, Meaning::Ignore];
+        answers.dedup();
+        let heading = &column.heading;
+        let flags = list(answers.into_iter().map(|answer| column_flag(heading, answer)), "or");
         format!("\n  {}, {heading:?}: {}; add {flags}", sheet.file, question.why)
     })
 }

@@ -1,17 +1,15 @@
 //! Decides what each column of a sheet means. Where a wrong guess would give or take a role, it asks.
 
-use super::KnownRoles;
-use super::cells::{flag, role_names};
+use super::Known;
+use super::cells::{flag, is_active, is_removal, role_names};
+use super::headings::{ACTION, COUNTERS, ENVIRONMENT, INACTIVE, STATUS, is_own_address};
 use crate::import::choices::{Column, Meaning, Question};
-use crate::import::text::{
-    Header, Record, Row, Sheet, address, is_among, is_email_heading, plain, unnumbered,
-};
+use crate::import::text::{Header, Record, Row, Sheet, address, is_among, plain, unnumbered};
 use crate::text::words::some_of;
 use std::collections::BTreeSet;
 
 const EXAMPLES: usize = 3;
 const EXAMPLE_CHARS: usize = 40;
-const COUNTERS: &[&str] = &["id", "no", "nr", "number", "row", "index", "column", ""];
 
 /// What one pass over the rows finds in a column.
 #[derive(Default)]
@@ -23,6 +21,7 @@ struct Tally<'a> {
     /// Cells that are neither a tick, a no, nor empty.
     others: usize,
     first_other: &'a str,
+    has_removal: bool,
 }
 
 fn tallies(sheet: &Sheet) -> Vec<Tally<'_>> {
@@ -38,6 +37,7 @@ fn tallies(sheet: &Sheet) -> Vec<Tally<'_>> {
                     let word = cell.split([' ', ',', '(', '?', '*']).next().unwrap_or(cell);
                     tally.ticks += usize::from(word != "1" && flag(word) == Some(true));
                     tally.addresses += usize::from(address(cell).is_some());
+                    tally.has_removal |= is_removal(cell);
                     tally.others += 1;
                     if tally.first_other.is_empty() {
                         tally.first_other = cell;
@@ -56,7 +56,7 @@ pub struct Decided {
 }
 
 /// `chosen` has the user's word on each column, where there is one.
-pub fn decide(sheet: &Sheet, chosen: &[Option<Meaning>], known: &KnownRoles) -> Decided {
+pub fn decide(sheet: &Sheet, chosen: &[Option<Meaning>], known: &Known) -> Decided {
     let tallies = tallies(sheet);
     let candidates = sheet.headings.iter().zip(&tallies).zip(chosen).enumerate();
     let candidates: Vec<Candidate<'_>> = candidates
@@ -107,20 +107,17 @@ impl Candidate<'_> {
         Record::ROLES.contains(&&*self.family())
     }
 
-    /// The lower, the surer that its addresses are the people's own.
+    /// The lower, the surer that its addresses are the people's own. Other headings come last.
     fn address_rank(&self) -> usize {
-        let named = Record::EMAIL.iter().chain(Record::PERSON);
-        match named.clone().position(|name| self.is_among(&[name])) {
-            Some(rank) => rank,
-            None => named.count() + usize::from(!is_email_heading(self.heading)),
-        }
+        let mut named = Record::EMAIL.iter().chain(Record::PERSON);
+        named.position(|name| self.is_among(&[name])).unwrap_or(usize::MAX)
     }
 }
 
 /// What holds for the sheet as a whole.
 struct Reader<'a> {
     sheet: &'a Sheet,
-    known: &'a KnownRoles,
+    known: &'a Known,
     /// The likeliest columns for the addresses, if the user has chosen none.
     addresses: Vec<usize>,
     /// The families of the columns that may list roles.
@@ -132,7 +129,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(sheet: &'a Sheet, all: &[Candidate<'_>], known: &'a KnownRoles) -> Self {
+    fn new(sheet: &'a Sheet, all: &[Candidate<'_>], known: &'a Known) -> Self {
         let is_chosen = |meaning| all.iter().any(|column| column.chosen == Some(meaning));
         let open = || all.iter().filter(|column| column.chosen.is_none());
 
@@ -163,10 +160,7 @@ impl<'a> Reader<'a> {
 
     fn meaning(&self, column: &Candidate<'_>) -> Result<Meaning, Question> {
         if self.addresses.contains(&column.at) {
-            if self.addresses.len() > 1 {
-                return ask(Meaning::Email, "another column has addresses too".into());
-            }
-            return Ok(Meaning::Email);
+            return self.addresses(column);
         }
         if column.lists_roles() {
             return self.listed_roles(column);
@@ -176,7 +170,6 @@ impl<'a> Reader<'a> {
             (Record::LAST_NAME, Meaning::LastName),
             (&["name", "fullname", "displayname"], Meaning::Name),
             (&["username"], Meaning::Username),
-            (Record::ACTIVE, Meaning::Active),
         ];
         if let Some((_, meaning)) = by_heading.iter().find(|(names, _)| column.is_among(names)) {
             return Ok(*meaning);
@@ -189,11 +182,65 @@ impl<'a> Reader<'a> {
         if self.sheet.header == Header::Missing {
             return self.unheaded(column);
         }
+        if !self.known.has(column.heading) {
+            if column.is_among(Record::ACTIVE) || column.is_among(STATUS) {
+                return self.active(column);
+            }
+            if let Some(why) = self.limits_rows(column) {
+                return ask(Meaning::Ignore, why);
+            }
+        }
         let ticks = self.ticks(column)?;
         if ticks == Meaning::Ignore && !self.has_list && !self.has_ticked_role {
             return self.under_another_heading(column);
         }
         Ok(ticks)
+    }
+
+    fn addresses(&self, column: &Candidate<'_>) -> Result<Meaning, Question> {
+        if self.addresses.len() > 1 {
+            return ask(Meaning::Email, "another column has addresses too".into());
+        }
+        let is_own = self.sheet.header == Header::Missing
+            || column.is_among(Record::EMAIL)
+            || column.is_among(Record::PERSON)
+            || is_own_address(column.heading);
+        if !is_own {
+            let why = "its addresses may not be those of the people who get the roles";
+            return ask(Meaning::Email, why.into());
+        }
+        Ok(Meaning::Email)
+    }
+
+    fn active(&self, column: &Candidate<'_>) -> Result<Meaning, Question> {
+        let Some(odd) = self.cells(column).find(|cell| is_active(cell).is_none()) else {
+            return Ok(Meaning::Active);
+        };
+        let odd = shortened(odd);
+        ask(Meaning::Ignore, format!("it has {odd:?}; write active or inactive, or ignore it"))
+    }
+
+    /// Why not every row may mean "this person has these roles here", if the column suggests that.
+    fn limits_rows(&self, column: &Candidate<'_>) -> Option<String> {
+        if column.is_among(ENVIRONMENT) {
+            let is_other = |cell: &&str| !cell.eq_ignore_ascii_case(&self.known.environment);
+            let other = shortened(self.cells(column).find(is_other)?);
+            return Some(format!(
+                "it has {other:?}, which may be another environment; delete such rows, or ignore it to count every row"
+            ));
+        }
+        let says_something = column.tally.ticks + column.tally.others > 0;
+        let is_about_change = column.is_among(ACTION) || column.is_among(INACTIVE);
+        if column.tally.has_removal || is_about_change && says_something {
+            return Some("it may take access away, but each row gives the roles that it lists; list only what people are to have, then ignore it".into());
+        }
+        None
+    }
+
+    /// Those that are filled in.
+    fn cells(&self, column: &Candidate<'_>) -> impl Iterator<Item = &'a str> {
+        let at = column.at;
+        self.sheet.rows.iter().map(move |row| row.cell(at)).filter(|cell| !cell.is_empty())
     }
 
     /// The different names in a column.
@@ -209,16 +256,20 @@ impl<'a> Reader<'a> {
         if self.families.len() > 1 {
             return ask(Meaning::Roles, "another column may hold the roles".into());
         }
-        if family == "role" {
-            if self.has_ticked_role {
-                return ask(Meaning::Roles, "it may hold job titles, as roles are ticked".into());
-            }
-            let names = self.names(column);
-            let titles: Vec<_> = names.iter().filter(|name| self.known.doubts(name)).collect();
-            if !titles.is_empty() && titles.len() * 2 >= names.len() {
-                let titles = some_of(titles.iter(), 3);
-                return ask(Meaning::Roles, format!("it may hold job titles, such as {titles}"));
-            }
+        if family == "role" && self.has_ticked_role {
+            return ask(Meaning::Roles, "it may hold job titles, as roles are ticked".into());
+        }
+        // One title is enough: the Admin beside it may be a title too.
+        let may_be_title = |name: &&str| match &*family {
+            _ if self.known.has(name) => false,
+            "role" => self.known.doubts(name) || name.starts_with(char::is_uppercase),
+            "roles" => name.contains(' '),
+            _ => false,
+        };
+        let titles: Vec<_> = self.names(column).into_iter().filter(may_be_title).collect();
+        if !titles.is_empty() {
+            let titles = some_of(titles.iter(), 3);
+            return ask(Meaning::Roles, format!("it may hold job titles, such as {titles}"));
         }
         Ok(Meaning::Roles)
     }

@@ -2,11 +2,12 @@
 
 mod cells;
 mod columns;
+mod headings;
 
-pub use cells::flag;
+pub use cells::is_active;
 
 use super::people::{People, Source};
-use super::{Roles, is_named, mangled};
+use super::{Parts, Roles, is_named, mangled};
 use crate::catalog::Catalog;
 use crate::engine::Settings;
 use crate::import::choices::{ColumnChoice, Meaning, SheetReading};
@@ -14,19 +15,24 @@ use crate::import::report::Flaw;
 use crate::import::text::{Header, Row, Sheet, address};
 use crate::model::{Email, Environment, Release, RoleName, User};
 use crate::workspace::names_every_role;
-use cells::role_names;
+use cells::{is_placeholder, role_names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The roles that a sheet is expected to name.
-pub struct KnownRoles {
-    /// In lower case.
+/// The environment and the roles that a sheet is expected to name.
+pub struct Known {
+    /// Its name. Empty if that is not known.
+    environment: String,
+    /// Of the roles, in lower case.
     names: FxHashSet<String>,
     /// Whether there are no others.
     is_whole: bool,
 }
 
-impl KnownRoles {
-    pub fn new(base: Option<&Environment>, exported: &[Roles]) -> Self {
+impl Known {
+    pub fn new(base: Option<&Environment>, parts: &Parts) -> Self {
+        let exported = &parts.roles;
+        let described = parts.descriptions.first().map(|description| &description.address);
+        let address = described.or(base.map(|base| &base.address));
         let usual = crate::engine::fresh(Release::DEFAULT);
         let built_in = Catalog::of(Release::DEFAULT).roles.iter();
         let roles = built_in.chain(base.into_iter().flat_map(|base| base.roles.iter()));
@@ -35,6 +41,7 @@ impl KnownRoles {
             .chain(exported.iter().flat_map(|roles| roles.held.keys()).map(|name| &**name))
             .chain([Settings::of(&usual).composer.no_dags_role]);
         Self {
+            environment: address.map(|address| address.name.clone()).unwrap_or_default(),
             names: names.map(str::to_lowercase).collect(),
             is_whole: exported.iter().any(Roles::is_whole) || base.is_some_and(names_every_role),
         }
@@ -67,7 +74,7 @@ pub fn columns(
     file: &str,
     sheet: &Sheet,
     choices: &[ColumnChoice],
-    known: &KnownRoles,
+    known: &Known,
 ) -> Result<SheetReading, Flaw> {
     let mut chosen = vec![None; sheet.headings.len()];
     for choice in choices {
@@ -81,7 +88,7 @@ pub fn columns(
     let is_clear = has(Meaning::Roles) && has(Meaning::Email) && reading.questions().count() == 0;
     let is_meant = is_named(file)
         || is_clear
-        || decided.names_a_role && sheet.header == Header::Known
+        || decided.names_a_role && (sheet.header == Header::Known || has(Meaning::Roles))
         || chosen.iter().any(Option::is_some);
     if is_meant { Ok(reading) } else { Err(Flaw::foreign(NO_ROLES)) }
 }
@@ -130,8 +137,7 @@ impl Layout {
         if username.starts_with(User::SUBJECT_PREFIX) {
             user.username = username.into();
         }
-        let active = self.cell(row, Meaning::Active);
-        user.inactive = !active.is_empty() && flag(active) == Some(false);
+        user.inactive = is_active(self.cell(row, Meaning::Active)) == Some(false);
 
         let listed = self.lists.iter().flat_map(|&at| role_names(row.cell(at)));
         let ticked = self.ticks.iter().filter(|(at, _)| flag(row.cell(*at)) != Some(false));
@@ -141,38 +147,59 @@ impl Layout {
     }
 
     /// An empty cell of a list was not filled in, whereas a dash says "no role".
-    fn speaks_of_roles(&self, row: &Row) -> bool {
-        !self.ticks.is_empty() || self.lists.iter().any(|&at| !row.cell(at).is_empty())
+    fn lists_roles(&self, row: &Row) -> bool {
+        self.lists.iter().any(|&at| !row.cell(at).is_empty())
+    }
+
+    /// Why a row cannot be read without guessing.
+    fn fault(&self, row: &Row, user: &User, known: &Known) -> Option<String> {
+        let mut listed = self.lists.iter().flat_map(|&at| role_names(row.cell(at)));
+        if let Some(name) = listed.find(|name| is_placeholder(name) && !known.has(name)) {
+            return Some(format!(
+                "has {name:?} in place of a role; name the roles, or empty the cell to leave them as they are"
+            ));
+        }
+        let active = self.cell(row, Meaning::Active);
+        if !active.is_empty() && is_active(active).is_none() {
+            return Some(format!("has {active:?} in place of active or inactive"));
+        }
+        let mut names = [&*user.email].into_iter().chain(user.roles.iter().map(|role| &**role));
+        names.find_map(mangled)
     }
 }
 
-pub fn people(sheet: &Sheet, reading: &SheetReading) -> Result<People, Flaw> {
+pub fn people(sheet: &Sheet, reading: &SheetReading, known: &Known) -> Result<People, Flaw> {
     let layout = Layout::new(reading);
     if layout.lists.is_empty() && layout.ticks.is_empty() {
         return Err(Flaw::foreign(NO_ROLES));
     }
     let mut people = People::new(Source::Sheet);
-    people.has_active_flag = layout.meanings.contains(&Meaning::Active);
+    people.ticked_roles = layout.ticks.iter().map(|(_, role)| role.clone()).collect();
     let mut places = FxHashMap::<Email, usize>::default();
     for row in &sheet.rows {
         let Some(user) = layout.user(row) else {
             people.left_out.push(Flaw::skipped(row.line, "the row has no e-mail address"));
             continue;
         };
-        let names = [&*user.email].into_iter().chain(user.roles.iter().map(|role| &**role));
-        if let Some(why) = names.filter_map(mangled).next() {
+        if let Some(why) = layout.fault(row, &user, known) {
             return Err(Flaw::damaged(row.line, format!("the row {why}")));
         }
-        let is_new = !places.contains_key(&user.email);
-        if layout.speaks_of_roles(row) {
-            people.roles_not_given.remove(&user.email);
-        } else if is_new {
-            people.roles_not_given.insert(user.email.clone());
+        if layout.lists_roles(row) {
+            people.with_listed_roles.insert(user.email.clone());
         }
+        let says_active = !layout.cell(row, Meaning::Active).is_empty();
+        let was_said = says_active && !people.with_active_cell.insert(user.email.clone());
         // A sheet may give each role a row of its own.
         let place = *places.entry(user.email.clone()).or_insert(people.users.len());
         match people.users.get_mut(place) {
-            Some(earlier) => earlier.roles.extend(user.roles),
+            Some(earlier) if was_said && earlier.inactive != user.inactive => {
+                let why = format!("the rows disagree on whether {} is active", user.email);
+                return Err(Flaw::damaged(row.line, why));
+            }
+            Some(earlier) => {
+                earlier.inactive |= user.inactive;
+                earlier.roles.extend(user.roles);
+            }
             None => people.users.push(user),
         }
     }

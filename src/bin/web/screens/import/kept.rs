@@ -1,7 +1,7 @@
 //! What the Import screen holds while another screen is shown, so that Back loses nothing.
 
 use super::sources::Source;
-use leptos::prelude::*;
+use leptos::{ev, prelude::*};
 use rolecall::import::SheetChoices;
 
 /// The files that wait, and what the user has said about them.
@@ -25,7 +25,19 @@ impl Pending {
 }
 
 thread_local! {
-    static PENDING: ArcRwSignal<Pending> = ArcRwSignal::default();
+    static PENDING: ArcRwSignal<Pending> = guarded();
+}
+
+/// A reload would drop the files that wait, so the browser asks first, whichever screen is shown.
+fn guarded() -> ArcRwSignal<Pending> {
+    let pending = ArcRwSignal::<Pending>::default();
+    let watched = pending.clone();
+    window_event_listener(ev::beforeunload, move |event| {
+        if !watched.read_untracked().sources.is_empty() {
+            event.prevent_default();
+        }
+    });
+    pending
 }
 
 pub fn pending() -> RwSignal<Pending, LocalStorage> {
