@@ -10,7 +10,7 @@ mod ui_list;
 mod value;
 mod workbook;
 
-pub use record::{Record, is_among, is_email_heading, plain, scalar, unnumbered};
+pub use record::{Record, is_among, plain, scalar, unnumbered};
 pub use sheet::{Header, Row, Sheet, address};
 pub use table::{Table, is_airflows_users};
 pub use ui_list::UiList;

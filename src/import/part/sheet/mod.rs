@@ -15,7 +15,7 @@ use crate::import::report::Flaw;
 use crate::import::text::{Header, Row, Sheet, address};
 use crate::model::{Email, Environment, Release, RoleName, User};
 use crate::workspace::names_every_role;
-use cells::{is_placeholder, role_names};
+use cells::{flag, is_placeholder, role_names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The environment and the roles that a sheet is expected to name.
