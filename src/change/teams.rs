@@ -2,11 +2,13 @@
 //!
 //! A value that this environment has of its own is changed there. Any other is changed for all.
 
+use super::policy::Compiled;
 use super::recipes::team_role;
 use super::{ChangeError, dags::below_dags, iam};
 use crate::engine::Engine;
 use crate::model::{Date, Exception, Member, MemberId, Policy, RoleName, Team};
 use crate::text::pasted;
+use crate::workspace::Workspace;
 use std::collections::BTreeSet;
 
 /// One of a policy's lists of people and groups.
@@ -67,6 +69,20 @@ fn part<'a>(policy: &'a mut Policy, engine: &Engine, is_own: bool) -> Option<&'a
     }
     let key = policy.environment_key(&engine.environment().address)?.clone();
     policy.environments.get_mut(&key)
+}
+
+/// Replaces the policy, and takes back the edits that were drafted from the earlier one: they may give
+/// roles to people whom the policy no longer names.
+pub fn with_policy(workspace: &Workspace, policy: Policy) -> Workspace {
+    if workspace.policy().is_some_and(|earlier| **earlier == policy) {
+        return workspace.clone();
+    }
+    let action = Compiled::default().proposal().label;
+    let drafted =
+        workspace.entries().iter().filter(|entry| entry.action.as_deref() == Some(&*action));
+    let drafted: Vec<_> = drafted.map(|entry| entry.edit.clone()).collect();
+    let changed = workspace.with_policy(Some(policy));
+    if drafted.is_empty() { changed } else { changed.without(&drafted) }
 }
 
 fn read_members(engine: &Engine, text: &str) -> Result<BTreeSet<MemberId>, ChangeError> {

@@ -393,3 +393,19 @@ fn a_new_dags_folder_is_spelt_as_the_one_that_exists() {
         ["finance", "finance/New", "Sales", ""]
     );
 }
+
+#[test]
+fn changing_the_policy_takes_back_only_what_was_drafted_from_it() {
+    use change::{policy, teams};
+    let own = example().edit([role("mine")]).unwrap();
+    let (engine, roster) = (engine(&own), teams::Roster::Members("finance".into()));
+    let first = policy::first_policy(&engine);
+    let mut mistyped = first.clone();
+    teams::add_members(&mut mistyped, &engine, &roster, "typo@example.com").unwrap();
+    let today = "2027-01-04".parse().unwrap();
+    let proposal = policy::compile(&mistyped, &engine, today).unwrap().proposal();
+    let drafted = teams::with_policy(&own, mistyped).edit(proposal.edits).unwrap();
+    let drafted = drafted.attributed_to(&proposal.label, &own);
+    assert!(drafted.draft().environment.users.contains("typo@example.com"));
+    assert_eq!(teams::with_policy(&drafted, first).edits(), [role("mine")]);
+}

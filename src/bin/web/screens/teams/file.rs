@@ -14,6 +14,7 @@ const STOPPED: &str = "The reader stopped. Reload the page, and try again.";
 pub fn save(store: Store) {
     if let Some(policy) = store.peek().policy() {
         browser::download("policy.yaml", &to_yaml(policy));
+        store.note("Saved policy.yaml. It is written anew, without the comments of a file that you opened.");
     }
 }
 
@@ -23,11 +24,14 @@ pub fn opener(complaints: RwSignal<Vec<String>>) -> AnyView {
     let running = StoredValue::new_local(None::<Running>);
     let complain = move |text: &str| _ = complaints.try_set(vec![text.to_owned()]);
     let read = move |name: String, text: String| {
+        let has_comments = text.contains('#');
         let hear = move |news| match news {
             News::Progress { .. } => {}
             News::Done(Answer::Policy(Ok(policy))) => {
                 complaints.set(Vec::new());
-                store.commit(format!("Opened {name}"), store.peek().with_policy(Some(policy)));
+                let caveat =
+                    if has_comments { ". Saving it here will drop its comments" } else { "" };
+                super::commit(store, format!("Opened {name}{caveat}"), policy);
             }
             News::Done(Answer::Policy(Err(mistakes))) => complaints.set(mistakes),
             News::Done(_) | News::Failed(_) => complain(STOPPED),

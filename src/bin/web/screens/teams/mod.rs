@@ -13,7 +13,7 @@ use crate::shared::Shared;
 use crate::store::{Store, use_store};
 use crate::widgets::{Button, Icon, Menu, MenuItem, Page, Tabs, opens};
 use leptos::prelude::*;
-use rolecall::change::{ChangeError, policy::isolating};
+use rolecall::change::{ChangeError, policy::isolating, teams};
 use rolecall::engine::Engine;
 use rolecall::model::Policy;
 use rolecall::present::{route::Param, teams::Board};
@@ -99,8 +99,16 @@ fn try_edit(
     let workspace = store.peek();
     let mut policy = workspace.policy().map(|policy| Policy::clone(policy)).unwrap_or_default();
     let label = edit(&mut policy, &store.draft.get_untracked())?;
-    store.commit(label, workspace.with_policy(Some(policy)));
+    commit(store, label, policy);
     Ok(())
+}
+
+fn commit(store: Store, mut label: String, policy: Policy) {
+    let changed = teams::with_policy(&store.peek(), policy);
+    if changed.entries().len() < store.peek().entries().len() {
+        label += ". What was drafted from the earlier policy is taken back: draft it again";
+    }
+    store.commit(label, changed);
 }
 
 /// As [`try_edit`], for what cannot fail.
