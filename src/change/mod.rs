@@ -16,6 +16,7 @@ pub mod revocations;
 mod role_bindings;
 pub mod roles;
 pub mod settings;
+pub mod stalled;
 pub mod teams;
 
 pub use error::ChangeError;

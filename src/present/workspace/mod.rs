@@ -10,7 +10,7 @@ pub use comparison::{
     ComparedCell, ComparedRow, compare_person, compare_roles, compare_settings, compare_teams, copy,
 };
 pub use edits::{
-    EditRow, Remedy, StalledGroup, announcement, edit_rows, no_longer_apply, previewed_version,
+    EditRow, StalledGroup, announcement, edit_rows, no_longer_apply, previewed_version,
     stalled_groups,
 };
 pub use upgrade::{UpgradeChecklist, UpgradeItem};

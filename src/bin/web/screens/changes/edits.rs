@@ -4,9 +4,10 @@ use crate::shared::Shared;
 use crate::store::{Store, use_store};
 use crate::widgets::{Badge, Button, Card, Icon, IconButton, Kind, WindowedList};
 use leptos::prelude::*;
+use rolecall::change::stalled::Remedy;
 use rolecall::model::Edit;
 use rolecall::present::workspace::{
-    EditRow, Remedy, StalledGroup, edit_rows, no_longer_apply, previewed_version, stalled_groups,
+    EditRow, StalledGroup, edit_rows, no_longer_apply, previewed_version, stalled_groups,
 };
 use rolecall::review::edits::describe;
 use rolecall::text::{
