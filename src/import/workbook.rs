@@ -81,11 +81,22 @@ impl Workbook {
         let column = |cells: &[String], name: &str| {
             cells.iter().position(|cell| cell.eq_ignore_ascii_case(name))
         };
+        let is_decision = |cell: &String| {
+            [Words::KEEP, Words::REVOKE].iter().any(|word| cell.eq_ignore_ascii_case(word))
+        };
+        let has_decisions = rows.iter().any(|(_, cells)| cells.iter().any(is_decision));
         let mut rows = rows.iter();
         let has_a_name =
             |(_, cells): &&Row| names.iter().skip(1).any(|name| column(cells, name).is_some());
-        // A sheet of the reviewers' own has no such header.
-        let Some((_, header)) = rows.find(has_a_name) else { return Ok(()) };
+        let Some((_, header)) = rows.find(has_a_name) else {
+            let why = format!(
+                "it has decisions, but no columns \"{}\" and \"{}\"",
+                Words::UNDER_REVIEW,
+                Words::DECISION
+            );
+            // Otherwise it is a sheet of the reviewers' own.
+            return if has_decisions { Err(why) } else { Ok(()) };
+        };
         let find =
             |name| column(header, name).ok_or_else(|| format!("the column \"{name}\" is missing"));
         let columns = [find(Words::EMAIL)?, find(Words::UNDER_REVIEW)?, find(Words::DECISION)?];

@@ -178,3 +178,34 @@ fn the_report_has_a_digest_of_each_source() {
         "{page}"
     );
 }
+
+#[test]
+fn someone_who_has_gone_since_does_not_hold_up_the_rest() {
+    let review = Review::of(&company());
+    let people = review.fill_in(&["Revoke", "Revoke"]);
+    let mut current = (**company().current()).clone();
+    current.users.remove(&people[0]);
+    let iam = std::sync::Arc::make_mut(&mut current.iam);
+    iam.groups
+        .values_mut()
+        .for_each(|members| members.retain(|member| !member.ends_with(&people[0])));
+    review.save(&Workspace::new(current));
+    let plan = review.run(&["plan", "w.json", "filled.xlsx"]).ok();
+    assert!(plan.contains(&people[1]) && !plan.contains(&people[0]));
+}
+
+#[test]
+fn a_revocation_changes_role_bindings_and_says_what_a_group_still_gives() {
+    let mut current = (**company().current()).clone();
+    let people = Review::of(&company()).fill_in(&[]);
+    let members = [format!("user:{}", people[0]), "group:finance@example.com".to_owned()];
+    current.role_bindings = vec![rolecall::model::RoleBinding {
+        role: "Op".into(),
+        members: members.map(Into::into).into(),
+    }];
+    let review = Review::of(&Workspace::new(current));
+    review.fill_in(&["Revoke"]);
+    let run = review.run(&["plan", "w.json", "filled.xlsx"]);
+    assert!(run.err.contains(&format!("revoked Op from {}", people[0])), "{}", run.err);
+    assert!(run.ok().contains(&format!("user:{}", people[0])));
+}

@@ -2,6 +2,7 @@
 
 use crate::failure::{Failure, notes};
 use crate::source;
+use rolecall::change::revocations;
 use rolecall::check::{Judged, Paths};
 use rolecall::engine;
 use std::io::{self, Write};
@@ -35,6 +36,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     let Judged { engine, mut report, note } = judged.map_err(|it| sources.policy.failure(it))?;
     notes(engine::assumptions(engine.environment()));
     notes(note);
+    notes(revocations::not_kept(&workspace, &engine));
     notes(report.policy.iter().flat_map(|policy| &policy.notes));
     if arguments.fail_on_used {
         let today = engine::Engine::new((**workspace.current()).clone());

@@ -1,8 +1,9 @@
 //! `rolecall plan`
 
-use crate::failure::{Failure, warn};
+use crate::failure::{Failure, notes, warn};
 use crate::pair::{Pair, Sides};
 use rolecall::catalog::Catalog;
+use rolecall::change::revocations;
 use rolecall::engine::{Draft, Engine, Selection, edits_between, inexpressible};
 use rolecall::export::Plan;
 use rolecall::model::{Edit, Environment};
@@ -47,8 +48,10 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
+    let mut saved = None;
     let (before, draft) = match arguments.pair.sides()? {
         Sides::Workspace(workspace) => {
+            let workspace = saved.insert(workspace);
             (Environment::clone(workspace.current()), Draft::clone(workspace.draft()))
         }
         Sides::Environments { from, to } => {
@@ -63,7 +66,9 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
     let plan = if arguments.rollback {
         Plan::rollback(&before, &after)
     } else {
-        Plan::new(&before, &after, &draft)
+        notes(saved.as_ref().and_then(|workspace| revocations::not_kept(workspace, &after)));
+        let expected = saved.as_ref().map_or(&[][..], |workspace| workspace.expectations());
+        Plan::new(&before, &after, &draft).map(|plan| plan.expecting(expected, &after))
     };
     let plan = plan.map_err(Failure::input)?;
     plan.notes().iter().for_each(warn);

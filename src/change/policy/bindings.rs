@@ -48,9 +48,11 @@ pub(super) fn compare(goal: &Goal<'_>, intent: &Intent, compiled: &mut Compiled)
     }
     for (member, Bindings { held, wanted }) in &members {
         let lacking = wanted.roles.iter().filter(|role| !held.contains_key(*role));
+        let is_held_back = intent.holds_back(lacking.clone());
         let gains: Vec<_> = lacking.filter(|role| !intent.maybe_withheld.contains(*role)).collect();
         let extra = held.keys().filter(|role| !wanted.roles.contains(*role));
-        let losses: Vec<_> = extra.filter(|role| !intent.maybe_given.contains(*role)).collect();
+        let losses: Vec<_> =
+            extra.filter(|role| !is_held_back && !intent.maybe_given.contains(*role)).collect();
         let set = |role: &RoleName, member: &MemberId, held| Edit::RoleBinding {
             role: role.clone(),
             member: member.clone(),

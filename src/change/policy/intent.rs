@@ -131,6 +131,11 @@ impl Intent {
         self.unread.values().cloned()
     }
 
+    /// Whether an unread group keeps someone from a role that they lack. They then lose nothing either.
+    pub fn holds_back<'a>(&self, mut lacking: impl Iterator<Item = &'a RoleName>) -> bool {
+        lacking.any(|role| self.maybe_withheld.contains(role))
+    }
+
     /// Whether someone who can sign in holds Admin afterwards, or may.
     pub fn leaves_an_admin(&self, goal: &Goal<'_>) -> bool {
         let can_enter = |email: &Email| {
@@ -139,7 +144,12 @@ impl Intent {
             !is_locked_out && !is_kept_out(goal.engine, email)
         };
         let mut admins = self.people.iter().filter(|(_, it)| it.roles.contains(Role::ADMIN));
-        admins.any(|(email, _)| can_enter(email))
+        let gets_it = |email: &Email| {
+            let held = goal.engine.roles_of(&Who::Person(email.clone()));
+            !self.maybe_withheld.contains(Role::ADMIN)
+                || held.iter().any(|(role, _)| ***role == *Role::ADMIN)
+        };
+        admins.any(|(email, _)| can_enter(email) && gets_it(email))
             || self.maybe_given.contains(Role::ADMIN)
             || *goal.newcomers == *Role::ADMIN && !goal.uses_bindings()
     }

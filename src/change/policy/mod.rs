@@ -65,6 +65,11 @@ pub fn compile(policy: &Policy, engine: &Engine, today: Date) -> Result<Compiled
     let intent = Intent::new(&goal);
     let mut compiled = Compiled::default();
     compiled.drift.extend(intent.unknowns());
+    if engine.environment().users.is_empty() && !goal.uses_bindings() {
+        let message =
+            "No user was read, so whoever holds a role today is not known. Import `users list`.";
+        compiled.drift.push(Drift::new(DriftKind::Unknown, &[], message.to_owned(), Vec::new()));
+    }
     settings::compare(&goal, &mut compiled);
     roles::compare(&goal, &definitions, &mut compiled);
     readers::compare(&goal, &mut compiled);

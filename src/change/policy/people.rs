@@ -78,6 +78,9 @@ impl<'a> Difference<'a> {
         if !has_left {
             losses.retain(|role| !is_tolerated(role));
         }
+        if intent.holds_back(wanted.roles.difference(held)) {
+            losses.clear();
+        }
         Self { email, wanted, gains, losses }
     }
 

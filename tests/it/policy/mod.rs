@@ -67,3 +67,28 @@ fn applied(text: &str, environment: &Environment) -> Environment {
 fn roles(environment: &Environment, name: &str) -> Vec<String> {
     environment.users.get(&email(name)).unwrap().roles.iter().map(|it| it.to_string()).collect()
 }
+
+#[test]
+fn an_unread_group_that_may_withhold_admin_does_not_leave_none() {
+    let mut environment = all_op("2.11.2");
+    let first = environment.users.at(0).unwrap().email.clone();
+    environment.users.update(
+        |_| true,
+        |user| user.roles = [if user.email == first { "Admin" } else { "Op" }.into()].into(),
+    );
+    let text = format!(
+        "admins: [{}]\nexceptions: [{{who: group:unread@example.com, without: Admin, reason: r}}]",
+        environment.users.at(1).unwrap().email
+    );
+    assert!(
+        format!("{:?}", attempt(&text, &environment, "2027-01-04").unwrap_err())
+            .contains("no Admin")
+    );
+}
+
+#[test]
+fn without_any_user_nothing_is_in_step() {
+    let environment = Environment { users: Default::default(), ..all_op("2.11.2") };
+    let drift = compiled("admins: [omar@example.com]", &environment).drift;
+    assert!(drift.iter().any(|it| it.message.starts_with("No user was read")));
+}
