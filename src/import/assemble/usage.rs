@@ -6,15 +6,20 @@
 
 use crate::import::ImportReport;
 use crate::import::part::{Activity, Deed, Row};
-use crate::model::{Assumption, Date, Environment, Period, Usage, Use, User};
-use crate::text::words::{count, number};
+use crate::model::{Assumption, Date, Environment, Period, Text, Usage, Use, User};
+use crate::text::words::{count, number, some_of};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// After the people, whom it may mark as inactive.
 pub fn join(environment: &mut Environment, activity: &Activity, report: &mut ImportReport) {
+    let renamed = renamed(environment);
+    if environment.usage.uses.keys().any(|owner| renamed.contains_key(owner)) {
+        rename_owners(Arc::make_mut(&mut environment.usage), &renamed);
+    }
     if !activity.logs.is_empty() {
-        add_logs(Arc::make_mut(&mut environment.usage), activity, report);
+        add_logs(Arc::make_mut(&mut environment.usage), activity, &renamed, report);
         note_strangers(environment, report);
     }
     if !activity.logins.is_empty() {
@@ -38,8 +43,36 @@ pub fn join(environment: &mut Environment, activity: &Activity, report: &mut Imp
     }
 }
 
+/// Each person's username, by their address. Someone who was registered by address is logged under
+/// it until their first sign-in renames them.
+type Renamed = FxHashMap<Text, Text>;
+
+fn renamed(environment: &Environment) -> Renamed {
+    let taken: FxHashSet<&str> = environment.users.iter().map(|user| &*user.username).collect();
+    let users = environment.users.iter().filter(|user| !taken.contains(&*user.email));
+    users.map(|user| (Text::from(&*user.email), user.username.clone())).collect()
+}
+
+/// For a log that was imported before the list of users that has the new names.
+fn rename_owners(usage: &mut Usage, renamed: &Renamed) {
+    for (address, username) in renamed {
+        let Some(earlier) = usage.uses.remove(address) else { continue };
+        let uses = usage.uses.entry(username.clone()).or_default();
+        uses.extend(earlier);
+        uses.sort_by(|a, b| (&a.ability, &a.dag).cmp(&(&b.ability, &b.dag)));
+        uses.dedup_by(|other, kept| {
+            let is_same = other.ability == kept.ability && other.dag == kept.dag;
+            if is_same {
+                kept.count = kept.count.saturating_add(other.count);
+                kept.last = kept.last.max(other.last);
+            }
+            is_same
+        });
+    }
+}
+
 /// Rows with ids are pages of one log, and each counts once. Any other log stands alone.
-fn add_logs(usage: &mut Usage, activity: &Activity, report: &mut ImportReport) {
+fn add_logs(usage: &mut Usage, activity: &Activity, renamed: &Renamed, report: &mut ImportReport) {
     let rows = activity.logs.iter().flat_map(|log| &log.rows);
     let mut seen = FxHashSet::default();
     let numbered: Vec<&Row> =
@@ -54,9 +87,24 @@ fn add_logs(usage: &mut Usage, activity: &Activity, report: &mut ImportReport) {
     if activity.logs.iter().flat_map(|log| &log.rows).all(|row| row.deed.is_none()) {
         report.note("No row of the event log is something that a person did.".to_owned());
     }
-    add_log(usage, &numbered);
+    let unnumbered = activity.logs.iter().flat_map(|log| &log.rows).filter(|row| row.id.is_none());
+    note_unknown_events(numbered.iter().copied().chain(unnumbered), report);
+    add_log(usage, &numbered, renamed);
     for log in &activity.logs {
-        add_log(usage, &log.rows.iter().filter(|row| row.id.is_none()).collect::<Vec<_>>());
+        let rows: Vec<&Row> = log.rows.iter().filter(|row| row.id.is_none()).collect();
+        add_log(usage, &rows, renamed);
+    }
+}
+
+fn note_unknown_events<'a>(rows: impl Iterator<Item = &'a Row>, report: &mut ImportReport) {
+    let events: Vec<&str> = rows.filter_map(|row| row.unknown_event.as_deref()).collect();
+    if !events.is_empty() {
+        let rows = count(events.len(), "row");
+        let names: BTreeSet<&str> = events.into_iter().collect();
+        let names = some_of(names.iter(), 5);
+        report.note(format!(
+            "No ability is known for {names}, so the event log is read without {rows} by people."
+        ));
     }
 }
 
@@ -67,12 +115,13 @@ struct Tally {
     last: Date,
 }
 
-fn add_log(usage: &mut Usage, rows: &[&Row]) {
+fn add_log(usage: &mut Usage, rows: &[&Row], renamed: &Renamed) {
     let times = || rows.iter().map(|row| row.at);
     let Some((from, to)) = times().min().zip(times().max()) else { return };
-    let mut tallies = FxHashMap::<&Deed, Tally>::default();
+    let mut tallies = FxHashMap::<_, Tally>::default();
     for row in rows {
-        let Some(deed) = &row.deed else { continue };
+        let Some(Deed { owner, ability, dag }) = &row.deed else { continue };
+        let deed = (renamed.get(owner).unwrap_or(owner), ability, dag);
         let tally = tallies.entry(deed).or_insert(Tally { all: 0, new: 0, last: row.at.day });
         tally.all += 1;
         tally.new += u32::from(!usage.periods.iter().any(|period| period.contains(row.at)));
@@ -81,7 +130,7 @@ fn add_log(usage: &mut Usage, rows: &[&Row]) {
     // In order, so that a person's list mostly grows at its end.
     let mut tallies: Vec<_> = tallies.into_iter().collect();
     tallies.sort_unstable_by_key(|(deed, _)| *deed);
-    for (Deed { owner, ability, dag }, tally) in tallies {
+    for ((owner, ability, dag), tally) in tallies {
         let uses = usage.uses.entry(owner.clone()).or_default();
         let place =
             uses.binary_search_by(|known| (&known.ability, &known.dag).cmp(&(ability, dag)));

@@ -39,6 +39,8 @@ pub struct Row {
     pub at: Moment,
     /// Most rows are a task's or the scheduler's, and show only what period the log covers.
     pub deed: Option<Deed>,
+    /// The event of a person's row, if no ability is known for it.
+    pub unknown_event: Option<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -93,13 +95,16 @@ pub fn log<'a>(records: &[Record<'a>]) -> Result<Log, Flaw> {
         let is_a_tasks = matches!(&*event, "success" | "failed")
             && !owner.starts_with(User::SUBJECT_PREFIX)
             && !extra.of(record).contains("confirmed");
+        let is_unknown =
+            owner.starts_with(User::SUBJECT_PREFIX) && abilities_of_event(&event).is_empty();
+        let unknown_event = if is_unknown { Some(Text::from(&*event)) } else { None };
         let candidates = abilities.entry(event).or_insert_with_key(|event| abilities_of(event));
         let ability = likeliest(candidates, !dag.is_empty());
         let deed = ability.filter(|_| !is_a_tasks && !owner.is_empty()).map(|ability| {
             let is_on_dag = matches!(ability, UsedAbility::OnDag(_)) && !dag.is_empty();
             Deed { owner: (*owner).into(), ability, dag: is_on_dag.then(|| (*dag).into()) }
         });
-        log.rows.push(Row { id: id.of(record).parse().ok(), at, deed });
+        log.rows.push(Row { id: id.of(record).parse().ok(), at, deed, unknown_event });
     }
     Ok(log)
 }
