@@ -4,7 +4,8 @@
 
 use super::{Ability, DagAbility, DagId, Date, Text, User, is_default};
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, fmt};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 /// Both maps go by username, as Airflow's log does, so they can be imported before the users.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +79,12 @@ impl Usage {
 
     pub fn of(&self, user: &User) -> &[Use] {
         self.uses.get(&user.username).map_or(&[], Vec::as_slice)
+    }
+
+    /// The usernames in the log that none of these users has.
+    pub fn strangers<'a>(&self, users: impl Iterator<Item = &'a User>) -> usize {
+        let known: BTreeSet<&Text> = users.map(|user| &user.username).collect();
+        self.uses.keys().filter(|owner| !known.contains(owner)).count()
     }
 
     /// The later of their last sign-in and their last logged action.

@@ -104,7 +104,7 @@ fn full_name(address: &Address) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/")
 }
 
-/// What the old workspace has that no export brings back, and the new one lacks.
+/// What the old workspace has that the new one lacks, and that a new export may not bring back.
 fn lost_work(old: &Workspace, new: &Workspace) -> Vec<&'static str> {
     let mut lost = Vec::new();
     let edits = new.all_edits();
@@ -122,6 +122,9 @@ fn lost_work(old: &Workspace, new: &Workspace) -> Vec<&'static str> {
     }
     if old.revoked().iter().any(|role| !new.revoked().contains(role)) {
         lost.push("revocations");
+    }
+    if new.current().usage.periods.is_empty() && !old.current().usage.periods.is_empty() {
+        lost.push("event log");
     }
     lost
 }

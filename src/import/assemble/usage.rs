@@ -163,8 +163,7 @@ fn cover(periods: &mut Vec<Period>, new: Period) {
 }
 
 fn note_strangers(environment: &Environment, report: &mut ImportReport) {
-    let known: FxHashSet<_> = environment.users.iter().map(|user| &user.username).collect();
-    let strangers = environment.usage.uses.keys().filter(|owner| !known.contains(owner)).count();
+    let strangers = environment.usage.strangers(environment.users.iter());
     if strangers > 0 {
         let strangers = count(strangers, "username");
         report.note(format!(

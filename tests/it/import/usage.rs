@@ -86,6 +86,25 @@ fn a_log_may_come_before_the_users() {
 }
 
 #[test]
+fn rows_under_a_persons_address_are_theirs() {
+    let log = page(&[row(1, 2, "paused", "bruno@example.com"), row(2, 3, "paused", BRUNO)]);
+    let users = sample("exports/2.11.2/users-list-json.txt");
+    for environment in [with_logs(&stored(), &[&log]), with_logs(&pasted(&log), &[&users])] {
+        assert_eq!(brunos(&environment), ["pause finance_daily_close 2 2027-01-03"]);
+        assert_eq!(with_logs(&environment, &[&log]).usage, environment.usage);
+    }
+}
+
+#[test]
+fn a_persons_rows_with_an_unknown_event_are_counted() {
+    let log =
+        page(&[row(1, 2, "paused", BRUNO), row(2, 3, "novel", BRUNO), row(3, 3, "x", "root")]);
+    let notes = over(&stored(), &[("log", log.as_bytes())]).report.notes;
+    let said = "No ability is known for novel, so the event log is read without 1 row by people.";
+    assert!(notes.iter().any(|note| note == said), "{notes:?}");
+}
+
+#[test]
 fn a_time_counts_in_utc_however_it_is_written() {
     for (written, day, second) in [
         ("2027/01/04 9:05", "2027-01-04", 32_700),
