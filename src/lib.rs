@@ -11,7 +11,8 @@
 //!
 //! ```
 //! use rolecall::catalog::keys;
-//! use rolecall::engine::{self, Engine, Settings, Verdict, Who};
+//! use rolecall::change::settings;
+//! use rolecall::engine::{self, Engine, Verdict, Who};
 //! use rolecall::model::{AccessControl, Dag, DagAbility, Edit, Release, User};
 //! use rolecall::workspace::Workspace;
 //!
@@ -22,7 +23,7 @@
 //! ana.roles = ["UserNoDags".into(), "finance".into()].into();
 //!
 //! let workspace = Workspace::new(engine::fresh(Release::V2_11)).edit([
-//!     Settings::switch(keys::PER_FOLDER, true),
+//!     settings::switch(keys::PER_FOLDER, true),
 //!     dag("payroll", "finance/payroll.py"),
 //!     dag("campaigns", "marketing/campaigns.py"),
 //!     Edit::AddUser { user: ana },

@@ -76,7 +76,7 @@ pub(crate) fn rewritten(
     changes: &[(&RoleName, DagRights)],
 ) -> Vec<Edit> {
     let before = engine.declared(dag);
-    let has_folder_role = before.wishes.iter().any(|grant| grant.is_folder);
+    let has_folder_role = before.declarations.iter().any(|grant| grant.is_folder);
     if before.rest != Rest::Nothing || has_folder_role && engine.settings().folders_overrule() {
         return Vec::new();
     }

@@ -23,7 +23,7 @@ pub fn replace_with_copy(
     for user in environment.users.iter().filter(|user| user.roles.contains(&base.name)) {
         edits.extend(swap(user, &base.name, copy));
     }
-    for &entry in settings.doors() {
+    for &entry in settings.entry_points() {
         if settings.registration(entry).role == base.name {
             edits.extend(register_at(settings, entry, copy));
         }

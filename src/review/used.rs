@@ -17,6 +17,8 @@ pub struct UsedAccess {
     pub period: Option<String>,
     /// By person, then ability, then DAG.
     pub lost: Vec<LostUse>,
+    /// How many usernames of the log no known user has. What they did cannot be judged.
+    pub strangers: usize,
 }
 
 /// Something that a person did, and could not do again.
@@ -42,7 +44,8 @@ impl UsedAccess {
             return Self::default();
         };
         let usage = &logged.environment().usage;
-        let mut used = Self { period: usage.period(), lost: Vec::new() };
+        let strangers = usage.strangers(before.environment().users.iter());
+        let mut used = Self { period: usage.period(), lost: Vec::new(), strangers };
         if std::ptr::eq(before, after) {
             return used;
         }
@@ -96,7 +99,11 @@ impl UsedAccess {
                 if is_certain { "would" } else { "would or may" },
             ),
         };
-        Some(format!("{effect} Airflow does not log views."))
+        let left_out = match self.strangers {
+            0 => String::new(),
+            some => format!(" That leaves out {} that no known user has.", count(some, "username")),
+        };
+        Some(format!("{effect}{left_out} Airflow does not log views."))
     }
 
     /// Empty without a log.
@@ -120,11 +127,12 @@ impl UsedAccess {
         self.lost.iter().map(LostUse::to_json).collect()
     }
 
-    /// A review's JSON, with `used` and `used_period`. Without a log the period is null.
+    /// A review's JSON, with `used`, `used_period` and `used_unmatched`. Without a log the period is null.
     pub fn added_to(&self, mut review: Value) -> Value {
         if let Some(fields) = review.as_object_mut() {
             fields.insert("used".into(), self.to_json());
             fields.insert("used_period".into(), json!(self.period));
+            fields.insert("used_unmatched".into(), self.strangers.into());
         }
         review
     }

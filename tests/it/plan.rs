@@ -4,6 +4,7 @@ use crate::build::{self, *};
 use crate::{plan_simulator, random};
 use fastrand::Rng;
 use rolecall::catalog::keys;
+use rolecall::change::settings::{register_as, switch};
 use rolecall::engine::{Draft, Engine, Question, Refusal, Settings, Verdict, Who};
 use rolecall::export::{NoPlan, Plan, Step, Warning};
 use rolecall::model::*;
@@ -217,7 +218,7 @@ fn isolating_teams_moves_files_first_and_never_locks_anyone_out() {
             user("bruno", &["old"]),
         ],
     );
-    let mut edits = Settings::of(&current).register_as("UserNoDags");
+    let mut edits = register_as(&Settings::of(&current), "UserNoDags");
     edits.extend([per_folder(true), move_file("old/payroll.py", "finance/payroll.py")]);
     edits.extend(
         [("Op", false), ("UserNoDags", true), ("finance", true)]
@@ -307,7 +308,7 @@ fn a_draft_with_an_edit_that_cannot_be_made_has_no_plan() {
 #[test]
 fn on_airflow_1_roles_come_on_and_have_an_admin_before_any_step_in_the_security_menu() {
     let current = environment("1.10.15", [dag("a.py", AccessControl::Absent)]);
-    let mut edits = vec![Settings::switch(keys::RBAC, true), per_folder(true), role("team")];
+    let mut edits = vec![switch(keys::RBAC, true), per_folder(true), role("team")];
     edits.extend([
         move_file("a.py", "team/a.py"),
         user("root", &["Admin"]),
@@ -392,7 +393,7 @@ fn on_airflow_3_the_new_registration_key_alone_is_warned_of() {
     let current = environment("3.3.1", []);
     let alone = smooth(&current, [setting(keys::API_REGISTRATION, "Viewer")]);
     assert_eq!(alone.warnings, [Warning::OneRegistrationKey]);
-    assert_eq!(smooth(&current, Settings::of(&current).register_as("Viewer")).warnings, []);
+    assert_eq!(smooth(&current, register_as(&Settings::of(&current), "Viewer")).warnings, []);
 }
 
 #[test]

@@ -117,7 +117,7 @@ fn from_roles(
                 if need.is_about_the_dag() =>
             {
                 let dag = written_on.insert(engine.environment().dags.get(dag)?);
-                let left = engine.declared(dag).wish(role)?.written - need.clause.on_dag;
+                let left = engine.declared(dag).declaration(role)?.written - need.clause.on_dag;
                 steps.push(format!(
                     "take {} from {role} in the DAG's access_control",
                     right.action()

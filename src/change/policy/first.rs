@@ -124,7 +124,7 @@ impl<'a> Author<'a> {
 
     fn is_newcomers_role(&self, role: &RoleName) -> bool {
         let settings = self.engine.settings();
-        settings.doors().iter().any(|&entry| settings.registration(entry).role == *role)
+        settings.entry_points().iter().any(|&entry| settings.registration(entry).role == *role)
     }
 
     /// The base role is the one that most people in teams hold.

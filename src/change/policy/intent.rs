@@ -56,9 +56,9 @@ impl Expansion {
                 let found = engine.group_members(group);
                 let lists = &engine.environment().iam.groups;
                 let inside = found.groups.iter().filter_map(|it| lists.get(&**it)).flatten();
-                let crowds =
+                let open_ended =
                     inside.filter(|it| matches!(it.member(), Member::Domain(_) | Member::Everyone));
-                let unread = found.unlisted.iter().chain(crowds).cloned().collect();
+                let unread = found.unlisted.iter().chain(open_ended).cloned().collect();
                 Self { people: found.people.iter().map(key).collect(), unread }
             }
             _ => Self::default(),

@@ -19,7 +19,7 @@ pub(super) fn compare(goal: &Goal<'_>, compiled: &mut Compiled) {
         let key = if goal.policy.teams.is_empty() { "per_folder_roles" } else { "teams" };
         compiled.drift.push(Drift::new(DriftKind::Setup, &[key], message, edits));
     }
-    for &entry in now.doors() {
+    for &entry in now.entry_points() {
         let (who, wanted) = match entry {
             EntryPoint::Ui => ("Newcomers", &goal.newcomers),
             EntryPoint::Rest => ("Newcomers to the REST API", &goal.api_newcomers),

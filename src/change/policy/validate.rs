@@ -63,7 +63,7 @@ fn starting_roles(goal: &Goal<'_>) -> Vec<Mistake> {
     }
     let ui_key = if goal.policy.newcomers.is_some() { "newcomers" } else { "base_role" };
     let api_key = if goal.policy.api_newcomers.is_some() { "api_newcomers" } else { ui_key };
-    for &entry in goal.settings.doors() {
+    for &entry in goal.settings.entry_points() {
         let (key, role) = match entry {
             EntryPoint::Ui => (ui_key, &goal.newcomers),
             EntryPoint::Rest => (api_key, &goal.api_newcomers),

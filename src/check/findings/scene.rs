@@ -62,7 +62,7 @@ impl<'a> Scene<'a> {
     pub fn declared_grants(&self) -> impl Iterator<Item = (&'a Dag, &DeclaredGrant)> {
         self.dags
             .iter()
-            .flat_map(|placed| placed.declared.wishes.iter().map(|asked| (placed.dag, asked)))
+            .flat_map(|placed| placed.declared.declarations.iter().map(|asked| (placed.dag, asked)))
     }
 
     pub fn has_members(&self, role: &str) -> bool {

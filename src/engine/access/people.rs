@@ -154,7 +154,7 @@ impl Engine {
 
     /// One for each entry point that has its own registration role.
     pub fn newcomers(&self) -> impl Iterator<Item = Who> + use<> {
-        self.settings.doors().iter().map(|&entry| Who::Newcomer(entry))
+        self.settings.entry_points().iter().map(|&entry| Who::Newcomer(entry))
     }
 
     pub fn cohorts(&self) -> &[Cohort] {

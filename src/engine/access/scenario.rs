@@ -26,7 +26,7 @@ impl Engine {
             _ if !self.settings.rbac => Vec::new(),
             Who::Newcomer(_) => vec![MissingRole],
             Who::Person(_) => {
-                let first = self.settings.doors().iter().map(|&entry| FirstSignIn(entry));
+                let first = self.settings.entry_points().iter().map(|&entry| FirstSignIn(entry));
                 first.chain([PreRegistered, Collision, Inactive, MissingRole, OnlyPublic]).collect()
             }
         }
@@ -68,7 +68,7 @@ impl Engine {
 }
 
 fn misspell_registration_roles(environment: &mut Environment, settings: &Settings) {
-    for &entry in settings.doors() {
+    for &entry in settings.entry_points() {
         let registration = settings.registration(entry);
         let mut name = registration.role.to_string();
         while environment.roles.contains(&name) {

@@ -60,8 +60,9 @@ impl Engine {
 
     /// A role for newcomers that does not open every DAG: one that is in use for that, if any is.
     pub fn narrow_registration_role(&self) -> &str {
-        let doors = self.settings.doors().iter();
-        let mut in_use = doors.map(|&door| &*self.settings.registration(door).role);
+        let entry_points = self.settings.entry_points().iter();
+        let mut in_use =
+            entry_points.map(|&entry_point| &*self.settings.registration(entry_point).role);
         in_use.find(|role| self.is_narrow(role)).or(self.base_role()).unwrap_or(Role::PUBLIC)
     }
 

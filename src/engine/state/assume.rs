@@ -27,13 +27,18 @@ pub fn complete(environment: &mut Environment, all_named: bool) {
     for dag in environment.dags.iter().chain(&possible) {
         let declared = Declared::of(dag, environment, &settings);
         assumed.extend(dag_sync::created_roles(&declared, &settings).cloned());
-        let named = declared.wishes.into_iter().map(|wish| wish.role);
+        let named = declared.declarations.into_iter().map(|declaration| declaration.role);
         assumed.extend(named.filter(|role| !all_named || environment.roles.contains(role)));
     }
     let mut named: BTreeSet<&RoleName> =
         environment.users.iter().flat_map(|user| &user.roles).collect();
     if !all_named {
-        named.extend(settings.doors().iter().map(|&door| &settings.registration(door).role));
+        named.extend(
+            settings
+                .entry_points()
+                .iter()
+                .map(|&entry_point| &settings.registration(entry_point).role),
+        );
         named.extend(environment.role_bindings.iter().map(|binding| &binding.role));
     }
     let exported = environment.roles.iter().filter(|role| role.basis == Basis::Known).cloned();

@@ -22,15 +22,20 @@ impl Declared {
 
     /// The grants after a sync. `former_folder` is the role that the DAG's folder gave it until now.
     pub fn sync(&self, stored: &DagGrants, former_folder: Option<&str>) -> DagGrants {
-        if self.wishes.iter().any(|wish| matches!(wish.fault, Some((Fault::NoDagsKey, _)))) {
+        if self
+            .declarations
+            .iter()
+            .any(|declaration| matches!(declaration.fault, Some((Fault::NoDagsKey, _))))
+        {
             // Google's policy fails before the sync. That is read from its source, not measured.
             return DagGrants { doubt: Doubt::AnyRole, ..stored.clone() };
         }
         let mut grants = self.revoke(stored, former_folder);
-        for wish in &self.wishes {
-            let rights = wish.fault.as_ref().map_or(wish.rights(), |(_, granted)| *granted);
-            grants.add(&wish.role, rights, DagRights::NONE);
-            if wish.fault.is_some() {
+        for declaration in &self.declarations {
+            let rights =
+                declaration.fault.as_ref().map_or(declaration.rights(), |(_, granted)| *granted);
+            grants.add(&declaration.role, rights, DagRights::NONE);
+            if declaration.fault.is_some() {
                 break;
             }
         }
@@ -108,7 +113,11 @@ pub(in crate::engine) fn created_roles<'a>(
     settings: &Settings,
 ) -> impl Iterator<Item = &'a RoleName> + use<'a> {
     let all = Declared::creates_roles(settings);
-    declared.wishes.iter().filter(move |wish| all || wish.is_folder).map(|wish| &wish.role)
+    declared
+        .declarations
+        .iter()
+        .filter(move |declaration| all || declaration.is_folder)
+        .map(|declaration| &declaration.role)
 }
 
 /// Syncs each DAG that Airflow would sync on the way from `before` to `after`, and creates their roles.
@@ -223,7 +232,7 @@ impl<'a> Passage<'a> {
         }
         // Composer syncs a folder's DAG by itself, without `sync_perm`.
         let may_be_skipped = self.stoppers.iter().any(|stopper| *stopper != dag.id)
-            && !declared.wishes.iter().any(|wish| wish.is_folder);
+            && !declared.declarations.iter().any(|declaration| declaration.is_folder);
         Some(if may_be_skipped { either(stored, &synced) } else { synced })
     }
 
@@ -272,7 +281,10 @@ fn stoppers(environment: &Environment, settings: &Settings) -> Vec<DagId> {
     }
     let is_faulty = |dag: &&Dag| {
         !dag.access_control.entries().is_empty()
-            && Declared::of(dag, environment, settings).wishes.iter().any(|w| w.fault.is_some())
+            && Declared::of(dag, environment, settings)
+                .declarations
+                .iter()
+                .any(|w| w.fault.is_some())
     };
     environment.dags.iter().filter(is_faulty).take(2).map(|dag| dag.id.clone()).collect()
 }

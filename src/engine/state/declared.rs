@@ -15,8 +15,8 @@ use crate::model::{
 #[derive(Clone, Debug)]
 pub struct Declared {
     /// In the order in which a sync grants them.
-    pub wishes: Vec<DeclaredGrant>,
-    /// What a sync does to the grants that no wish names.
+    pub declarations: Vec<DeclaredGrant>,
+    /// What a sync does to the grants that no declaration names.
     pub others: Revocation,
     /// What else it may ask for.
     pub rest: Rest,
@@ -68,7 +68,7 @@ impl DeclaredGrant {
     }
 
     fn read(entry: &AccessEntry, catalog: &Catalog) -> Self {
-        let mut wish = Self {
+        let mut declaration = Self {
             role: entry.role.clone(),
             written: DagRights::NONE,
             is_folder: false,
@@ -76,27 +76,27 @@ impl DeclaredGrant {
             fault: None,
         };
         if entry.actions.is_nested() && !catalog.behaviour.takes_nested {
-            return Self { fault: Some((Fault::NestedForm, DagRights::NONE)), ..wish };
+            return Self { fault: Some((Fault::NestedForm, DagRights::NONE)), ..declaration };
         }
         for (resource, actions) in entry.actions.by_resource() {
-            let granted = wish.written;
+            let granted = declaration.written;
             if ![DagRight::DAGS, DagRight::DAG_RUNS].contains(&resource) {
-                wish.fault.get_or_insert((Fault::InvalidResource(resource.into()), granted));
+                declaration.fault.get_or_insert((Fault::InvalidResource(resource.into()), granted));
             }
             for action in actions {
                 match right_named(action, resource, catalog) {
-                    Some(right) => wish.written = wish.written | right.into(),
+                    Some(right) => declaration.written = declaration.written | right.into(),
                     None => {
                         let fault = Fault::InvalidAction {
                             action: action.clone(),
                             resource: resource.into(),
                         };
-                        wish.fault.get_or_insert((fault, granted));
+                        declaration.fault.get_or_insert((fault, granted));
                     }
                 }
             }
         }
-        wish
+        declaration
     }
 }
 
@@ -132,18 +132,21 @@ impl Declared {
         let merges = settings.per_folder.is_none_or(|per_folder| per_folder.merges);
         let source =
             if folder.is_some() && !merges { &AccessControl::Absent } else { &dag.access_control };
-        let mut wishes: Vec<_> = source
+        let mut declarations: Vec<_> = source
             .entries()
             .iter()
             .map(|entry| DeclaredGrant::read(entry, settings.catalog))
             .collect();
         if !Self::creates_roles(settings) {
-            for wish in wishes.iter_mut().filter(|wish| !environment.roles.contains(&wish.role)) {
-                wish.fault = Some((Fault::MissingRole, DagRights::NONE));
+            for declaration in declarations
+                .iter_mut()
+                .filter(|declaration| !environment.roles.contains(&declaration.role))
+            {
+                declaration.fault = Some((Fault::MissingRole, DagRights::NONE));
             }
         }
         if let Some(folder) = folder {
-            add_folder(&mut wishes, folder, source, settings);
+            add_folder(&mut declarations, folder, source, settings);
         }
         let unplaced = settings.per_folder.is_some() && dag.file.is_none();
         let is_under_policy = environment.cluster_policy.is_some() && !dag.is_final;
@@ -154,14 +157,14 @@ impl Declared {
             AccessControl::Absent | AccessControl::Map(_) => Rest::Nothing,
         };
         let behaviour = settings.catalog.behaviour;
-        let is_map = !wishes.is_empty()
+        let is_map = !declarations.is_empty()
             || behaviour.empty_is_a_map && matches!(source, AccessControl::Map(_));
         let others = match settings.per_folder.map_or(Revocation::Keeps, |on| on.at_top_level) {
             _ if is_map || behaviour.absent_wipes => Revocation::Wipes,
             Revocation::Keeps if rest != Rest::Nothing => Revocation::Unknown,
             revocation => revocation,
         };
-        Self { wishes, others, rest, is_map, catalog: settings.catalog }
+        Self { declarations, others, rest, is_map, catalog: settings.catalog }
     }
 
     /// Whether a parse creates every role that `access_control` names.
@@ -169,20 +172,24 @@ impl Declared {
         settings.per_folder.is_some_and(|per_folder| per_folder.merges)
     }
 
-    pub fn wish(&self, role: &str) -> Option<&DeclaredGrant> {
-        self.wishes.iter().find(|wish| *wish.role == *role)
+    pub fn declaration(&self, role: &str) -> Option<&DeclaredGrant> {
+        self.declarations.iter().find(|declaration| *declaration.role == *role)
     }
 
     /// The rights that it is known to ask for, for one role.
     pub fn rights_of(&self, role: &str) -> DagRights {
-        self.wish(role).map_or(DagRights::NONE, DeclaredGrant::rights)
+        self.declaration(role).map_or(DagRights::NONE, DeclaredGrant::rights)
     }
 
     /// A right that Airflow 1 copied from User has User's origin.
     pub fn origin(&self, role: &str, right: DagRight) -> Origin {
-        match self.wish(role) {
-            Some(wish) if wish.is_folder && DagRights::FOLDER.contains(right) => Origin::Folder,
-            Some(wish) if wish.written.contains(right) => Origin::AccessControl { line: wish.line },
+        match self.declaration(role) {
+            Some(declaration) if declaration.is_folder && DagRights::FOLDER.contains(right) => {
+                Origin::Folder
+            }
+            Some(declaration) if declaration.written.contains(right) => {
+                Origin::AccessControl { line: declaration.line }
+            }
             _ if role_sync::follows_user(role, self.catalog) => self.origin(role_sync::USER, right),
             _ if self.rest == Rest::Nothing => Origin::ByHand,
             _ => Origin::Unread,
@@ -192,30 +199,32 @@ impl Declared {
     /// Whether Airflow would store the same map, and so see no reason to sync.
     pub(in crate::engine) fn is_same(&self, other: &Self) -> bool {
         // A role that has since been created changes nothing in the DAG.
-        let mistake = |wish: &DeclaredGrant| {
-            wish.fault.clone().filter(|(fault, _)| *fault != Fault::MissingRole)
+        let mistake = |declaration: &DeclaredGrant| {
+            declaration.fault.clone().filter(|(fault, _)| *fault != Fault::MissingRole)
         };
         let matched = |ours: &DeclaredGrant| {
-            other.wish(&ours.role).is_some_and(|theirs| {
+            other.declaration(&ours.role).is_some_and(|theirs| {
                 ours.rights() == theirs.rights() && mistake(ours) == mistake(theirs)
             })
         };
-        (self.rest, self.is_map, self.wishes.len())
-            == (other.rest, other.is_map, other.wishes.len())
-            && self.wishes.iter().all(matched)
+        (self.rest, self.is_map, self.declarations.len())
+            == (other.rest, other.is_map, other.declarations.len())
+            && self.declarations.iter().all(matched)
     }
 }
 
 fn add_folder(
-    wishes: &mut Vec<DeclaredGrant>,
+    declarations: &mut Vec<DeclaredGrant>,
     folder: &str,
     source: &AccessControl,
     settings: &Settings,
 ) {
-    let Some((wish, entry)) =
-        wishes.iter_mut().zip(source.entries()).find(|(wish, _)| *wish.role == *folder)
+    let Some((declaration, entry)) = declarations
+        .iter_mut()
+        .zip(source.entries())
+        .find(|(declaration, _)| *declaration.role == *folder)
     else {
-        wishes.push(DeclaredGrant {
+        declarations.push(DeclaredGrant {
             role: folder.into(),
             written: DagRights::NONE,
             is_folder: true,
@@ -224,13 +233,13 @@ fn add_folder(
         });
         return;
     };
-    wish.is_folder = true;
+    declaration.is_folder = true;
     let resources = entry.actions.by_resource();
     let position = |key: &str| resources.iter().position(|(resource, _)| *resource == key);
     let dags_key = position(DagRight::DAGS);
     // The folder's rights join the "DAGs" key, so a fault in a later key comes after them.
     if let Some((Fault::InvalidAction { resource, .. } | Fault::InvalidResource(resource), granted)) =
-        &mut wish.fault
+        &mut declaration.fault
         && dags_key.is_some()
         && dags_key < position(resource)
     {
@@ -238,7 +247,7 @@ fn add_folder(
     }
     if dags_key.is_none() && settings.per_folder.is_some_and(|per_folder| per_folder.needs_dags_key)
     {
-        wish.fault = Some((Fault::NoDagsKey, DagRights::NONE));
+        declaration.fault = Some((Fault::NoDagsKey, DagRights::NONE));
     }
 }
 

@@ -234,7 +234,7 @@ fn revoke_what_may_linger(current: &Environment, draft: &mut Environment) -> Vec
         for grant in &after.roles {
             let held = before.of(&grant.role).certain;
             let from_folder = held == DagRights::FOLDER
-                && was.wish(&grant.role).is_some_and(|wish| wish.is_folder);
+                && was.declaration(&grant.role).is_some_and(|declaration| declaration.is_folder);
             let explained = rest == Rest::Nothing || rest == Rest::NotRead && from_folder;
             let exported = draft.is_exported(&grant.role);
             if explained && exported {

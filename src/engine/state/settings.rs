@@ -1,7 +1,7 @@
 //! What an environment's version and overrides amount to.
 
 use crate::catalog::{Catalog, Composer, PerFolder, keys};
-use crate::model::{Account, DagFile, Edit, Environment, RoleName, User, fold_case};
+use crate::model::{Account, DagFile, Environment, RoleName, User, fold_case};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ impl Settings {
     }
 
     /// The entry points that have a registration role of their own.
-    pub fn doors(&self) -> &'static [EntryPoint] {
+    pub fn entry_points(&self) -> &'static [EntryPoint] {
         if self.rest.is_some() { &[EntryPoint::Ui, EntryPoint::Rest] } else { &[EntryPoint::Ui] }
     }
 
@@ -113,17 +113,6 @@ impl Settings {
         let folder =
             file.folder().filter(|_| per_folder.zip_is_folder || !file.directory().is_empty())?;
         (folder.chars().count() <= RoleName::MAX_CHARS).then_some(folder)
-    }
-
-    /// The edits that give every newcomer this role, wherever they first sign in.
-    pub fn register_as(&self, role: &str) -> Vec<Edit> {
-        let keys = self.composer.ui_keys.iter().copied().chain(self.composer.rest_key);
-        keys.map(|key| Edit::Override { key: key.into(), value: Some(role.into()) }).collect()
-    }
-
-    /// The edit that switches a boolean override.
-    pub fn switch(key: &str, on: bool) -> Edit {
-        Edit::Override { key: key.into(), value: Some(if on { "True" } else { "False" }.into()) }
     }
 }
 

@@ -45,7 +45,7 @@ pub fn story(value: &AccessControl) -> String {
 pub fn faults(engine: &Engine, dag: &Dag) -> Vec<String> {
     engine
         .declared(dag)
-        .wishes
+        .declarations
         .into_iter()
         .filter_map(|asked| {
             Some(format!("Airflow rejects the entry for {}: {}.", asked.role, asked.fault?.0))

@@ -143,7 +143,7 @@ fn widest_gains(review: &Review) -> Vec<String> {
 }
 
 fn fails_to_import(engine: &Engine, dag: &Dag) -> bool {
-    engine.declared(dag).wishes.iter().any(|wish| wish.fault.is_some())
+    engine.declared(dag).declarations.iter().any(|declaration| declaration.fault.is_some())
 }
 
 /// What the holders of the same roles lose for certain.

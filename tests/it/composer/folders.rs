@@ -115,7 +115,7 @@ fn a_nested_entry_for_the_folders_role_needs_a_dags_key_on_airflow_2() {
     assert_eq!(can(&on("2.11.1"), "ana", DagAbility::Pause, "payroll"), Unknown);
     let engine = Engine::new(on("2.11.1"));
     let declared = engine.declared(engine.environment().dags.get("payroll").unwrap());
-    assert!(matches!(declared.wishes[0].fault, Some((Fault::NoDagsKey, _))));
+    assert!(matches!(declared.declarations[0].fault, Some((Fault::NoDagsKey, _))));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::{ask, rbac, roles_of};
 use crate::build::*;
 use rolecall::catalog::keys;
+use rolecall::change::settings::register_as;
 use rolecall::engine::Verdict::{Allow, Deny};
 use rolecall::engine::{self, Engine, EntryPoint, Settings, SignIn, Who};
 use rolecall::model::*;
@@ -10,7 +11,7 @@ use rolecall::model::*;
 /// The role that a first contact gives, through the UI and through the REST API.
 fn registered(environment: &Environment) -> [String; 2] {
     [EntryPoint::Ui, EntryPoint::Rest]
-        .map(|door| roles_of(environment, &Who::Newcomer(door)).join(","))
+        .map(|entry_point| roles_of(environment, &Who::Newcomer(entry_point)).join(","))
 }
 
 fn record(email: &str, username: &str) -> Edit {
@@ -49,7 +50,7 @@ fn setting_the_registration_role_covers_every_door_and_spares_existing_users() {
     for version in ["1.10.15", "2.11.1", "3.3.1"] {
         let old_key = setting(keys::WEBSERVER_REGISTRATION, "User");
         let before = environment(version, [rbac(), old_key, user("ana", &["Op"])]);
-        let lowered = after(&before, Settings::of(&before).register_as("Viewer"));
+        let lowered = after(&before, register_as(&Settings::of(&before), "Viewer"));
         assert_eq!(registered(&lowered), ["Viewer", "Viewer"], "{version}");
         assert_eq!(roles_of(&lowered, &who("ana")), ["Op"]);
     }

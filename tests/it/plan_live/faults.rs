@@ -5,6 +5,7 @@ use crate::build::*;
 use crate::recipes::follow;
 use crate::standin::{Run, StandIn, imported};
 use rolecall::catalog::keys;
+use rolecall::change::settings::register_as;
 use rolecall::engine::Settings;
 use rolecall::export::Plan;
 use rolecall::model::*;
@@ -262,7 +263,7 @@ fn offboarding_leaves_the_group_or_the_script_says_that_it_has_not() {
 fn the_registration_role_is_written_under_each_key_that_a_build_may_read() {
     let (mut cloud, release) = start();
     let current = set_up(&mut cloud, &environment(&release.version().to_string(), []));
-    let lowering = plan(&current, Settings::of(&current).register_as("Viewer"));
+    let lowering = plan(&current, register_as(&Settings::of(&current), "Viewer"));
     run(&mut cloud, &lowering, json!({})).ok();
     let overrides = imported(&cloud.export()).overrides;
     // Early builds of Airflow 3 read only this one.

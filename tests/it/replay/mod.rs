@@ -220,8 +220,8 @@ fn every_import_error_is_foreseen() {
         let settings = Settings::of(after);
         errors += played.step.import_errors.len();
         let disagreements = after.dags.iter().filter_map(|dag| {
-            let wishes = Declared::of(dag, after, &settings).wishes;
-            let fault = wishes.into_iter().find_map(|wish| wish.fault);
+            let declarations = Declared::of(dag, after, &settings).declarations;
+            let fault = declarations.into_iter().find_map(|declaration| declaration.fault);
             let shown = played.step.import_errors.contains(dag.file.as_ref().unwrap());
             // Airflow 2 shows a sync's error only until it next parses the unchanged file.
             let may_be_gone = after.airflow.major == 2 && !has_new_map(dag, &played.before);

@@ -20,7 +20,8 @@ pub static KIND: Kind = Kind {
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
     let about = |Placed { dag, declared, .. }: &Placed<'_>| {
         let named = dag.access_control.entries().iter().map(|entry| &entry.role);
-        let ignored: Vec<_> = named.filter(|role| declared.wish(role).is_none()).cloned().collect();
+        let ignored: Vec<_> =
+            named.filter(|role| declared.declaration(role).is_none()).cloned().collect();
         ignored.first()?;
         let names = some_of(ignored.iter(), 3);
         let message = format!("The folder of {} overrules its access_control for {names}.", dag.id);

@@ -24,7 +24,8 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         (!(stored | declared.rights_of("User")).is_empty()).then(|| {
             let message =
                 format!("User has a grant on {}, which every custom role inherits.", dag.id);
-            KIND.about(&dag.id, message).at(dag, declared.wish("User").and_then(|asked| asked.line))
+            KIND.about(&dag.id, message)
+                .at(dag, declared.declaration("User").and_then(|asked| asked.line))
         })
     };
     let copies = scene.engine.catalog().behaviour.copies_user_role;

@@ -27,11 +27,11 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
 
 fn about(scene: &Scene<'_>, Placed { dag, declared, grants }: &Placed<'_>) -> Option<Finding> {
     // A fault or a second file explains it, and has a finding of its own.
-    if declared.wishes.iter().any(|asked| asked.fault.is_some()) || !dag.also_in.is_empty() {
+    if declared.declarations.iter().any(|asked| asked.fault.is_some()) || !dag.also_in.is_empty() {
         return None;
     }
     let (mut roles, mut edits) = (Vec::<RoleName>::new(), Vec::new());
-    for asked in &declared.wishes {
+    for asked in &declared.declarations {
         let Held { certain: held, maybe } =
             grants.map(|grants| grants.of(&asked.role)).unwrap_or_default();
         let missing = asked.rights() - held - maybe;
@@ -40,7 +40,7 @@ fn about(scene: &Scene<'_>, Placed { dag, declared, grants }: &Placed<'_>) -> Op
             edits.extend(by_hand(&asked.role, &dag.id, missing, true));
         }
     }
-    let line = declared.wish(roles.first()?)?.line;
+    let line = declared.declaration(roles.first()?)?.line;
     let message = format!(
         "{} asks for a grant to {}, which is not stored.",
         dag.id,

@@ -21,7 +21,7 @@ pub static KIND: Kind = Kind {
 };
 
 fn find(scene: &Scene<'_>) -> Vec<Finding> {
-    scene.settings.doors().iter().filter_map(|&entry| at_entry(scene, entry)).collect()
+    scene.settings.entry_points().iter().filter_map(|&entry| at_entry(scene, entry)).collect()
 }
 
 fn at_entry(scene: &Scene<'_>, entry: EntryPoint) -> Option<Finding> {

@@ -25,7 +25,7 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
     let about = |Placed { dag, declared, grants }: &Placed<'_>| {
         let file = dag.file.as_ref().filter(|file| file.directory().is_empty())?;
         let is_alone =
-            declared.wishes.is_empty() && grants.is_none() && declared.rest != Rest::Computed;
+            declared.declarations.is_empty() && grants.is_none() && declared.rest != Rest::Computed;
         (is_alone && *dag.id != *MONITORING).then(|| {
             let message = format!("{} is in dags/{file}, outside every team's folder.", dag.id);
             KIND.about(&dag.id, message).at(dag, None)

@@ -37,7 +37,7 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
     let mut meanings = FxHashMap::<&RoleName, Option<&RoleName>>::default();
     let (mut findings, mut unheld) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for placed in &scene.dags {
-        for asked in placed.declared.wishes.iter().filter(|asked| !asked.is_folder) {
+        for asked in placed.declared.declarations.iter().filter(|asked| !asked.is_folder) {
             let is_missing = matches!(asked.fault, Some((Fault::MissingRole, _)));
             if is_missing || has_people && !in_use(&asked.role) {
                 let meant = *meanings.entry(&asked.role).or_insert_with(|| {
@@ -77,7 +77,7 @@ fn about(
     match meant {
         Some(meant) => {
             let rights = asked.written
-                | placed.declared.wish(meant).map(|own| own.written).unwrap_or_default();
+                | placed.declared.declaration(meant).map(|own| own.written).unwrap_or_default();
             let edits = rewritten(scene.engine, dag, &[(role, DagRights::NONE), (meant, rights)]);
             finding.for_role(meant).fixed_by(format!("Name {meant} instead"), edits)
         }
