@@ -88,10 +88,7 @@ fn workspaces(
     if let Some((_, other)) =
         layout.reviews.iter().find(|(_, it)| !it.address.may_be(&environment.address))
     {
-        return Err(ImportError::TwoEnvironments(
-            environment.address.name,
-            other.address.name.clone(),
-        ));
+        return Err(ImportError::TwoEnvironments(environment.address.path(), other.address.path()));
     }
     let placed = dag_source::place(layout, &environment, report);
     let reports = Reports { report, unread, progress };
@@ -103,8 +100,8 @@ fn workspaces(
     };
     if !report.continues {
         return Err(ImportError::TwoEnvironments(
-            opened.current().address.name.clone(),
-            environment.address.name,
+            opened.current().address.path(),
+            environment.address.path(),
         ));
     }
     // With a fresh export of roles or DAGs, a refresh takes the folder for the one that Airflow has.

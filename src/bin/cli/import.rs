@@ -4,7 +4,6 @@ use crate::failure::{Failure, notes};
 use crate::source;
 use rolecall::engine;
 use rolecall::import::{Drift, ImportReport, Kind, Options, limits};
-use rolecall::model::Address;
 use rolecall::present::import::{columns_as_read, drift_lines};
 use rolecall::text::words::list;
 use rolecall::workspace::Workspace;
@@ -86,7 +85,7 @@ fn is_source(path: &Path, inputs: &source::Inputs, report: &ImportReport) -> boo
 fn check_replaceable(old: &Workspace, new: &Workspace) -> Result<(), String> {
     let (was, is) = (&old.current().address, &new.current().address);
     if !was.may_be(is) {
-        let (was, is) = (full_name(was), full_name(is));
+        let (was, is) = (was.path(), is.path());
         return Err(format!(
             "it is the workspace of {was}, and the files describe {is}; choose another name, or delete it first"
         ));
@@ -97,11 +96,6 @@ fn check_replaceable(old: &Workspace, new: &Workspace) -> Result<(), String> {
     }
     let lost = list(lost, "and");
     Err(format!("its {lost} would be lost; give it as a SOURCE too, or delete it first"))
-}
-
-fn full_name(address: &Address) -> String {
-    let parts = [&*address.project, &*address.location, &*address.name];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/")
 }
 
 /// What the old workspace has that the new one lacks, and that a new export may not bring back.

@@ -45,10 +45,7 @@ fn described(
     if let Some(other) =
         parts.descriptions.iter().find(|other| !description.address.may_be(&other.address))
     {
-        return Err(ImportError::TwoEnvironments(
-            full_name(&other.address),
-            full_name(&description.address),
-        ));
+        return Err(ImportError::TwoEnvironments(other.address.path(), description.address.path()));
     }
     let base = base.filter(|base| description.address.may_be(&base.address));
     report.continues = base.is_some();
@@ -74,10 +71,6 @@ fn described(
 /// Whether it was imported without its description.
 pub fn settings_are_assumed(environment: &Environment) -> bool {
     environment.assumes(&Assumption::DefaultSettings)
-}
-
-fn full_name(address: &Address) -> String {
-    format!("{}/{}/{}", address.project, address.location, address.name)
 }
 
 fn version(

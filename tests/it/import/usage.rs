@@ -157,9 +157,13 @@ fn diff_and_check_name_the_lost_access_that_was_in_use() {
     };
     let directory = tempfile::tempdir().unwrap();
     let log = page(&[row(1, 2, "clear", BRUNO), row(2, 4, "clear", BRUNO)]);
-    for (name, text) in
-        [("viewer.json", demoted("Viewer")), ("user.json", demoted("User")), ("log.json", log)]
-    {
+    let elsewhere = page(&[row(1, 2, "clear", "accounts.google.com:42")]);
+    for (name, text) in [
+        ("viewer.json", demoted("Viewer")),
+        ("user.json", demoted("User")),
+        ("log.json", log),
+        ("elsewhere.json", elsewhere),
+    ] {
         std::fs::write(directory.path().join(name), text).unwrap();
     }
     let run = |arguments: &[&str]| rolecall(directory.path(), arguments);
@@ -179,6 +183,9 @@ fn diff_and_check_name_the_lost_access_that_was_in_use() {
     assert_eq!(check(&["viewer.json", "log.json"]), 1);
     assert_eq!(check(&["user.json", "log.json"]), run(&["check", "user.json"]).code);
     assert_eq!(check(&["user.json"]), 2, "with no log, nothing shows that it is safe");
+    assert_eq!(check(&["viewer.json", "elsewhere.json"]), 2, "nor with a log of other people");
+    let text = run(&["diff", "viewer.json", "elsewhere.json"]).ok();
+    assert!(text.contains("That leaves out 1 username that no known user has."), "{text}");
 }
 
 /// `python3 -m usage 2.11`, in `tests/airflow`, made the recordings.
