@@ -1,7 +1,7 @@
 //! The steps that make a draft real.
 
 use super::{
-    Override, Step, Warning, action::Action, expected::Expected, schedule::Schedule, warning,
+    Override, Step, Warning, action::Action, expected::Expected, schedule::StepOrder, warning,
 };
 use crate::catalog::Commands;
 use crate::check::expectations::{check_all, sentence};
@@ -84,7 +84,7 @@ impl Plan {
         if (current.airflow, current.release) != (target.airflow, target.release) {
             return Err(NoPlan::Preview);
         }
-        let Schedule { steps, safety } = Schedule::of(before, after, draft);
+        let StepOrder { steps, safety } = StepOrder::of(before, after, draft);
         let mut plan = Self {
             address: current.address.clone(),
             airflow: current.airflow,

@@ -78,12 +78,12 @@ pub struct Column {
     pub heading: String,
     /// Its first few different values.
     pub examples: Vec<String>,
-    pub meaning: Result<Meaning, Question>,
+    pub meaning: Result<Meaning, ColumnQuestion>,
 }
 
 /// Why the user has to say what a column means.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Question {
+pub struct ColumnQuestion {
     pub why: String,
     /// What it means, unless it is to be ignored.
     pub likely: Meaning,
@@ -98,7 +98,7 @@ pub struct TabChoice {
 }
 
 impl SheetReading {
-    pub fn questions(&self) -> impl Iterator<Item = (&Column, &Question)> {
+    pub fn questions(&self) -> impl Iterator<Item = (&Column, &ColumnQuestion)> {
         self.columns.iter().filter_map(|column| Some((column, column.meaning.as_ref().err()?)))
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Drift {
+pub struct ImportDrift {
     /// Only the kinds of thing that differ.
     pub differences: Vec<Difference>,
     /// Each kind of thing of which most goes, such as `8 of 10 people`. That is more often a wrong
@@ -67,7 +67,7 @@ impl Difference {
     }
 }
 
-impl Drift {
+impl ImportDrift {
     pub fn between(before: &Environment, after: &Environment) -> Self {
         let both = [before, after];
         let people = Difference::of_rows("People", both.map(|side| &side.users), changed_user);

@@ -31,9 +31,11 @@ mod workbook;
 
 pub use assemble::settings_are_assumed;
 pub use build::Import;
-pub use choices::{Column, ColumnChoice, Meaning, Question, SheetChoices, SheetReading, TabChoice};
+pub use choices::{
+    Column, ColumnChoice, ColumnQuestion, Meaning, SheetChoices, SheetReading, TabChoice,
+};
 pub use dag_source::MANIFEST_SCRIPT;
-pub use drift::{Difference, Drift};
+pub use drift::{Difference, ImportDrift};
 pub use files::{Files, limits};
 pub use layout::may_hold_anything;
 pub use part::is_placeholder;
@@ -87,7 +89,7 @@ pub fn read(files: Files, options: Options, progress: &mut dyn FnMut(usize, usiz
         && import.report.continues
         && before != **after.current()
     {
-        import.report.drift = Drift::between(&before, after.current());
+        import.report.drift = ImportDrift::between(&before, after.current());
     }
     import
 }

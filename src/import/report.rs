@@ -2,7 +2,7 @@
 
 use super::{
     choices::{SheetReading, TabChoice},
-    drift::Drift,
+    drift::ImportDrift,
 };
 use crate::model::{Release, RevokedRole};
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ pub struct ImportReport {
     /// That of a policy file, which replaces the workspace's.
     pub policy: Option<crate::model::Policy>,
     /// From the base, or the workspace among the files, to the result.
-    pub drift: Drift,
+    pub drift: ImportDrift,
     /// Whether the result builds on the base, and does not replace it.
     pub continues: bool,
     /// Whether the files leave the Airflow version to the user.

@@ -8,12 +8,12 @@ use std::fmt;
 
 /// What changed about the people, and about the DAGs, as clauses. Both can count at once.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Cause {
+pub struct ShiftCause {
     person: Option<Text>,
     dags: Option<Text>,
 }
 
-impl fmt::Display for Cause {
+impl fmt::Display for ShiftCause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.dags, &self.person) {
             (Some(dags), Some(person)) => write!(f, "{dags}, and {person}"),
@@ -32,8 +32,8 @@ pub(super) struct PersonCause<'e> {
 }
 
 impl PersonCause<'_> {
-    pub fn cause(&self) -> Cause {
-        Cause { person: self.clause.clone(), dags: None }
+    pub fn cause(&self) -> ShiftCause {
+        ShiftCause { person: self.clause.clone(), dags: None }
     }
 }
 
@@ -111,7 +111,7 @@ impl<'e> Causes<'e> {
         }
     }
 
-    pub fn of_dags(&mut self, person: &PersonCause<'_>, dags: &DagSet, diff: &Diff) -> Cause {
+    pub fn of_dags(&mut self, person: &PersonCause<'_>, dags: &DagSet, diff: &Diff) -> ShiftCause {
         let (&DagSet::Cell(number), None) = (dags, &self.sweeping) else { return person.cause() };
         let Some(dag) = diff.cell(number).first() else { return person.cause() };
         let find = || cell_cause(dag, self.before, self.after, self.of_gains);
@@ -120,7 +120,7 @@ impl<'e> Causes<'e> {
             .roles
             .as_ref()
             .is_none_or(|changed| person.roles.iter().any(|role| changed.contains(*role)));
-        Cause { dags: matters.then(|| cell.clause.clone()), ..person.cause() }
+        ShiftCause { dags: matters.then(|| cell.clause.clone()), ..person.cause() }
     }
 }
 

@@ -12,7 +12,7 @@ mod teams;
 mod used;
 pub mod who_can;
 
-pub use cause::Cause;
+pub use cause::ShiftCause;
 pub(crate) use headcount::moves;
 pub use headcount::{Headcount, Reached};
 pub use side_effects::{SideEffect, side_effects};
@@ -39,7 +39,7 @@ pub struct Review {
 #[derive(Clone, Debug)]
 pub struct Section {
     pub is_gain: bool,
-    pub cause: Cause,
+    pub cause: ShiftCause,
     pub lines: Vec<Line>,
 }
 

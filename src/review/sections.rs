@@ -2,7 +2,7 @@
 
 use super::{
     Line, Section, What,
-    cause::{Cause, Causes},
+    cause::{Causes, ShiftCause},
 };
 use crate::engine::{DagAccess, DagSet, Diff, Verdict};
 use crate::model::DagAbility;
@@ -25,7 +25,7 @@ struct Part<'a> {
 
 pub(super) struct Sections {
     is_gain: bool,
-    numbers: FxHashMap<Cause, usize>,
+    numbers: FxHashMap<ShiftCause, usize>,
     sections: Vec<Section>,
 }
 
@@ -80,7 +80,7 @@ impl Sections {
     }
 
     /// The parts of one group must come one after another.
-    fn add(&mut self, cause: Cause, shift: &Shift, part: Part<'_>) {
+    fn add(&mut self, cause: ShiftCause, shift: &Shift, part: Part<'_>) {
         let Shift { before, after, ref what } = *shift;
         let number = *self.numbers.entry(cause).or_insert_with_key(|cause| {
             let (is_gain, cause) = (self.is_gain, cause.clone());

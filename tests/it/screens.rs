@@ -5,7 +5,7 @@ use rolecall::change;
 use rolecall::engine::{Engine, Question, Verdict};
 use rolecall::model::*;
 use rolecall::present::{
-    dags::{self, tree, who_can::WhoCan},
+    dags::{self, tree, who_can::WhoCanOnDags},
     people::{Filter, deletion::Deletion, groups::Memberships},
     roles,
     route::Param,
@@ -33,7 +33,7 @@ fn who_can_on_a_folder_agrees_with_single_checks() {
         let inside = dags::inside(environment, folder);
         assert!(!inside.is_empty());
         for ability in DagAbility::ALL {
-            let answers = WhoCan::new(&engine, inside.clone(), ability);
+            let answers = WhoCanOnDags::new(&engine, inside.clone(), ability);
             for who in engine.newcomers().chain(engine.people().iter().map(|person| person.who())) {
                 let on = |dag: &str| engine.check(&who, &Question::Dag(ability, dag.into()));
                 let best = inside.iter().map(|&at| on(&environment.dags.at(at).unwrap().id)).max();

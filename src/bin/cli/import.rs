@@ -3,7 +3,7 @@
 use crate::failure::{Failure, notes};
 use crate::source;
 use rolecall::engine;
-use rolecall::import::{Drift, ImportReport, Kind, Options, limits};
+use rolecall::import::{ImportDrift, ImportReport, Kind, Options, limits};
 use rolecall::present::import::{columns_as_read, drift_lines};
 use rolecall::text::words::list;
 use rolecall::workspace::Workspace;
@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
         && !is_source(path, &arguments.inputs, &report)
     {
         check_replaceable(&old, &workspace).map_err(|why| failure(&why))?;
-        let overwritten = Drift::between(old.current(), workspace.current());
+        let overwritten = ImportDrift::between(old.current(), workspace.current());
         if drift.large_removals.is_empty() {
             drift = overwritten;
         }

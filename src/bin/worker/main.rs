@@ -86,7 +86,7 @@ fn run_import(job: ImportJob, files: Files, post: &Function) -> Answer {
         }
     });
     let workspace = import.workspace.map(|workspace| workspace.to_json());
-    Answer::Import { report: import.report, workspace }
+    Answer::Import { report: Box::new(import.report), workspace }
 }
 
 fn write_report(workspace: &str, earlier: Option<&str>) -> Result<String, Box<dyn Error>> {

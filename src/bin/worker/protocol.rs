@@ -55,7 +55,7 @@ pub enum Reply {
 pub enum Answer {
     /// The workspace is JSON, as in a file.
     Import {
-        report: ImportReport,
+        report: Box<ImportReport>,
         workspace: Result<String, ImportError>,
     },
     /// The page, or why there is none.

@@ -104,13 +104,13 @@ impl Candidate<'_> {
 }
 
 #[derive(Default)]
-pub struct Schedule {
+pub struct StepOrder {
     pub steps: Vec<Step>,
     /// Who has too much or too little on the way, because no order avoids it.
     pub safety: PlanSafety,
 }
 
-impl Schedule {
+impl StepOrder {
     pub fn of(before: &Engine, after: &Engine, draft: &Draft) -> Self {
         let mut progress = Progress::start(before.environment(), draft);
         let mut all = Self::default();

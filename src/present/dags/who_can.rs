@@ -10,7 +10,7 @@ use crate::text::words::number;
 
 /// The answers about some DAGs, for one ability in full and for the others as numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct WhoCan {
+pub struct WhoCanOnDags {
     dags: Vec<usize>,
     pub ability: DagAbility,
     /// For each ability, how many people can: `5`, or `5 to 7`.
@@ -25,7 +25,7 @@ pub struct Holder {
     tally: Tally,
 }
 
-impl WhoCan {
+impl WhoCanOnDags {
     /// `dags` are positions in the environment's table.
     pub fn new(engine: &Engine, dags: Vec<usize>, ability: DagAbility) -> Self {
         let subset = engine.subset(&dags);

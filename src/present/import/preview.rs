@@ -2,7 +2,7 @@
 
 use crate::catalog::Catalog;
 use crate::change::revocations;
-use crate::import::{Difference, Drift, Gravity, ImportReport, Kind, Problem};
+use crate::import::{Difference, Gravity, ImportDrift, ImportReport, Kind, Problem};
 use crate::model::Edit;
 use crate::present::workspace::{environment_name, is_example};
 use crate::review::edits::describe;
@@ -70,7 +70,7 @@ fn opened_beside(open: &Workspace) -> String {
     format!("It opens as a workspace of its own. {name} stays in the list of environments.")
 }
 
-fn second_look(drift: &Drift) -> Option<String> {
+fn second_look(drift: &ImportDrift) -> Option<String> {
     if drift.large_removals.is_empty() {
         return None;
     }
@@ -78,7 +78,7 @@ fn second_look(drift: &Drift) -> Option<String> {
 }
 
 /// `People removed: ana@example.com and ben@example.com`, and so on.
-pub fn drift_lines(drift: &Drift) -> Vec<String> {
+pub fn drift_lines(drift: &ImportDrift) -> Vec<String> {
     let mut lines = Vec::new();
     for difference in &drift.differences {
         for (how, names) in difference.lists() {

@@ -7,16 +7,6 @@ use rolecall::model::{AccessControl, DagAbility, Edit, Fact, Release};
 use rolecall::present::import::{ImportPreview, checklist, gaps};
 use rolecall::workspace::Workspace;
 
-fn stored() -> Environment {
-    let lists = ["users-list", "roles-list-p", "dags-list"]
-        .map(|list| sample(&format!("exports/2.11.2/{list}-json.txt")));
-    pasted(&(describe("2.11.2", "") + &lists.concat()))
-}
-
-fn over(base: &Environment, files: &[File]) -> Import {
-    read_with(files, Options { base: Some(base.clone()), ..Options::default() })
-}
-
 fn give(name: &str, role: &str) -> Edit {
     Edit::Membership { email: email(name), role: role.into(), held: true }
 }

@@ -3,7 +3,7 @@
 use super::Known;
 use super::cells::{flag, is_active, is_removal, role_names};
 use super::headings::{ACTION, COUNTERS, ENVIRONMENT, INACTIVE, STATUS, is_own_address};
-use crate::import::choices::{Column, Meaning, Question};
+use crate::import::choices::{Column, ColumnQuestion, Meaning};
 use crate::import::text::{Header, Record, Row, Sheet, address, is_among, plain, unnumbered};
 use crate::text::words::some_of;
 use std::collections::BTreeSet;
@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn meaning(&self, column: &Candidate<'_>) -> Result<Meaning, Question> {
+    fn meaning(&self, column: &Candidate<'_>) -> Result<Meaning, ColumnQuestion> {
         if self.addresses.contains(&column.at) {
             return self.addresses(column);
         }
@@ -197,7 +197,7 @@ impl<'a> Reader<'a> {
         Ok(ticks)
     }
 
-    fn addresses(&self, column: &Candidate<'_>) -> Result<Meaning, Question> {
+    fn addresses(&self, column: &Candidate<'_>) -> Result<Meaning, ColumnQuestion> {
         if self.addresses.len() > 1 {
             return ask(Meaning::Email, "another column has addresses too".into());
         }
@@ -212,7 +212,7 @@ impl<'a> Reader<'a> {
         Ok(Meaning::Email)
     }
 
-    fn active(&self, column: &Candidate<'_>) -> Result<Meaning, Question> {
+    fn active(&self, column: &Candidate<'_>) -> Result<Meaning, ColumnQuestion> {
         let Some(odd) = self.cells(column).find(|cell| is_active(cell).is_none()) else {
             return Ok(Meaning::Active);
         };
@@ -248,7 +248,7 @@ impl<'a> Reader<'a> {
         self.sheet.rows.iter().flat_map(|row| role_names(row.cell(column.at))).collect()
     }
 
-    fn listed_roles(&self, column: &Candidate<'_>) -> Result<Meaning, Question> {
+    fn listed_roles(&self, column: &Candidate<'_>) -> Result<Meaning, ColumnQuestion> {
         let family = column.family();
         if !self.families.contains(&family) {
             return Ok(Meaning::Ignore);
@@ -274,7 +274,7 @@ impl<'a> Reader<'a> {
         Ok(Meaning::Roles)
     }
 
-    fn ticks(&self, column: &Candidate<'_>) -> Result<Meaning, Question> {
+    fn ticks(&self, column: &Candidate<'_>) -> Result<Meaning, ColumnQuestion> {
         let Tally { ticks, others, first_other, .. } = *column.tally;
         let is_role = self.known.has(column.heading);
         let looks_ticked = ticks > 0 && ticks >= others;
@@ -299,7 +299,7 @@ impl<'a> Reader<'a> {
     }
 
     /// With no header, only the values can show that a column holds roles.
-    fn unheaded(&self, column: &Candidate<'_>) -> Result<Meaning, Question> {
+    fn unheaded(&self, column: &Candidate<'_>) -> Result<Meaning, ColumnQuestion> {
         let starts_with_role =
             |row: &Row| role_names(row.cell(1)).next().is_none_or(|name| self.known.has(name));
         let is_list = self.addresses == [0] && self.sheet.rows.iter().all(starts_with_role);
@@ -312,7 +312,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A column such as Access or Team may be where the roles are, or only share their names.
-    fn under_another_heading(&self, column: &Candidate<'_>) -> Result<Meaning, Question> {
+    fn under_another_heading(&self, column: &Candidate<'_>) -> Result<Meaning, ColumnQuestion> {
         let names = self.names(column);
         let roles: Vec<_> = names.iter().filter(|name| self.known.has(name)).collect();
         if roles.is_empty() {
@@ -323,6 +323,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn ask(likely: Meaning, why: String) -> Result<Meaning, Question> {
-    Err(Question { why, likely })
+fn ask(likely: Meaning, why: String) -> Result<Meaning, ColumnQuestion> {
+    Err(ColumnQuestion { why, likely })
 }

@@ -4,7 +4,7 @@ use crate::store::use_store;
 use crate::widgets::{Section, VerdictMark, WindowedList};
 use leptos::prelude::*;
 use rolecall::model::DagAbility;
-use rolecall::present::{dags::who_can::WhoCan, route::Param};
+use rolecall::present::{dags::who_can::WhoCanOnDags, route::Param};
 
 /// Each ability with its number of people, and the people of the chosen one. `dags` gives positions.
 pub fn section(title: &'static str, dags: Callback<(), Vec<usize>>) -> AnyView {
@@ -12,7 +12,7 @@ pub fn section(title: &'static str, dags: Callback<(), Vec<usize>>) -> AnyView {
     let ability = router.param(Param::Can);
     let answers = Memo::new(move |_| {
         let ability = ability.read().parse().unwrap_or(DagAbility::View);
-        Shared::new(WhoCan::new(&store.shown.get(), dags.run(()), ability))
+        Shared::new(WhoCanOnDags::new(&store.shown.get(), dags.run(()), ability))
     });
     let abilities = move || {
         let answers = answers.get();

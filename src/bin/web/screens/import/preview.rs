@@ -7,7 +7,7 @@ use crate::store::use_store;
 use crate::widgets::{Button, Card, Checkbox, Icon, Kind, Notice, Select};
 use leptos::prelude::*;
 use rolecall::engine::{self, Engine};
-use rolecall::import::{Difference, Drift, Gravity, ImportError, ImportReport};
+use rolecall::import::{Difference, Gravity, ImportDrift, ImportError, ImportReport};
 use rolecall::present::{
     import::{ImportPreview, checklist, problems},
     workspace::releases,
@@ -162,7 +162,7 @@ fn difference(difference: &Difference) -> AnyView {
         .into_any()
 }
 
-fn drift(preview: &ImportPreview, drift: &Drift) -> AnyView {
+fn drift(preview: &ImportPreview, drift: &ImportDrift) -> AnyView {
     let after = Engine::new((**preview.workspace.current()).clone());
     let review = Shared::new(Review::between(&use_store().current.get_untracked(), &after));
     let is_same = preview.drift.is_empty() && review.is_empty();

@@ -153,7 +153,7 @@ impl Session {
                 return self.show_progress(Progress::of(stage, done, total));
             }
             News::Failed(failure) => State::WorkerFailed(failure),
-            News::Done(Answer::Import { report, workspace }) => self.previewed(report, workspace),
+            News::Done(Answer::Import { report, workspace }) => self.previewed(*report, workspace),
             News::Done(_) => State::WorkerFailed(WorkerFailure::Stale),
         };
         self.state.set(state);
