@@ -231,7 +231,7 @@ test("Python at and past the limits of nesting fits the worker's stack", async (
   const bodies = [
     `x = ${"str(".repeat(85)}1${")".repeat(85)}`,
     `x = ${"(".repeat(5000)}1${")".repeat(5000)}`,
-    "def key(item):\n    return sorted([item], key=key)\nkey(1)",
+    "def deeper():\n    return sorted([1], key=lambda item: deeper())\ndeeper()",
   ];
   await open(page, "import");
   await choose(page, bodies.map((body, at) => file(`d${at}.py`, `from airflow import DAG\ndag = DAG("d${at}")\n${body}\n`)));

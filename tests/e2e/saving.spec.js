@@ -57,7 +57,7 @@ test("a reload loses nothing, and a later edit does not write the environment ag
   await page.keyboard.press("Enter");
   await expect.poll(async () => (await storage(page))["current:"]).toContain("asia-northeast1");
   await page.reload();
-  await expect(page.getByText("asia-northeast1")).toBeVisible();
+  await expect(page.getByText("asia-northeast1", { exact: true })).toBeVisible();
   await page.goBack();
   await expect(held(page, "ml")).toBeVisible();
   await expect(held(page, "platform")).toBeVisible();
