@@ -6,7 +6,7 @@ use crate::catalog::{DagTrait, Effect, Feature, Way};
 use crate::model::{DagAbility, DagRights, Schedule};
 
 /// All about a DAG that a way depends on.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Target {
     /// Those that the person holds on it.
     rights: Bounds<DagRights>,
@@ -101,10 +101,41 @@ impl<'e> View<'e> {
     /// The DAGs on which a way has this verdict and the button a lesser one: their positions, in
     /// groups.
     pub fn dags_opened_by(&self, way: &Way, verdict: Verdict) -> impl Iterator<Item = &'e [u32]> {
-        self.classes_where(move |target| {
-            let Effect::OnDag(ability) = way.effect else { return false };
-            self.judge_way(way, target) == verdict && self.judge_button(ability, target) < verdict
-        })
+        self.classes_where(move |target| self.opens(way, target, verdict))
+    }
+
+    /// The ways that for certain allow what the button does not, each with its place in the catalog.
+    pub(in crate::engine) fn ways_past_buttons(&self) -> Vec<(usize, &'static Way)> {
+        let targets = self.distinct_targets();
+        let is_open = |way: &Way| match way.effect {
+            Effect::OnDag(_) => targets.iter().any(|&on| self.opens(way, on, Verdict::Allow)),
+            Effect::Ability(ability) => {
+                self.judge_way(way, Target::default()) == Verdict::Allow
+                    && self.engine.has(&Feature::Ability(ability))
+                    && self.answer(&ability.into()) != Verdict::Allow
+            }
+            Effect::ShowsId => false,
+        };
+        self.engine.catalog().ways.iter().enumerate().filter(|(_, way)| is_open(way)).collect()
+    }
+
+    fn opens(&self, way: &Way, target: Target, verdict: Verdict) -> bool {
+        let Effect::OnDag(ability) = way.effect else { return false };
+        self.judge_way(way, target) == verdict && self.judge_button(ability, target) < verdict
+    }
+
+    /// Someone's roles may name hundreds of classes, but in only a few ways.
+    fn distinct_targets(&self) -> Vec<Target> {
+        let unnamed = |&waits_for_assets| Target { waits_for_assets, ..Target::default() };
+        let mut targets: Vec<_> =
+            self.engine.index.classes_by_waiting.keys().map(unnamed).collect();
+        for &(class, rights) in &self.rights {
+            let target = self.target_with(class, rights);
+            if !targets.contains(&target) {
+                targets.push(target);
+            }
+        }
+        targets
     }
 
     /// The DAGs of each class that passes. Classes that none of their roles names pass together.
@@ -121,9 +152,10 @@ impl<'e> View<'e> {
             })
             .flat_map(|(_, classes)| classes.iter().copied())
             .filter(|&class| self.rights_on(class).is_none());
-        let named = self.rights.iter().map(|&(class, _)| class);
+        let named = self.rights.iter();
         named
-            .filter(move |&class| passes(self.target(class)))
+            .filter(move |&&(class, rights)| passes(self.target_with(class, rights)))
+            .map(|&(class, _)| class)
             .chain(unnamed)
             .filter_map(|class| index.classes.get(class as usize).map(Vec::as_slice))
     }
@@ -134,8 +166,12 @@ impl<'e> View<'e> {
     }
 
     fn target(&self, class: u32) -> Target {
+        self.target_with(class, self.rights_on(class).unwrap_or_default())
+    }
+
+    fn target_with(&self, class: u32, rights: Bounds<DagRights>) -> Target {
         Target {
-            rights: self.rights_on(class).unwrap_or_default(),
+            rights,
             waits_for_assets: (self.engine.index.waits_for_assets.get(class as usize).copied())
                 .unwrap_or_default(),
         }

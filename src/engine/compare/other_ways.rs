@@ -6,6 +6,7 @@ use crate::catalog::{Effect, Way};
 use crate::engine::access::{Engine, Verdict, View, Who};
 use crate::model::{Dag, DagId, Schedule};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 /// People who can now do something by one way, and could not for certain by any way before.
@@ -34,10 +35,11 @@ impl GainByAnotherWay {
             ways.iter().map(|_| (BTreeSet::new(), FxHashSet::default())).collect();
         for people in alike_people(before, after) {
             let Some(someone) = people.first() else { continue };
-            let (old, new) = (before.view(someone), after.view(someone));
-            for (way, (gainers, opened)) in ways.iter().zip(&mut found) {
+            let (old, new) = (LazyCell::new(|| before.view(someone)), after.view(someone));
+            for (at, way) in new.ways_past_buttons() {
+                let Some((gainers, opened)) = found.get_mut(at) else { continue };
                 let places = newly_opened(way, [&old, &new], after, &cells);
-                if !places.is_empty() || is_new_feature(way, &old, &new) {
+                if !places.is_empty() || is_new_feature(way, &old) {
                     gainers.extend(people.iter().cloned());
                     opened.extend(places);
                 }
@@ -116,10 +118,7 @@ fn newly_opened(
     opened
 }
 
-fn is_new_feature(way: &Way, old: &View<'_>, new: &View<'_>) -> bool {
+fn is_new_feature(way: &Way, old: &View<'_>) -> bool {
     let Effect::Ability(ability) = way.effect else { return false };
-    let question = ability.into();
-    let is_this =
-        |&(each, verdict): &(&Way, Verdict)| std::ptr::eq(each, way) && verdict == Verdict::Allow;
-    new.other_ways(&question).iter().any(is_this) && old.by_any_way(&question) != Verdict::Allow
+    old.by_any_way(&ability.into()) != Verdict::Allow
 }
