@@ -19,7 +19,7 @@ impl Review {
     }
 
     pub fn to_text(&self, effects: &[SideEffect]) -> String {
-        let mut text = match effects.iter().find(|effect| effect.is_gain()) {
+        let mut text = match effects.iter().find(|effect| effect.is_gain) {
             Some(gain) => format!("{}.\nBy the usual requests: {}\n", gain.summary, self.summary()),
             None => self.summary() + "\n",
         };

@@ -11,15 +11,8 @@ use std::collections::BTreeSet;
 pub struct SideEffect {
     pub summary: String,
     pub details: Vec<String>,
-}
-
-const BY_ANOTHER_WAY: &str = "Another way than the usual request gives new access to";
-
-impl SideEffect {
     /// Whether it gives someone access that the review's own lines leave out.
-    pub fn is_gain(&self) -> bool {
-        self.summary.starts_with(BY_ANOTHER_WAY)
-    }
+    pub is_gain: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -149,7 +142,11 @@ pub fn side_effects(before: &Engine, after: &Engine, edits: &[Edit]) -> Vec<Side
         if details.is_empty() {
             return None;
         }
-        Some(SideEffect { summary: kind.summary(details.len()), details: kind.folded(details) })
+        Some(SideEffect {
+            summary: kind.summary(details.len()),
+            details: kind.folded(details),
+            is_gain: false,
+        })
     };
     by_other_ways(before, after)
         .into_iter()
@@ -173,9 +170,11 @@ fn by_other_ways(before: &Engine, after: &Engine) -> Option<SideEffect> {
         };
         format!("{} can now {deed}, {}", some_of(gain.people.iter(), 3), gain.way.how)
     };
+    let people = some_of(everyone.iter(), 2);
     Some(SideEffect {
-        summary: format!("{BY_ANOTHER_WAY} {}", some_of(everyone.iter(), 2)),
+        summary: format!("Another way than the usual request gives new access to {people}"),
         details: gains.iter().map(detail).collect(),
+        is_gain: true,
     })
 }
 

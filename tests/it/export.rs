@@ -290,7 +290,11 @@ fn the_summary_fits_a_github_comment() {
     let workspace = Workspace::new(environment("2.11.1", setup)).edit(edits).unwrap();
     let [before, after] =
         [&**workspace.current(), &workspace.draft().environment].map(|it| Engine::new(it.clone()));
-    let effect = |number| SideEffect { summary: name(number), details: vec!["_".repeat(100_000)] };
+    let effect = |number| SideEffect {
+        summary: name(number),
+        details: vec!["_".repeat(100_000)],
+        is_gain: false,
+    };
     let effects: Vec<_> = (0..120).map(effect).collect();
     let text = Plan::of(&workspace).unwrap().markdown(&Review::between(&before, &after), &effects);
     assert!(text.len() < 65_536, "{}", text.len());

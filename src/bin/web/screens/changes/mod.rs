@@ -73,7 +73,7 @@ fn Outcome() -> impl IntoView {
 }
 
 fn side_effect(effect: SideEffect) -> impl IntoView {
-    let SideEffect { summary, details } = effect;
+    let SideEffect { summary, details, .. } = effect;
     let len = details.len();
     let detail = move |at: usize| {
         let text = details.get(at).cloned().unwrap_or_default();
