@@ -112,3 +112,18 @@ fn without_airflows_users_the_list_says_that_it_is_a_guess() {
     assert!(answer.notes[0].contains("users were not imported"));
     assert_eq!(answer.entries[0].reason(&engine), "Through Op, which their first sign-in gives.");
 }
+
+#[test]
+fn a_policy_counts_also_where_the_draft_is_left_out() {
+    let directory = tempfile::tempdir().unwrap();
+    let company = concat!(env!("CARGO_MANIFEST_DIR"), "/src/bin/web/assets/company.json");
+    let run = |arguments: &[&str]| crate::command::rolecall(directory.path(), arguments).ok();
+    std::fs::write(directory.path().join("policy.yaml"), run(&["policy", company, "--from-usage"]))
+        .unwrap();
+    let who = |options: &[&str]| {
+        run(&[&["who", company, "--can", "trigger", "--format", "csv"], options].concat())
+    };
+    let intended = who(&["--policy", "policy.yaml"]);
+    assert!(intended != who(&["--current"]));
+    assert!(intended == who(&["--current", "--policy", "policy.yaml"]));
+}

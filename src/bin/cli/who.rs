@@ -1,6 +1,6 @@
 //! `rolecall who`
 
-use crate::{Failure, explain, source};
+use crate::{Failure, access::Format, explain, source};
 use rolecall::engine::Engine;
 use rolecall::model::DagId;
 use rolecall::present::who_can;
@@ -21,18 +21,10 @@ pub struct Arguments {
     format: Format,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Csv,
-}
-
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
     let workspace = arguments.sources.workspace()?;
-    let is_draft = !arguments.sources.is_current() && !workspace.edits().is_empty();
-    let shown = if is_draft { &workspace.draft().environment } else { &**workspace.current() };
-    let engine = Engine::new(shown.clone());
+    let is_draft = !workspace.edits().is_empty();
+    let engine = Engine::new(workspace.draft().environment.clone());
     let dag = arguments.dag.as_deref().map(DagId::from);
     let is_there = dag.as_ref().is_none_or(|dag| engine.environment().dags.contains(dag));
     let answer = match WhoCan::of(&engine, &arguments.can, dag.as_ref()).filter(|_| is_there) {
