@@ -12,6 +12,7 @@ pub enum Cause {
     DependsOn(Dependency),
     Limit(Limit),
     MayNotExist,
+    MayBeIgnored,
     OutsideCodeMayDefineDags,
     DefinedTwice,
     DiffersWithinFile,
@@ -62,6 +63,9 @@ impl Cause {
             Self::Limit(limit) => return limit.to_string(),
             Self::MayNotExist => {
                 "whether this DAG exists depends on a condition that is decided at run time"
+            }
+            Self::MayBeIgnored => {
+                "an .airflowignore may leave it out, and the browser withholds such files of a folder"
             }
             Self::OutsideCodeMayDefineDags => {
                 "it uses code from outside the DAG folder, which may define DAGs"
