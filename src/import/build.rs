@@ -92,7 +92,13 @@ fn workspaces(
     }
     let placed = dag_source::place(layout, &environment, report);
     let reports = Reports { report, unread, progress };
-    let source = dag_source::read(layout, &placed, &environment, options.only_some_dags, reports);
+    let mut source =
+        dag_source::read(layout, &placed, &environment, options.only_some_dags, reports);
+    if let Some(source) = &mut source
+        && options.folders_lack_hidden_files
+    {
+        dag_source::allow_for_hidden_files(source, layout, &environment, report);
+    }
     let Some(opened) = opened else {
         record_sources(&mut environment, layout, source.as_ref(), report);
         assemble::contents(&mut environment, base.as_ref(), parts, source.as_ref(), report);

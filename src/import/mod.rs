@@ -57,6 +57,8 @@ pub struct Options {
     pub only_some_dags: bool,
     /// Whether a DAG folder beside a workspace is a proposed change, even beside fresh exports.
     pub folder_is_change: bool,
+    /// Whether folders came without the files whose names start with a dot, as from Safari.
+    pub folders_lack_hidden_files: bool,
     pub sheets: SheetChoices,
     /// When each file was last written, by its path. It dates exports that do not say when they were made.
     pub dates: BTreeMap<String, Date>,

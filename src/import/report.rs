@@ -28,6 +28,8 @@ pub struct ImportReport {
     pub continues: bool,
     /// Whether the files leave the Airflow version to the user.
     pub release_is_open: bool,
+    /// Whether the DAG folder came without any `.airflowignore` that it may have.
+    pub may_lack_hidden_files: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

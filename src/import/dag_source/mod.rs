@@ -1,8 +1,10 @@
 //! What the DAG folder, the plugins and a manifest say together.
 
 mod extent;
+mod hidden_files;
 mod manifest;
 
+pub use hidden_files::allow_for_hidden_files;
 pub use manifest::{Manifest, SCRIPT as MANIFEST_SCRIPT};
 
 use super::layout::{Layout, is_in_dags};
