@@ -42,9 +42,10 @@ pub fn build(
         Err(error) => (Err(error), None),
     };
     let places = workspace.iter().flat_map(|workspace| &workspace.draft().environment.unnamed_dags);
+    let mut named: BTreeSet<String> = unread.iter().map(|problem| problem.file.clone()).collect();
     for place in places.filter(|place| matches!(place.cause, Cause::Limit(_))) {
         let file = format!("{}{}", layout.root.unwrap_or("dags/"), place.file);
-        if unread.iter().all(|problem| problem.file != file) {
+        if named.insert(file.clone()) {
             unread.push(Problem::new(&file, Gravity::Skipped, place.cause.to_string()));
         }
     }

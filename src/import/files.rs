@@ -21,6 +21,8 @@ pub mod limits {
     pub const ARCHIVE_DEPTH: usize = 3;
     /// In a spreadsheet.
     pub const COLUMNS: usize = 2_000;
+    /// In one JSON or YAML list. A tiny item takes many times its size in memory.
+    pub const ITEMS: usize = 2_000_000;
     /// Lists and maps within each other. The JSON parser allows somewhat more.
     pub const NESTING: usize = 32;
 }
@@ -94,7 +96,7 @@ impl Files {
                 self.files.truncate(kept);
                 self.leave_out(path, flaw);
             }
-        } else if layout::may_matter(path) {
+        } else {
             self.bytes += bytes.len() as u64;
             self.paths.push(path.to_owned());
             self.files.push((path.to_owned(), bytes));

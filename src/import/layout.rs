@@ -44,8 +44,8 @@ pub fn is_code(path: &str) -> bool {
 
 /// Where the first folder of a name starts in a path.
 fn start_of(folder: &str, path: &str) -> Option<usize> {
-    let mut starts = path.match_indices(folder).map(|(at, _)| at);
-    starts.find(|&at| path.get(..at).is_some_and(|above| above.is_empty() || above.ends_with('/')))
+    let mut starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
+    starts.find(|&at| path.get(at..).is_some_and(|below| below.starts_with(folder)))
 }
 
 /// The path as far as its first folder called `dags`.
@@ -70,18 +70,13 @@ pub fn may_hold_anything(path: &str) -> bool {
             && !(is_in_dags(path) && path.ends_with(".py"));
         is_cache || matches!(part, ".git" | "__MACOSX" | ".DS_Store")
     };
-    if is_in_dags(path) && path.ends_with("/__pycache__") {
+    if path.ends_with("/__pycache__") && is_in_dags(path) {
         return may_hold_anything(&format!("{path}/any.py"));
     }
     let is_tooling = |part: &str| matches!(part, ".venv" | "venv" | "node_modules" | ".terraform");
     // Airflow looks into a folder of any name.
     let above_dags = dags_root(path).unwrap_or(path);
     !path.split('/').any(is_litter) && !above_dags.split('/').skip(1).any(is_tooling)
-}
-
-/// Whether the name alone leaves room for something to import. A DAG may read a file of any type.
-pub fn may_matter(path: &str) -> bool {
-    may_hold_anything(path)
 }
 
 /// The nearest `dags` folder. Without one, the folder or zip that holds all of the Python.

@@ -1,8 +1,9 @@
 //! The files that Python can get at, by their paths on Composer.
 
-use super::syntax::{self, Module, Unparsed};
+use super::syntax::{self, Module, Outline, Unparsed, tree::Block};
 use super::{Options, Skip, Sources, ignore::Ignores};
 use crate::model::Limit;
+use rustc_hash::FxHashSet;
 use std::{cell::OnceCell, collections::BTreeMap, collections::BTreeSet};
 
 /// Where Composer mounts the environment's bucket, and two folders in it.
@@ -17,7 +18,7 @@ pub struct Folder<'a> {
     /// Those that hold Python, at any depth.
     pub directories: BTreeSet<String>,
     pub ignores: Ignores<'a>,
-    archives: &'a [&'a str],
+    archives: FxHashSet<&'a str>,
 }
 
 pub struct Source<'a> {
@@ -25,14 +26,19 @@ pub struct Source<'a> {
     pub name: &'a str,
     /// Missing if it was not loaded.
     pub bytes: Option<&'a [u8]>,
-    module: OnceCell<Result<Module, Unparsed>>,
+    outline: OnceCell<Result<Outline, Unparsed>>,
+    /// Only a file that is imported keeps its tree.
+    shared: OnceCell<Result<Block, Unparsed>>,
 }
 
 impl<'a> Folder<'a> {
     pub fn new(sources: Sources<'a>, options: Options) -> Self {
-        let mut files = BTreeMap::new();
+        let mut files = Vec::new();
         let mut add = |path, name, bytes| {
-            files.insert(path, Source { name, bytes, module: OnceCell::new() });
+            files.push((
+                path,
+                Source { name, bytes, outline: OnceCell::new(), shared: OnceCell::new() },
+            ));
         };
         for &name in sources.unread {
             add(format!("{ROOT}/{name}"), name, None);
@@ -47,20 +53,27 @@ impl<'a> Folder<'a> {
             };
             add(path, name, Some(bytes));
         }
+        let files = BTreeMap::from_iter(files);
         let python = files.keys().filter(|path| path.ends_with(".py"));
+        let mut parents: Vec<&str> =
+            python.filter_map(|path| path.get(..=path.rfind('/')?)).collect();
+        parents.dedup();
         let directories =
-            python.flat_map(|path| directories_above(path)).map(String::from).collect();
+            parents.into_iter().flat_map(directories_above).map(String::from).collect();
         Self {
             files,
             directories,
-            archives: sources.archives,
+            archives: sources.archives.iter().copied().collect(),
             ignores: Ignores::new(sources.dags, options),
         }
     }
 
     /// The zip that holds a file, and the file's path inside it, for a path below `dags/`.
     pub fn split_zip<'p>(&self, path: &'p str) -> Option<(&'p str, &'p str)> {
-        let zip = directories_above(path).find(|it| self.archives.iter().any(|zip| zip == it))?;
+        if self.archives.is_empty() {
+            return None;
+        }
+        let zip = directories_above(path).find(|it| self.archives.contains(it))?;
         Some((zip, path.get(zip.len() + 1..)?))
     }
 
@@ -72,10 +85,32 @@ impl<'a> Folder<'a> {
 }
 
 impl Source<'_> {
-    /// A file is parsed once, for all the files that import it.
-    pub fn module(&self) -> Result<&Module, Unparsed> {
-        let bytes = self.bytes.ok_or((Skip::Limit(Limit::NotLoaded), None))?;
-        self.module.get_or_init(|| syntax::parse(bytes)).as_ref().map_err(|why| *why)
+    /// A tree that is the caller's to drop.
+    pub fn body(&self) -> Result<Block, Unparsed> {
+        match self.parse() {
+            Ok(Module { body, outline }) => {
+                self.outline.get_or_init(|| Ok(outline));
+                Ok(body)
+            }
+            Err(why) => {
+                self.outline.get_or_init(|| Err(why));
+                Err(why)
+            }
+        }
+    }
+
+    /// One tree for all the files that import this one.
+    pub fn shared_body(&self) -> Result<&Block, Unparsed> {
+        self.shared.get_or_init(|| self.body()).as_ref().map_err(|why| *why)
+    }
+
+    pub fn outline(&self) -> Result<&Outline, Unparsed> {
+        let outline = self.outline.get_or_init(|| self.parse().map(|module| module.outline));
+        outline.as_ref().map_err(|why| *why)
+    }
+
+    fn parse(&self) -> Result<Module, Unparsed> {
+        syntax::parse(self.bytes.ok_or((Skip::Limit(Limit::NotLoaded), None))?)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Digests of what an unknown value may depend on.
 
-use super::folder::{CONFIG, Folder, PLUGINS, ROOT};
+use super::folder::{CONFIG, Folder, PLUGINS, ROOT, Source};
 use crate::model::Digest;
 use sha2::{Digest as _, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,6 +8,9 @@ use std::rc::Rc;
 
 /// The first 128 bits of SHA-256, in hex. CRLF counts as LF.
 pub fn digest(bytes: &[u8]) -> Digest {
+    if !bytes.contains(&b'\r') {
+        return exact_digest(bytes);
+    }
     let mut hasher = Sha256::new();
     for line in bytes.split_inclusive(|&byte| byte == b'\n') {
         match line.strip_suffix(b"\r\n") {
@@ -27,8 +30,8 @@ pub fn exact_digest(bytes: &[u8]) -> Digest {
 }
 
 fn finish(hasher: Sha256) -> Digest {
-    let hex: String = hasher.finalize().iter().take(16).map(|byte| format!("{byte:02x}")).collect();
-    hex.as_str().into()
+    let first = hasher.finalize().first_chunk().copied().unwrap_or_default();
+    format!("{:032x}", u128::from_be_bytes(first)).into()
 }
 
 /// What a file read while it was followed.
@@ -65,30 +68,48 @@ impl Inputs {
 }
 
 pub struct Digests<'a> {
-    pub folder: &'a Folder<'a>,
-    pub dag_files: BTreeSet<&'a str>,
+    folder: &'a Folder<'a>,
+    dag_files: BTreeSet<&'a str>,
+    /// Of the local settings, which Airflow runs before every file.
+    of_settings: String,
     /// Those that were worked out so far, of files and of groups of files.
-    pub of_files: BTreeMap<&'a str, Digest>,
-    pub of_groups: BTreeMap<Further, Digest>,
+    of_files: BTreeMap<&'a str, Digest>,
+    of_groups: BTreeMap<Further, Digest>,
 }
 
-impl Digests<'_> {
-    /// Of a file and all that it may read. Its own path counts only if it may look at it.
-    pub fn of(&mut self, own: &str, inputs: &Inputs) -> Digest {
-        let module = self.folder.files.get(own).and_then(|source| source.module().ok());
-        let mut lines =
-            vec![self.of_file(own).to_string(), self.of_group(inputs.further).to_string()];
-        // Airflow runs local settings before every file.
-        lines.push(self.of_file(&format!("{ROOT}/airflow_local_settings.py")).to_string());
+impl<'a> Digests<'a> {
+    pub fn new(folder: &'a Folder<'a>, dag_files: BTreeSet<&'a str>) -> Self {
+        let settings_in =
+            |home| folder.files.get_key_value(&format!("{home}/airflow_local_settings.py"));
+        let mut of_settings = String::new();
+        if let Some((path, source)) = settings_in(ROOT) {
+            of_settings += &of_source(path, source);
+        }
         // Those from beside the folder may not be given each time, so they count only if they may set an
         // environment variable.
-        for path in [PLUGINS, CONFIG].map(|home| format!("{home}/airflow_local_settings.py")) {
-            let bytes = self.folder.files.get(&*path).and_then(|source| source.bytes);
-            if bytes.is_some_and(|bytes| String::from_utf8_lossy(bytes).contains("env")) {
-                lines.push(self.of_file(&path).to_string());
+        for (path, source) in [PLUGINS, CONFIG].into_iter().filter_map(settings_in) {
+            if source.bytes.is_some_and(|bytes| String::from_utf8_lossy(bytes).contains("env")) {
+                of_settings += &format!("\n{}", of_source(path, source));
             }
         }
-        if inputs.further > Further::Nothing || module.is_none_or(|it| it.may_see_its_path) {
+        Self {
+            folder,
+            dag_files,
+            of_settings,
+            of_files: BTreeMap::new(),
+            of_groups: BTreeMap::new(),
+        }
+    }
+
+    /// Of a file and all that it may read. Its own path counts only if it may look at it.
+    pub fn of(&mut self, own: &str, source: &Source, inputs: &Inputs) -> Digest {
+        let mut lines = vec![
+            of_source(own, source).to_string(),
+            self.of_group(inputs.further).to_string(),
+            self.of_settings.clone(),
+        ];
+        let may_see_its_path = source.outline().map_or(true, |outline| outline.may_see_its_path);
+        if inputs.further > Further::Nothing || may_see_its_path {
             lines.push(own.into());
         }
         lines.extend(inputs.files.iter().map(|path| format!("{path} {}", self.of_file(path))));
@@ -114,16 +135,18 @@ impl Digests<'_> {
         self.of_groups.entry(group).or_insert(digest(lines.as_bytes())).clone()
     }
 
-    /// One that was not loaded equals no content.
     fn of_file(&mut self, path: &str) -> Digest {
         let Some((path, source)) = self.folder.files.get_key_value(path) else { return "".into() };
-        let work_out = || match source.bytes {
-            _ if let Some(Ok(module)) = path.ends_with(".py").then(|| source.module()) => {
-                module.digest.clone()
-            }
-            Some(bytes) => digest(bytes),
-            None => "not loaded".into(),
-        };
-        self.of_files.entry(path).or_insert_with(work_out).clone()
+        self.of_files.entry(path).or_insert_with(|| of_source(path, source)).clone()
     }
+}
+
+/// One that was not loaded equals no content.
+fn of_source(path: &str, source: &Source) -> Digest {
+    if path.ends_with(".py")
+        && let Ok(outline) = source.outline()
+    {
+        return outline.digest.clone();
+    }
+    source.bytes.map_or_else(|| "not loaded".into(), digest)
 }

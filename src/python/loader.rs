@@ -2,6 +2,7 @@
 
 use super::IgnoreSyntax;
 use crate::model::Release;
+use encoding_rs::UTF_8;
 
 #[derive(Clone, Copy)]
 pub struct Loader {
@@ -91,7 +92,7 @@ impl Loader {
 
     /// Safe mode's test.
     pub fn might_contain_dag(&self, content: &[u8]) -> bool {
-        let mut text = String::from_utf8_lossy(content);
+        let (mut text, _) = UTF_8.decode_without_bom_handling(content);
         if self.safe_words_ignore_case {
             text.to_mut().make_ascii_lowercase();
         }

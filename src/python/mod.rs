@@ -74,25 +74,23 @@ pub fn read_sources(
             Some(why) if why.is_routine() => {
                 reading.skipped.push(Skipped { file: source.name.into(), line: None, why });
             }
-            Some(why) => followed.push((path, reading::Findings::unread(source.name, (why, None)))),
-            None => followed.push((path, runner.run(path, source))),
+            Some(why) => {
+                followed.push((path, source, reading::Findings::unread(source.name, (why, None))))
+            }
+            None => followed.push((path, source, runner.run(path, source))),
         }
         progress(done, sources.dags.len() + sources.unread.len());
     }
-    let imported = followed.iter().flat_map(|(_, findings)| findings.inputs.files.clone());
+    let imported = followed.iter().flat_map(|(.., findings)| findings.inputs.files.clone());
     let imported = BTreeSet::from_iter(imported);
-    let with_dags = followed.iter().filter(|(_, it)| !it.dags.is_empty() || !it.unnamed.is_empty());
-    let mut digests = Digests {
-        folder: &folder,
-        dag_files: with_dags.map(|(path, _)| path.as_str()).collect(),
-        of_files: Default::default(),
-        of_groups: Default::default(),
-    };
-    for (path, mut findings) in followed {
+    let with_dags =
+        followed.iter().filter(|(.., it)| !it.dags.is_empty() || !it.unnamed.is_empty());
+    let mut digests = Digests::new(&folder, with_dags.map(|(path, ..)| path.as_str()).collect());
+    for (path, source, mut findings) in followed {
         if !imported.contains(path.as_str()) {
             findings.unnamed.extend(findings.unless_imported.take());
         }
-        let inputs = digests.of(path, &findings.inputs);
+        let inputs = digests.of(path, source, &findings.inputs);
         reading.add(findings, &inputs);
     }
     reading.cluster_policy = policy::find(&folder, &mut runner, &mut digests);

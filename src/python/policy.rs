@@ -16,29 +16,29 @@ pub fn find(folder: &Folder, runner: &mut Runner, digests: &mut Digests) -> Opti
         if !is_settings && (path.starts_with(ROOT) || !path.ends_with(".py")) {
             continue;
         }
-        let (line, cause, inputs) = match source.module() {
-            Ok(module) => {
-                let may_have_hooks = is_settings || module.hook_line.is_some();
-                if !may_have_hooks && module.access_control_line.is_none() {
+        let (line, cause, inputs) = match source.outline() {
+            Ok(outline) => {
+                let may_have_hooks = is_settings || outline.hook_line.is_some();
+                if !may_have_hooks && outline.access_control_line.is_none() {
                     continue;
                 }
                 let (has_effect, inputs) = runner.try_policy(path);
                 let mut code = inputs.files.iter().filter(|file| file.ends_with(".py"));
                 let is_mentioned = code.any(|file| {
-                    let module = folder.files.get(&**file).and_then(|it| it.module().ok());
-                    module.is_none_or(|it| it.access_control_line.is_some())
+                    let outline = folder.files.get(&**file).and_then(|it| it.outline().ok());
+                    outline.is_none_or(|it| it.access_control_line.is_some())
                 });
                 if !(has_effect || may_have_hooks && is_mentioned) {
                     continue;
                 }
-                (module.access_control_line.or(module.hook_line), Cause::Policy, inputs)
+                (outline.access_control_line.or(outline.hook_line), Cause::Policy, inputs)
             }
             Err(_) if is_settings || seems_a_policy(source.bytes.unwrap_or_default()) => {
                 (None, Cause::UnreadablePolicy, Further::AllButDagFiles.into())
             }
             Err(_) => continue,
         };
-        all_inputs += &digests.of(path, &inputs);
+        all_inputs += &digests.of(path, source, &inputs);
         let (file, line) = (source.name.into(), line.unwrap_or(1));
         first.get_or_insert(ClusterPolicy { file, line, cause, inputs: None });
     }

@@ -34,12 +34,14 @@ pub fn dags(
             listed = Some(environment.dags.clone());
         }
         source::join(environment, source, Occasion::Refresh, report);
-        unparsed =
-            source.dags.iter().filter_map(|dag| environment.dags.get(&dag.id)).cloned().collect();
+        let defined: FxHashSet<&str> = source.dags.iter().map(|dag| &*dag.id).collect();
+        unparsed = environment.dags.clone();
+        unparsed.retain(|dag| defined.contains(&*dag.id));
     } else if listed.is_none() {
         return;
     } else if !environment.source_history.has_list {
-        unparsed = environment.dags.iter().filter(|dag| dag.inputs.is_some()).cloned().collect();
+        unparsed = environment.dags.clone();
+        unparsed.retain(|dag| dag.inputs.is_some());
     }
     if let Some(listed) = &listed {
         relist(environment, listed, &unparsed, is_partial);
@@ -62,9 +64,7 @@ fn relist(
     let mut all_places = [&environment.unnamed_dags[..], &history.settled].concat();
     all_places.retain(|place| place.cause != Cause::OnlyListed);
     let places = Places::new(&all_places);
-    let dag = |listed: &Dag| match environment
-        .dags
-        .get(&listed.id)
+    let relisted = |listed: &Dag, known: Option<&Dag>| match known
         .map(|known| known.clone().defined_first_in(listed.file.as_ref()))
     {
         Some(known)
@@ -76,8 +76,11 @@ fn relist(
         }
         _ => places.settle(listed).unwrap_or_else(|| listed.clone()),
     };
-    let unlisted = if is_partial { &environment.dags } else { unparsed };
-    environment.dags = listed.iter().map(dag).chain(unlisted.iter().cloned()).collect();
+    let dags = listed.join(&environment.dags).filter_map(|pair| match pair {
+        (Some(listed), known) => Some(relisted(listed, known)),
+        (None, known) => known.filter(|dag| is_partial || unparsed.contains(&dag.id)).cloned(),
+    });
+    environment.dags = dags.collect();
     if is_partial {
         return;
     }
@@ -103,25 +106,26 @@ fn compare(
             report.note(format!("{} {what}: {}.", count(ids.len(), "DAG"), some_of(ids.iter(), 5)));
         }
     };
-    let unlisted = found.iter().filter(|dag| !listed.contains(&dag.id));
-    say(
-        unlisted.map(|dag| &*dag.id).collect(),
-        "in the source but not in Airflow's list, and taken to be there once parsed",
-    );
+    let (mut unlisted, mut elsewhere) = (Vec::new(), Vec::new());
+    for (dag, listed) in found.join(listed) {
+        match (dag, listed.map(|listed| listed.file.as_ref())) {
+            (Some(dag), None) => unlisted.push(&*dag.id),
+            (Some(dag), Some(Some(file)))
+                if dag.file.as_ref() != Some(file) && !dag.also_in.contains(file) =>
+            {
+                elsewhere.push(&*dag.id);
+            }
+            _ => {}
+        }
+    }
+    say(unlisted, "in the source but not in Airflow's list, and taken to be there once parsed");
     let unread = (environment.dags.iter())
         .filter(|dag| dag.access_control == AccessControl::NotRead && *dag.id != *COMPOSERS_OWN);
     say(
         unread.map(|dag| &*dag.id).collect(),
         "in Airflow's list but not in the source, with access_control not read",
     );
-    let is_elsewhere = |dag: &&Dag| {
-        let file = listed.get(&dag.id).and_then(|listed| listed.file.as_ref());
-        file.is_some_and(|file| dag.file.as_ref() != Some(file) && !dag.also_in.contains(file))
-    };
-    say(
-        found.iter().filter(is_elsewhere).map(|dag| &*dag.id).collect(),
-        "in another file than Airflow's list says, and taken to be where the source is",
-    );
+    say(elsewhere, "in another file than Airflow's list says, and taken to be where the source is");
 }
 
 /// A file that is only named may hold any DAGs, unless a list of DAGs has spoken for it.

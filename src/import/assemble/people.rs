@@ -137,6 +137,11 @@ fn judge_origin(environment: &mut Environment, report: &mut ImportReport) {
     }
 }
 
+/// The same for names that are alike in any of the ways that [`respell`] is given.
+fn letters(name: &str) -> String {
+    name.replace(' ', "").to_ascii_lowercase()
+}
+
 /// A role that does not exist, but is like exactly one that does, is that one.
 fn respell(people: &mut People, environment: &Environment, is_like: fn(&str, &str) -> bool) {
     let settings = Settings::of(environment);
@@ -150,9 +155,14 @@ fn respell(people: &mut People, environment: &Environment, is_like: fn(&str, &st
     }
     let held = people.users.iter().flat_map(|user| &user.roles);
     let named: FxHashSet<&RoleName> = held.chain(&people.ticked_roles).collect();
+    let mut by_letters = FxHashMap::<String, Vec<&str>>::default();
+    for name in &known {
+        by_letters.entry(letters(name)).or_default().push(name);
+    }
     let mut spellings = FxHashMap::<RoleName, RoleName>::default();
     for role in named.into_iter().filter(|role| !known.contains(&***role)) {
-        let mut alike = known.iter().filter(|name| is_like(name, role));
+        let near = by_letters.get(&letters(role)).into_iter().flatten();
+        let mut alike = near.filter(|name| is_like(name, role));
         if let (Some(&name), None) = (alike.next(), alike.next()) {
             spellings.insert(role.clone(), name.into());
         }

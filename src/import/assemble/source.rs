@@ -23,16 +23,14 @@ pub fn join(
     let before = environment.clone();
     policy::join(environment, source);
     let places = Places::new(source.unnamed.iter().chain(&source.settled));
-    let mut dags = source.dags.clone();
     let found: FxHashSet<&str> = source.dags.iter().map(|dag| &*dag.id).collect();
-    for dag in &mut dags {
-        if let Some(known) = before.dags.get(&dag.id) {
-            // A second definition of an id does not move the DAG out of its folder.
-            *dag = dag.clone().defined_first_in(known.file.as_ref());
-        }
-    }
+    // A second definition of an id does not move the DAG out of its folder.
+    let known_file = |dag: &Dag| before.dags.get(&dag.id)?.file.as_ref();
+    let mut dags: Vec<Dag> =
+        source.dags.iter().map(|dag| dag.clone().defined_first_in(known_file(dag))).collect();
     let others = before.dags.iter().filter(|dag| !found.contains(&*dag.id));
-    dags.extend(others.filter_map(|dag| not_found(dag, source, &places)));
+    let open_files: FxHashSet<&str> = source.unnamed.iter().map(|place| &*place.file).collect();
+    dags.extend(others.filter_map(|dag| not_found(dag, source, &places, &open_files)));
 
     let had_no_digest = before.cluster_policy.as_ref().is_some_and(|it| it.inputs.is_none());
     let is_same_policy =
@@ -64,11 +62,16 @@ pub fn join(
 }
 
 /// What becomes of a known DAG that the source does not define in so many words.
-fn not_found(known: &Dag, source: &DagSource<'_>, places: &Places<'_>) -> Option<Dag> {
+fn not_found(
+    known: &Dag,
+    source: &DagSource<'_>,
+    places: &Places<'_>,
+    open_files: &FxHashSet<&str>,
+) -> Option<Dag> {
     let Some(file) = known.file.as_ref().filter(|file| source.speaks_of(file)) else {
         return Some(known.clone());
     };
-    let is_open = source.unnamed.iter().any(|place| place.file == *file);
+    let is_open = open_files.contains(&**file);
     if let Some(settled) = places.settle(known).filter(|_| is_open || !source.has_manifest) {
         return Some(settled);
     }

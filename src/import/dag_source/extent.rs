@@ -19,6 +19,9 @@ pub fn known_directory<'e>(name: &str, known: &'e Environment) -> Option<&'e str
 
 /// Why the files cannot be taken for the whole folder, if they cannot.
 pub fn why_partial(source: &DagSource<'_>, known: &Environment) -> Option<String> {
+    if known.dags.is_empty() {
+        return None;
+    }
     let ids: FxHashSet<&str> = source.dags.iter().map(|dag| &*dag.id).collect();
     let files: FxHashSet<&str> = source.files.iter().map(|(path, _)| *path).collect();
     let was_read = |dag: &&Dag| dag.access_control != AccessControl::NotRead;

@@ -76,13 +76,7 @@ impl DagSource<'_> {
 
     fn digest_of_files(&self, pick: impl Fn(&str) -> bool) -> Option<Digest> {
         let files = self.files.iter().filter(|(path, _)| pick(path));
-        let lines = files.map(|(path, bytes)| {
-            format!(
-                "{} {path}
-",
-                content_digest(bytes)
-            )
-        });
+        let lines = files.map(|(path, bytes)| format!("{} {path}\n", content_digest(bytes)));
         (self.is_whole && !self.files.is_empty())
             .then(|| python::digest(lines.collect::<String>().as_bytes()))
     }
@@ -100,6 +94,9 @@ fn is_inert(path: &str) -> bool {
 
 /// The same for a checkout on Windows.
 fn content_digest(bytes: &[u8]) -> Digest {
+    if !bytes.contains(&b'\r') {
+        return python::exact_digest(bytes);
+    }
     python::digest(&bytes.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<_>>())
 }
 

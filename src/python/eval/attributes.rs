@@ -45,7 +45,7 @@ impl Evaluator<'_> {
             self.lose_track();
         }
         let object = self.fetch(owner);
-        let own = self.attributes(owner).and_then(|table| self.dict_at(table)?.get(&name.into()));
+        let own = self.attributes(owner).and_then(|table| self.dict_at(table)?.get(name));
         let own = own.map(|(value, is_certain)| (value.clone(), is_certain));
         match (owner, object.as_deref()) {
             (Value::Outside(dotted), _) => {

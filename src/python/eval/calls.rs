@@ -1,6 +1,6 @@
 //! Defining and calling functions.
 
-use super::data::{Arguments, Closure, Dict, Key, Kind, Object, Ref, Seq, Value};
+use super::data::{Arguments, Closure, Dict, Kind, Object, Ref, Seq, Value};
 use super::{Evaluator, Flow, Further, names::Frame, paths::Jump, statements::RESULT};
 use crate::python::limits::MAX_STEPS_FOR_TASKS;
 use crate::python::syntax::tree::{Function, Passing, Shape};
@@ -112,11 +112,11 @@ impl Evaluator<'_> {
             }
             return Ok(self.error());
         };
-        let mut frame = Frame::new(closure.scopes.clone(), closure.is_in_dag_file);
+        let mut frame = Frame::new(Vec::new(), closure.is_in_dag_file);
         frame.first_argument = first_argument;
         let run = |this: &mut Self| {
             let scope = this.allocate(variables);
-            frame.scopes.push(scope);
+            frame.scopes = [&closure.scopes[..], &[scope]].concat();
             this.in_frame(frame, |this| {
                 this.until(Jump::Return, &mut |this| {
                     this.block(&definition.body).map(|()| this.write(scope, RESULT, Value::None))
@@ -142,8 +142,8 @@ impl Evaluator<'_> {
     /// passed over: it gets no DAG, and no module so far makes one or names `access_control`.
     fn only_builds_tasks(&self, closure: &Closure, arguments: &Arguments) -> bool {
         let is_plain = |path: &str| {
-            let module = self.folder.files.get(path).and_then(|source| source.module().ok());
-            module.is_some_and(|it| {
+            let outline = self.folder.files.get(path).and_then(|source| source.outline().ok());
+            outline.is_some_and(|it| {
                 it.access_control_line.is_none() && (path == self.path || !it.makes_dags)
             })
         };
@@ -160,6 +160,8 @@ impl Evaluator<'_> {
     /// The variables that a call starts with, unless the arguments do not fit.
     fn parameters(&mut self, closure: &Closure, mut arguments: Arguments) -> Option<Dict> {
         let (mut variables, mut placed) = (Dict::scope(), 0);
+        // With room for the result.
+        variables.entries.reserve(closure.defaults.len() + 1);
         for (parameter, default) in closure.definition.parameters.iter().zip(&closure.defaults) {
             let value = match parameter.passing {
                 Passing::OtherPositions => {
@@ -176,7 +178,7 @@ impl Evaluator<'_> {
                     placed += usize::from(position.is_some());
                     if let Some(name) = name {
                         self.at.spend(arguments.named.entries.len() / 16);
-                        arguments.named.entries.shift_remove(&Key::Str(name.clone()));
+                        arguments.named.entries.shift_remove(&**name);
                     }
                     value
                 }

@@ -1,6 +1,6 @@
 //! Defining classes, and making their instances.
 
-use super::data::{Arguments, Dict, Key, Object, Unknown, Value};
+use super::data::{Arguments, Dict, Object, Unknown, Value};
 use super::{Evaluator, Flow, names::Frame, packages::Trust};
 use crate::model::Dependency;
 use crate::python::syntax::tree::{Class, Shape};
@@ -10,7 +10,7 @@ impl Evaluator<'_> {
     pub(super) fn define_class(&mut self, definition: &Class) -> Flow {
         let bases = self.eval_all(&definition.bases)?;
         let mut keywords = self.eval_dict(&definition.keywords, true)?;
-        let metaclass = keywords.entries.shift_remove(&Key::from("metaclass")).map(|it| it.value);
+        let metaclass = keywords.entries.shift_remove("metaclass").map(|it| it.value);
         let ancestors = self.ancestors(bases.values());
         let (cell, attributes) = (self.allocate(Dict::scope()), self.allocate(Dict::scope()));
         let mut frame = Frame::new(
@@ -82,10 +82,9 @@ impl Evaluator<'_> {
 
     /// The attribute of the first class that is seen to have it.
     pub(super) fn defined_by(&self, classes: &[Value], name: &str) -> Option<Value> {
-        let key = Key::from(name);
         let entry = classes
             .iter()
-            .find_map(|class| self.dict_at(self.attributes(class)?)?.entries.get(&key))?;
+            .find_map(|class| self.dict_at(self.attributes(class)?)?.entries.get(name))?;
         Some(if entry.is_certain {
             entry.value.clone()
         } else {

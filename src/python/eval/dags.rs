@@ -71,7 +71,7 @@ impl Evaluator<'_> {
                 self.make(nested)
             }
             (Adoption::NestsAndCopies, Some(Object::Dict(nested))) => {
-                if let Some((on_dags, true)) = nested.get(&dags.into()) {
+                if let Some((on_dags, true)) = nested.get(dags) {
                     let copy = as_set(self, on_dags);
                     self.set_item(actions, dags.into(), copy);
                 }
@@ -104,8 +104,7 @@ impl Evaluator<'_> {
         self.note_name(callee, callee.outside_name().unwrap_or_default());
         let is_globals = |it: &Value| self.attributes(it).or(it.address()) == Some(GLOBALS);
         let has_setting = |name: &str| {
-            let in_dict =
-                |it| self.dict(it).is_some_and(|it| it.entries.contains_key(&Key::from(name)));
+            let in_dict = |it| self.dict(it).is_some_and(|it| it.entries.contains_key(name));
             arguments.keyword(name).is_some() || given.iter().any(in_dict)
         };
         let is_named = arguments.keyword("dag_id").is_some() && self.inside.dag_blocks == 0;

@@ -202,7 +202,7 @@ impl Evaluator<'_> {
             return self.known_texts(value).map(Actions::Flat);
         }
         let Dict { entries: resources, was_flat, .. } = self.known_dict(value)?;
-        match resources.get(&Key::from(DagRight::DAGS)) {
+        match resources.get(DagRight::DAGS) {
             Some(only) if *was_flat && resources.len() == 1 => {
                 self.known_texts(&only.value).map(Actions::Flat)
             }

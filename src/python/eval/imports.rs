@@ -185,11 +185,11 @@ impl Evaluator<'_> {
         let mut body = &[][..];
         if let Some(source) = self.folder.files.get(path) {
             self.effects.inputs.files.insert(path.into());
-            let Ok(module) = source.module() else {
+            let Ok(shared) = source.shared_body() else {
                 self.lose_track();
                 return Ok(());
             };
-            body = &module.body;
+            body = shared;
         }
         directories.extend(path.strip_suffix("/__init__.py").map(Value::from));
         let (parent, name) = dotted.rsplit_once('.').unwrap_or(("", dotted));

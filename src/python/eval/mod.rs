@@ -136,12 +136,12 @@ impl<'a> Runner<'a> {
     }
 
     pub fn run(&mut self, path: &str, source: &Source) -> Findings {
-        let module = match source.module() {
-            Ok(module) => module,
+        let body = match source.body() {
+            Ok(body) => body,
             Err(why) => return Findings::unread(source.name, why),
         };
         let mut evaluator = self.evaluator(path);
-        let outcome = evaluator.block(&module.body);
+        let outcome = evaluator.block(&body);
         let line = Some(evaluator.at.line).filter(|&line| line > 0);
         let Effects { error, out_of_order, lost_track, .. } = evaluator.effects;
         let why = Skip::Fails("it raises an error when Airflow loads it");
@@ -192,7 +192,7 @@ impl<'a> Runner<'a> {
             inside: Inside::default(),
             effects: Effects::default(),
         };
-        let name = self.folder.files.get(path).map_or("", |source| source.name);
+        let name = path.strip_prefix(ROOT).and_then(|below| below.strip_prefix('/')).unwrap_or("");
         let zip = self.folder.split_zip(name).map(|(zip, _)| format!("{ROOT}/{zip}"));
         let search_path =
             zip.as_deref().into_iter().chain(["/usr/lib/python3", ROOT, CONFIG, PLUGINS]);

@@ -1,6 +1,6 @@
 //! Variables, and the scopes that they live in.
 
-use super::data::{Key, Ref, Value};
+use super::data::{Ref, Value};
 use super::{Evaluator, Flow, GLOBALS, packages};
 use crate::model::Dependency;
 use crate::python::syntax::tree::Name;
@@ -68,14 +68,14 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn load(&mut self, name: &Name) -> Flow {
-        let key = Key::Str(name.clone());
         let declared = self.frame.declared_scope(name);
         self.at.spend(self.frame.declared.len() / 8);
         let mut scopes = declared.iter().chain(self.frame.scopes.iter().rev());
-        let has_it = |at: &&Ref| self.dict_at(**at).is_some_and(|it| it.entries.contains_key(&key));
+        let has_it =
+            |at: &&Ref| self.dict_at(**at).is_some_and(|it| it.entries.contains_key(&**name));
         let scope = scopes.find(has_it).copied().unwrap_or(self.frame.globals());
         self.look_at(scope, Some(name));
-        let entry = self.dict_at(scope).and_then(|scope| scope.entries.get(&key));
+        let entry = self.dict_at(scope).and_then(|scope| scope.entries.get(&**name));
         match entry.map(|entry| (entry.value.clone(), entry.is_certain)) {
             Some((value, true)) => Ok(value),
             Some((value, false)) => {
@@ -117,7 +117,7 @@ impl Evaluator<'_> {
     /// Makes a variable unknown, if it is set.
     pub(super) fn blur(&mut self, scope: Ref, name: &Name, cause: Dependency) {
         self.edit_dict(scope, |variables, at| {
-            if let Some(entry) = variables.entries.get_mut(&Key::Str(name.clone())) {
+            if let Some(entry) = variables.entries.get_mut(&**name) {
                 entry.value = at.blend(cause, [&entry.value]).into();
             }
         });

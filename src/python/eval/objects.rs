@@ -1,7 +1,7 @@
 //! Making, reading and changing objects.
 
 use super::Evaluator;
-use super::data::{Cursor, Dict, Key, Object, Ref, Seq, Value};
+use super::data::{Cursor, Dict, Object, Ref, Seq, Value};
 use crate::python::syntax::tree::{Name, Shape};
 use std::rc::Rc;
 
@@ -63,7 +63,7 @@ impl Evaluator<'_> {
 
     /// A variable or attribute that some path has set.
     pub(super) fn read(&self, table: Ref, name: &str) -> Option<Value> {
-        Some(self.dict_at(table)?.entries.get(&Key::from(name))?.value.clone())
+        Some(self.dict_at(table)?.entries.get(name)?.value.clone())
     }
 
     pub(super) fn write(&mut self, table: Ref, name: impl Into<Name>, value: Value) {

@@ -21,13 +21,18 @@ pub fn file_name(path: &Path) -> String {
 
 pub fn add_file(files: &mut Files, path: &Path) -> io::Result<()> {
     let name = file_name(path);
-    if files.admits(&name, fs::metadata(path)?.len()) {
-        // A pipe does not know its size.
-        let mut bytes = Vec::new();
-        fs::File::open(path)?.take(limits::ARCHIVE_BYTES + 1).read_to_end(&mut bytes)?;
-        files.add(&name, bytes);
+    let size = fs::metadata(path)?.len();
+    if files.admits(&name, size) {
+        files.add(&name, load(path, size)?);
     }
     Ok(())
+}
+
+/// `size` is only a hint, since a pipe does not know its own.
+fn load(path: &Path, size: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(size as usize);
+    fs::File::open(path)?.take(limits::ARCHIVE_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// `dags/finance` for `repo/dags/finance`. Nothing for a folder that is or has a DAG folder itself.
@@ -57,7 +62,9 @@ pub fn entries(source: &Path) -> io::Result<Vec<Entry>> {
     let name = |entry: &DirEntry| {
         with_slashes(&top.join(entry.path().strip_prefix(source).unwrap_or(entry.path())))
     };
-    let walk = WalkDir::new(source).follow_links(true).sort_by_file_name().into_iter();
+    // Within one folder this is the order of the names, and it takes no path apart.
+    let by_path = |a: &DirEntry, b: &DirEntry| a.path().as_os_str().cmp(b.path().as_os_str());
+    let walk = WalkDir::new(source).follow_links(true).sort_by(by_path).into_iter();
     let mut entries = Vec::new();
     for entry in walk.filter_entry(|entry| import::may_hold_anything(&name(entry))) {
         match entry {
@@ -77,8 +84,9 @@ pub fn entries(source: &Path) -> io::Result<Vec<Entry>> {
 
 pub fn add_folder(files: &mut Files, folder: &Path) -> io::Result<()> {
     for Entry { name, path } in entries(folder)? {
-        if files.admits(&name, fs::metadata(&path)?.len()) {
-            match fs::read(&path) {
+        let size = fs::metadata(&path)?.len();
+        if files.admits(&name, size) {
+            match load(&path, size) {
                 Ok(bytes) => files.add(&name, bytes),
                 Err(error) => files.unreadable(&name, &error.to_string()),
             }

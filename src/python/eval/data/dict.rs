@@ -3,8 +3,9 @@
 use super::{Cursor, Ref, Value};
 use crate::model::Dependency;
 use crate::python::syntax::tree::Name;
-use indexmap::IndexMap;
+use indexmap::{Equivalent, IndexMap};
 use rustc_hash::FxBuildHasher;
+use std::hash::{Hash, Hasher};
 
 /// Known keys, and perhaps unknown ones whose values `rest` stands for.
 #[derive(Clone, Default)]
@@ -22,7 +23,7 @@ pub struct Dict {
 }
 
 /// What a value is equal by.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key {
     None,
     Int(i64),
@@ -47,6 +48,25 @@ impl From<&str> for Key {
     }
 }
 
+/// A string's hash is that of its text, so that a name can be looked up without making a key.
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::None => {}
+            Self::Int(number) => number.hash(state),
+            Self::Str(text) => text.hash(state),
+            Self::Tuple(items) => items.hash(state),
+            Self::Object(at) => at.hash(state),
+        }
+    }
+}
+
+impl Equivalent<Key> for str {
+    fn equivalent(&self, key: &Key) -> bool {
+        matches!(key, Key::Str(text) if **text == *self)
+    }
+}
+
 impl Dict {
     pub fn scope() -> Self {
         Self { is_scope: true, ..Self::default() }
@@ -61,7 +81,7 @@ impl Dict {
     }
 
     /// The value that a key may have, and whether it is certain to be there.
-    pub fn get(&self, key: &Key) -> Option<(&Value, bool)> {
+    pub fn get<K: Hash + Equivalent<Key> + ?Sized>(&self, key: &K) -> Option<(&Value, bool)> {
         let entry = self.entries.get(key).map(|entry| (&entry.value, entry.is_certain));
         entry.or(self.rest.as_ref().map(|rest| (rest, false)))
     }
