@@ -1,7 +1,9 @@
 //! JSON and YAML.
 
+use super::value::{self, TOO_LONG};
 use super::{Block, Found, Text, Value, table};
 use crate::import::{limits, report::Flaw};
+use crate::text::words::number;
 
 pub fn begins_json(line: &str) -> bool {
     let mut marks = line.chars().filter(|c| !c.is_whitespace());
@@ -30,7 +32,7 @@ pub fn json(text: &Text, first: usize) -> Found {
                 while follows(end)
                     && let Some(Ok(item)) = stream.next()
                 {
-                    items.push(item);
+                    value::push(&mut items, item).map_err(|_| too_long())?;
                     end = stream.byte_offset();
                 }
                 value = Value::Array(items.into());
@@ -44,6 +46,8 @@ pub fn json(text: &Text, first: usize) -> Found {
             let cause = message.split(" at line ").next().unwrap_or(&message);
             Err(if cause.starts_with("recursion limit") {
                 too_deep(line)
+            } else if cause.starts_with(TOO_LONG) {
+                too_long()
             } else if error.is_eof() || first + error.line() > text.len() {
                 Flaw::damaged(line, "the JSON ends too soon; it may have been cut off")
             } else {
@@ -58,6 +62,10 @@ pub fn json(text: &Text, first: usize) -> Found {
 
 fn too_deep(line: Option<usize>) -> Flaw {
     Flaw::skipped(line, format!("it is nested past the limit of {} levels", limits::NESTING))
+}
+
+fn too_long() -> Flaw {
+    Flaw::skipped(None, format!("a list is over the limit of {} items", number(limits::ITEMS)))
 }
 
 /// Keys that gcloud or Airflow print. Without one, lines that look like YAML are somebody else's.
@@ -159,6 +167,7 @@ pub fn yaml(text: &Text, first: usize) -> Found {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or(&message);
             Err(match cause.to_ascii_lowercase() {
+                lower if lower.contains(TOO_LONG) => too_long(),
                 lower if lower.contains("depth") || lower.contains("recursion") => too_deep(line),
                 _ => Flaw::damaged(line, format!("the YAML is broken: {cause}")),
             })

@@ -1,9 +1,13 @@
 //! A JSON or YAML value. It takes a fraction of the memory of `serde_json`'s, whose every object is
 //! a tree, and it keeps the order of keys.
 
+use crate::import::limits;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Number;
 use std::{fmt, rc::Rc};
+
+/// How the error of a list with more than [`limits::ITEMS`] begins.
+pub const TOO_LONG: &str = "too many items";
 
 #[derive(Debug)]
 pub enum Value {
@@ -12,7 +16,7 @@ pub enum Value {
     Number(Number),
     String(Box<str>),
     Array(Box<[Value]>),
-    /// The rows of a table share their keys.
+    /// The rows of a table share their keys, and so do the like items of a list.
     Object(Box<[(Rc<str>, Value)]>),
 }
 
@@ -31,6 +35,38 @@ impl Value {
             _ => None,
         }
     }
+
+    /// Takes the other's copy of each key that it has in the same place.
+    fn share_keys(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Object(ours), Self::Object(theirs)) => {
+                for ((key, value), (their_key, their_value)) in ours.iter_mut().zip(theirs) {
+                    if key == their_key {
+                        key.clone_from(their_key);
+                        value.share_keys(their_value);
+                    }
+                }
+            }
+            (Self::Array(ours), Self::Array(theirs)) => {
+                for (item, their_item) in ours.iter_mut().zip(theirs) {
+                    item.share_keys(their_item);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Adds an item to a list, unless that is full.
+pub fn push(items: &mut Vec<Value>, mut item: Value) -> Result<(), &'static str> {
+    if items.len() >= limits::ITEMS {
+        return Err(TOO_LONG);
+    }
+    if let Some(last) = items.last() {
+        item.share_keys(last);
+    }
+    items.push(item);
+    Ok(())
 }
 
 impl<'de> Deserialize<'de> for Value {
@@ -79,7 +115,7 @@ impl<'de> Visitor<'de> for AnyValue {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
         let mut items = Vec::with_capacity(1);
         while let Some(item) = list.next_element()? {
-            items.push(item);
+            push(&mut items, item).map_err(Error::custom)?;
         }
         Ok(Value::Array(items.into()))
     }
