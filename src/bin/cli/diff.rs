@@ -1,7 +1,7 @@
 //! `rolecall diff`
 
 use crate::failure::{Failure, notes};
-use crate::pair::{Pair, Sides};
+use crate::pair::{Pair, Sides, side_by_side};
 use rolecall::engine::{self, Engine};
 use rolecall::model::Environment;
 use rolecall::review::{Review, UsedAccess, side_effects};
@@ -34,13 +34,15 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
         }
     };
     notes(engine::assumptions(&after));
-    let (before, after) = (Engine::new(before), Engine::new(after));
-    let review = Review::between(&before, &after);
-    let effects = side_effects(&before, &after, &edits);
+    let (before, after) = side_by_side(|| Engine::new(before), || Engine::new(after));
+    let (review, effects) =
+        side_by_side(|| Review::between(&before, &after), || side_effects(&before, &after, &edits));
     let used = UsedAccess::between(&before, &after);
     match arguments.format {
         Format::Text => write!(out, "{}{}", used.to_text(), review.to_text(&effects)),
         Format::Json => writeln!(out, "{}", used.added_to(review.to_json(&effects))),
     }?;
+    // The process is about to end, and to free a large environment piece by piece takes a while.
+    std::mem::forget((before, after));
     Ok(ExitCode::SUCCESS)
 }

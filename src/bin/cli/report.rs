@@ -21,7 +21,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Failure> {
     let workspace = arguments.inputs.import(rolecall::import::Options::default())?.workspace;
     let earlier = match &arguments.since {
-        Some(path) => Some(source::read(std::slice::from_ref(path))?.announce()?.0),
+        Some(path) => {
+            Some(source::read(std::slice::from_ref(path), source::Flags::default())?.announce()?.0)
+        }
         None => None,
     };
     let engine = Engine::new((**workspace.current()).clone());

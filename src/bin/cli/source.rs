@@ -4,13 +4,13 @@ mod disk;
 mod flags;
 
 pub use disk::day_of;
+pub use flags::Flags;
 
 use crate::failure::{Failure, notes, warn};
 use crate::policy::PolicyFlags;
-use flags::Flags;
 use rolecall::change::revocations;
 use rolecall::engine::{self, Engine, Who};
-use rolecall::import::{self, Files, Gravity, Import, ImportReport, Options, Problem};
+use rolecall::import::{self, Files, Gravity, Import, ImportError, ImportReport, Options, Problem};
 use rolecall::model::Date;
 use rolecall::text::words::list;
 use rolecall::workspace::Workspace;
@@ -97,8 +97,8 @@ impl Folder {
     }
 }
 
-pub fn read(paths: &[PathBuf]) -> Result<Loaded, Failure> {
-    Inputs { paths: paths.to_vec(), flags: Flags::default() }.read(folder_as_change())
+pub fn read(paths: &[PathBuf], flags: Flags) -> Result<Loaded, Failure> {
+    Inputs { paths: paths.to_vec(), flags }.read(folder_as_change())
 }
 
 fn folder_as_change() -> Options {
@@ -151,6 +151,14 @@ impl Inputs {
 }
 
 impl Loaded {
+    /// What `--column` named, if the import failed because no sheet has it.
+    pub fn lacking_column(&self) -> Option<&str> {
+        match &self.import.workspace {
+            Err(ImportError::NoSuchColumn(column)) => Some(column),
+            _ => None,
+        }
+    }
+
     pub fn announce(self) -> Result<(Workspace, ImportReport), Failure> {
         self.settle().map(|imported| (imported.workspace, imported.import.report))
     }

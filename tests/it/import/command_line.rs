@@ -127,6 +127,36 @@ fn an_ambiguous_sheet_names_the_flag_that_settles_it() {
 }
 
 #[test]
+fn diff_and_plan_take_a_column_that_either_side_has() {
+    let before = "Email,Roles\nzoe@example.com,Admin\nben@example.com,Viewer\n";
+    let after = "Email,Admin,Op\nzoe@example.com,x,\nben@example.com,,x (until March)\n";
+    let directory = scratch(&[("before.csv", before), ("after.csv", after)]);
+    for (command, says) in [("diff", "ben@example.com"), ("plan", "add-role")] {
+        let run = |flags: &[&str]| {
+            let sides = [command, "--from", "before.csv", "--to", "after.csv"];
+            rolecall(directory.path(), &[&sides, flags].concat())
+        };
+        let unsettled = run(&[]);
+        assert!(
+            unsettled.code == 2 && unsettled.err.contains("--column Op=ticks"),
+            "{}",
+            unsettled.err
+        );
+        assert!(run(&["--column", "Op=ticks"]).ok().contains(says));
+        let mistyped = run(&["--column", "Op=ticks", "--column", "Opp=ignore"]);
+        assert!(mistyped.code == 2 && mistyped.err.contains("no spreadsheet has a column \"Opp\""));
+    }
+}
+
+#[test]
+fn a_list_of_millions_of_tiny_items_is_refused() {
+    let list = format!("[{}[]]", "[],".repeat(rolecall::import::limits::ITEMS));
+    let directory = scratch(&[("list.json", &list)]);
+    let run = rolecall(directory.path(), &["check", "list.json"]);
+    assert!(run.code == 2 && run.err.contains("over the limit of 2,000,000 items"), "{}", run.err);
+}
+
+#[test]
 fn another_workspace_never_takes_the_place_of_ones_work() {
     let blank = Workspace::new(pasted(SHEET));
     let expectation =

@@ -6,7 +6,7 @@ use rolecall::import::{
 use rolecall::model::Release;
 use rolecall::text::{shell::quote, words::list};
 
-#[derive(Default, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Flags {
     /// Use this Airflow version's rules if the environment's is not given, or was not recorded
     #[arg(long, value_name = "VERSION")]
@@ -23,6 +23,10 @@ pub struct Flags {
 impl Flags {
     pub fn sheets(&self) -> SheetChoices {
         SheetChoices { columns: self.columns.clone(), tab: self.tab.clone() }
+    }
+
+    pub fn forget_column(&mut self, column: &str) {
+        self.columns.retain(|choice| choice.column != column);
     }
 }
 
