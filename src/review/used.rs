@@ -19,6 +19,8 @@ pub struct UsedAccess {
     pub lost: Vec<LostUse>,
     /// How many usernames of the log no known user has. What they did cannot be judged.
     pub strangers: usize,
+    /// Whether the log has usernames and all are strangers, so that an empty `lost` shows nothing.
+    pub matches_nobody: bool,
 }
 
 /// Something that a person did, and could not do again.
@@ -45,7 +47,8 @@ impl UsedAccess {
         };
         let usage = &logged.environment().usage;
         let strangers = usage.strangers(before.environment().users.iter());
-        let mut used = Self { period: usage.period(), lost: Vec::new(), strangers };
+        let matches_nobody = strangers > 0 && strangers == usage.uses.len();
+        let mut used = Self { period: usage.period(), lost: Vec::new(), strangers, matches_nobody };
         if std::ptr::eq(before, after) {
             return used;
         }

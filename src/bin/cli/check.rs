@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
         let today = engine::Engine::new((**workspace.current()).clone());
         let used = rolecall::review::UsedAccess::between(&today, &engine);
         let no_log = || Failure::input("--fail-on-used needs an event log among the sources");
-        if used.strangers > 0 && used.strangers == today.environment().usage.uses.len() {
+        if used.matches_nobody {
             let cause = "no username of the event log belongs to a known user: add the users' list";
             return Err(Failure::input(cause));
         }
