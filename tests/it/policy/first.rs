@@ -117,3 +117,15 @@ exceptions:
 "
     );
 }
+
+#[test]
+fn a_long_chain_of_groups_is_named_only_near_its_end() {
+    let mut environment = all_op("2.11");
+    for number in 0..500 {
+        set_group(&mut environment, &format!("g{number}"), &[&format!("group:g{}", number + 1)]);
+    }
+    set_group(&mut environment, "g500", &["ana", "ben", "cy", "dee", "sam", "zoe"]);
+    let text = to_yaml(&first_policy(&Engine::new(environment.clone())));
+    assert!(text.contains("group:g469@example.com"), "{text}");
+    assert_eq!(attempt(&text, &environment, "2027-01-04").unwrap().drift, []);
+}

@@ -3,8 +3,8 @@
 use super::People;
 use crate::change::policy::intent::Expansion;
 use crate::engine::{Engine, EntryPoint};
-use crate::model::{Email, MemberId, Role, RoleName, fold_case};
-use rustc_hash::FxHashMap;
+use crate::model::{Email, Iam, Member, MemberId, Role, RoleName, fold_case};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,6 +12,10 @@ use std::collections::{BTreeMap, BTreeSet};
 const HOLDERS_PER_MISFIT: usize = 4;
 /// As many as fit on two lines.
 const MOST_NEEDLESS_MISFITS: usize = 6;
+/// Far above any real directory.
+const MOST_LEVELS: usize = 32;
+/// So few cost little, however deep they are.
+const FEW_GROUPS: usize = 100;
 
 pub(super) struct Groups<'a> {
     engine: &'a Engine,
@@ -49,7 +53,9 @@ impl<'a> Groups<'a> {
     pub fn new(engine: &'a Engine) -> Self {
         let names = engine.environment().group_names();
         let (mut listed, mut of_person) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
-        for address in engine.environment().iam.groups.keys() {
+        let iam = &engine.environment().iam;
+        let too_deep = too_deep(iam);
+        for address in iam.groups.keys().filter(|address| !too_deep.contains(&***address)) {
             let member = MemberId::from(format!("group:{address}"));
             let Expansion { people, unread } = Expansion::of(engine, &member);
             // A policy could not make an exception for any other member.
@@ -118,4 +124,19 @@ impl<'a> Groups<'a> {
         cover.withheld.extend(withheld);
         cover
     }
+}
+
+/// The groups with too many levels of groups below them. To list the people of each group of a long
+/// chain would take time by the square, so a first policy names none of these.
+fn too_deep(iam: &Iam) -> FxHashSet<&str> {
+    let mut deep: FxHashSet<&str> = iam.groups.keys().map(|address| &**address).collect();
+    for _ in 0..MOST_LEVELS {
+        let is_deep = |member: &MemberId| matches!(member.member(), Member::Group(group) if deep.contains(&*fold_case(group)));
+        let deeper = iam.groups.iter().filter(|(_, members)| members.iter().any(is_deep));
+        deep = deeper.map(|(address, _)| &**address).collect();
+        if deep.len() <= FEW_GROUPS {
+            return FxHashSet::default();
+        }
+    }
+    deep
 }
