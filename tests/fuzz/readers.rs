@@ -2,11 +2,12 @@
 
 #![no_main]
 
+use rolecall::change::policy::{compile, to_yaml};
 use rolecall::check::CheckReport;
 use rolecall::engine::{Diff, Engine};
 use rolecall::export::Plan;
-use rolecall::import::{self, Files, Options};
-use rolecall::model::Release;
+use rolecall::import::{self, Files, Options, policy::PolicyFile};
+use rolecall::model::{Date, Release};
 use rolecall::python;
 use rolecall::review::Review;
 use rolecall::workspace::Workspace;
@@ -16,6 +17,7 @@ static TARGET: LazyLock<fn(&[u8])> =
     LazyLock::new(|| match std::env::var("FUZZ_TARGET").as_deref() {
         Ok("python") => python,
         Ok("workspace") => workspace,
+        Ok("policy") => policy,
         _ => exports,
     });
 
@@ -52,4 +54,23 @@ fn workspace(bytes: &[u8]) {
     Review::of(Diff::between(&before, &after), &before, &after);
     drop(Plan::of(&opened).map(|plan| plan.script()));
     drop(Plan::rollback(&before, &after).map(|plan| plan.script()));
+}
+
+/// A policy file, compiled against the small example and drafted there.
+fn policy(bytes: &[u8]) {
+    static EXAMPLE: LazyLock<Option<Workspace>> = LazyLock::new(|| {
+        Workspace::from_json(include_str!("../../src/bin/web/assets/example.json")).ok()
+    });
+    let text = String::from_utf8_lossy(bytes);
+    PolicyFile::is_meant(&text);
+    let Ok(file) = PolicyFile::read(&text) else { return };
+    to_yaml(&file.policy);
+    let (Some(example), Some(today)) = (&*EXAMPLE, Date::new(2027, 1, 1)) else {
+        unreachable!("the example opens, and the date exists")
+    };
+    let engine = Engine::new(example.draft().environment.clone());
+    match compile(&file.policy, &engine, today) {
+        Ok(compiled) => drop(example.edit(compiled.edits())),
+        Err(mistakes) => drop(file.locate(mistakes, &engine.environment().address)),
+    }
 }
