@@ -13,13 +13,14 @@ MINUTES ?= 10
 SAMPLES_exports := tests/imports/exports tests/imports/wrapped tests/imports/collected
 SAMPLES_python = tests/imports/styles $(MODELS)
 SAMPLES_workspace := tests/workspaces
+SAMPLES_policy := tests/fuzz/policies
 MODELS := src/python/eval/models
 MANIFEST := $(CURDIR)/src/import/dag_source/manifest.py
 COMPANY := src/bin/web/assets/company.json
 WASM := --target wasm32-unknown-unknown --features web
 E2E := tests/e2e/node_modules/.bin
 
-.PHONY: bench bench-tools serve build dist example fuzz test test-rust test-browser test-airflow lint web-tools
+.PHONY: bench bench-tools serve build dist example fuzz test test-rust test-browser test-firefox-webkit test-airflow lint web-tools
 
 ## Serves the page, and rebuilds it when a file changes.
 serve: web-tools
@@ -45,6 +46,12 @@ test-browser: build
 	.ci/install packages browser
 	$(E2E)/playwright test --config tests/e2e
 
+## Runs the main journey in Firefox and WebKitGTK. On Debian: firefox-esr, webkit2gtk-driver, xvfb and xauth.
+test-firefox-webkit: build
+	.ci/install selenium geckodriver
+	xvfb-run --auto-servernum --server-args="-screen 0 1400x1000x24" \
+		node --test --test-reporter=spec tests/browsers/journey.test.js
+
 ## Installs a real Airflow, plays COUNT new random environments on it, and checks the engine by them.
 ## On 2.11 and 3.3 the real gcloud then runs exported scripts: of DRAFTS random drafts, and a few more.
 test-airflow: export ROLECALL_RECORDINGS := $(CURDIR)/target/recordings
@@ -67,7 +74,7 @@ endif
 
 ## Times the engine beside its peers, the page, an import and the command line. CI does not run it.
 bench: bench-tools
-	for part in peers page import policy teams commands; do node tests/bench/$$part.mjs || exit; done
+	for part in peers page import policy teams commands growth; do node tests/bench/$$part.mjs || exit; done
 
 bench-tools: build
 	.ci/install packages browser
@@ -83,7 +90,7 @@ example:
 	rm -f $(COMPANY)
 	cargo run --locked --quiet -- import target/company -o $(COMPANY)
 
-## Fuzzes one reader for MINUTES: TARGET is exports, python or workspace. It needs a C++ compiler.
+## Fuzzes one reader for MINUTES: TARGET is exports, python, workspace or policy. It needs a C++ compiler.
 fuzz: HOST := $(shell rustc --print host-tuple)
 fuzz: COVERAGE := level=4 inline-8bit-counters pc-table trace-compares
 fuzz:
@@ -106,4 +113,4 @@ lint:
 	$(E2E)/oxlint --deny-warnings .ci/*.mjs src/bin/worker tests
 
 web-tools:
-	.ci/install target trunk wasm-bindgen
+	.ci/install target trunk wasm-bindgen sass
