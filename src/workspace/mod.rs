@@ -23,6 +23,7 @@ use crate::engine::{Draft, Refusal};
 use crate::model::{Edit, Environment, Expectation, Policy, RevokedRole, Target, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{collections::BTreeMap, sync::Arc};
+use subject::Subject;
 
 /// A value: every change gives a new workspace, and cloning one is cheap.
 #[derive(Clone, Debug)]
@@ -111,13 +112,18 @@ impl Workspace {
         Ok(Self { entries: entries.into(), draft: Arc::new(draft), ..self.clone() })
     }
 
-    /// Whether the two have different edits, or only one has an edit, for a target of `edits`.
-    pub fn differs_on(&self, other: &Self, edits: &[Edit]) -> bool {
-        let (ours, theirs) = (self.by_target(), other.by_target());
+    /// Whether `later` has another edit, or none, for a target of `edits`, or has lost a person, a
+    /// role or a DAG that they are about.
+    pub fn differs_on(&self, later: &Self, edits: &[Edit]) -> bool {
+        let (ours, theirs) = (self.by_target(), later.by_target());
+        let is_gone = |subject: Subject<'_>| {
+            subject.is_in(&self.draft.environment) && !subject.is_in(&later.draft.environment)
+        };
         edits.iter().any(|edit| {
             let [ours, theirs] =
                 [&ours, &theirs].map(|side| side.get(&edit.target()).map(|entry| &entry.edit));
             ours != theirs
+                || Subject::changed_by(edit).chain(Subject::created_by(edit)).any(is_gone)
         })
     }
 

@@ -34,6 +34,20 @@ impl Openness {
         self.0.insert(path.to_owned(), is_open);
     }
 
+    /// A line for each folder: `+finance` if it is open, and `-finance` if it is closed.
+    pub fn to_text(&self) -> String {
+        let sign = |is_open: bool| if is_open { '+' } else { '-' };
+        self.0.iter().map(|(path, is_open)| format!("{}{path}\n", sign(*is_open))).collect()
+    }
+
+    pub fn from_text(text: &str) -> Self {
+        let mut openness = Self::default();
+        for (sign, path) in text.lines().filter_map(|line| line.split_at_checked(1)) {
+            openness.set(path, sign == "+");
+        }
+        openness
+    }
+
     /// Opens a folder and those above it.
     pub fn reveal(&mut self, directory: &str) {
         with_parents(directory).for_each(|path| self.set(path, true));
