@@ -82,6 +82,14 @@ test("a dropped folder, a paste and the paste dialog add up", async ({ page, con
   await expect(preview(page)).toContainText("1 person");
 });
 
+test("a folder's .airflowignore is heeded, with no word of a zip", async ({ page }) => {
+  await open(page, "import");
+  await chooseFolder(page, "styles");
+  await page.getByText(/that Airflow passes over too/).click();
+  await expect(page.getByText("An .airflowignore file leaves it out").first()).toBeVisible();
+  await expect(page.getByText("Zip the folder")).toHaveCount(0);
+});
+
 test("a bad file is named with its cause, and changes nothing", async ({ page }) => {
   await open(page, "import");
   const before = await workspace(page);

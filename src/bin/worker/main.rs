@@ -74,6 +74,7 @@ fn run_import(job: ImportJob, files: Files, post: &Function) -> Answer {
     let options = Options {
         base: base.map(|base| Environment::clone(base.current())),
         release: job.release,
+        folders_lack_hidden_files: job.folders_lack_hidden_files,
         sheets: job.sheets,
         dates: job.dates,
         ..Options::default()

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use wasm_bindgen::{JsCast, JsValue};
 
 /// A browser may have cached the page or the worker of an earlier release.
-const VERSION: &str = concat!("rolecall ", env!("CARGO_PKG_VERSION"), ", protocol 2");
+const VERSION: &str = concat!("rolecall ", env!("CARGO_PKG_VERSION"), ", protocol 3");
 
 #[derive(Serialize, Deserialize)]
 pub enum Job {
@@ -34,6 +34,7 @@ pub struct ImportJob {
     /// The JSON of the workspace to build on.
     pub base: Option<String>,
     pub release: Option<Release>,
+    pub folders_lack_hidden_files: bool,
     pub sheets: SheetChoices,
     pub dates: BTreeMap<String, Date>,
 }

@@ -6,6 +6,7 @@ mod archives;
 mod command_line;
 mod dag_folder;
 mod google;
+mod hidden_files;
 mod keeps;
 mod sheets;
 mod styles;

@@ -11,6 +11,8 @@ use rolecall::{
     present::workspace::is_example,
 };
 
+pub const FORM: &str = "collect";
+
 pub fn view() -> AnyView {
     let workspace = use_store().peek();
     let known = if is_example(&workspace) {
@@ -18,9 +20,9 @@ pub fn view() -> AnyView {
     } else {
         workspace.current().address.clone()
     };
-    let project = remembered("collect", "project", known.project);
-    let location = remembered("collect", "location", known.location);
-    let name = remembered("collect", "environment", known.name);
+    let project = remembered(FORM, "project", known.project);
+    let location = remembered(FORM, "location", known.location);
+    let name = remembered(FORM, "environment", known.name);
     let with_activity = RwSignal::new(false);
     let text = Signal::derive(move || {
         script(

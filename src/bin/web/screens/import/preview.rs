@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use rolecall::engine::{self, Engine};
 use rolecall::import::{Difference, Gravity, ImportDrift, ImportError, ImportReport};
 use rolecall::present::{
-    import::{ImportPreview, checklist, problems},
+    import::{ImportPreview, checklist, hidden_files_warning, problems},
     workspace::releases,
 };
 use rolecall::review::Review;
@@ -49,11 +49,14 @@ pub fn view(
     let items = lists::checklist(checklist(environment, Some(report)));
     let assumed =
         lists::sentences([report.notes.clone(), engine::assumptions(environment)].concat());
+    let hidden_files = hidden_files_warning(report)
+        .map(|warning| view! { <Notice tone=Tone::Warn>{warning}</Notice> }.into_any());
     let rest =
         vec![lists::gaps(environment, false), skipped(report), lists::section("Assumed", assumed)];
     view! {
         {decision(session, preview.clone(), is_whole, picker)}
         {damaged}
+        {hidden_files}
         {sheets::view(session, report)}
         {preview.refreshes.then(|| drift(&preview, &report.drift))}
         <div class="import-columns">

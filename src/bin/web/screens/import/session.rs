@@ -1,13 +1,17 @@
 //! The files that wait to be imported, and what the worker made of them. Every change reads them again.
 
+use super::collect;
 use super::kept::{self, Pending};
 use super::sources::{self, Source};
 use super::worker::{self, Answer, ImportJob, Job, NamedBlob, News, Running, Stage, WorkerFailure};
-use crate::{shared::Shared, store::Store};
+use crate::{shared::Shared, store::Store, widgets::forget};
 use leptos::prelude::*;
 use rolecall::{
     import::{ImportError, ImportReport},
-    present::{import::ImportPreview, workspace::is_example},
+    present::{
+        import::{ImportPreview, browser_withholds_hidden_files},
+        workspace::is_example,
+    },
     text::words::number,
     workspace::Workspace,
 };
@@ -101,6 +105,7 @@ impl Session {
 
     pub fn accept(self, preview: &ImportPreview) {
         self.discard();
+        forget(collect::FORM);
         self.state.set(State::Accepted);
         if preview.refreshes {
             self.store.commit(preview.label(), preview.workspace.clone());
@@ -123,9 +128,11 @@ impl Session {
         let files: Vec<_> = pending.sources.iter().flat_map(|it| it.files.clone()).collect();
         let exports = files.iter().filter(|file| !file.path.ends_with(".py"));
         let date = |file: &NamedBlob| Some((file.path.clone(), sources::modified(&file.blob)?));
+        let user_agent = window().navigator().user_agent().unwrap_or_default();
         let job = Job::Import(ImportJob {
             base: builds_on_open.then(|| open.to_json()),
             release: pending.release.parse().ok(),
+            folders_lack_hidden_files: browser_withholds_hidden_files(&user_agent),
             sheets: pending.sheets.clone(),
             dates: exports.filter_map(date).collect(),
         });
