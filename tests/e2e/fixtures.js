@@ -39,6 +39,9 @@ export const sample = (path) => fileURLToPath(new URL(`../imports/${path}`, impo
 /** A new copy of the example's workspace. */
 export const example = () => JSON.parse(readFileSync(new URL("../../src/bin/web/assets/example.json", import.meta.url)));
 
+/** A new copy of the large example's workspace. */
+export const company = () => JSON.parse(readFileSync(new URL("../../src/bin/web/assets/company.json", import.meta.url)));
+
 /** Opens a screen, such as `people?q=ana`: on the example, or on the given workspace. */
 export async function open(page, screen = "", workspace = undefined) {
   if (workspace) {

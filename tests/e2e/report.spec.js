@@ -1,10 +1,9 @@
 // From an import to the overview and the report, through a filled-in workbook, to a plan.
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { readFileSync } from "node:fs";
-import { downloaded, expect, expectAccessible, goTo, open, sample, test } from "./fixtures.js";
+import { company, downloaded, expect, expectAccessible, goTo, open, sample, test } from "./fixtures.js";
 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const company = () => JSON.parse(readFileSync(new URL("../../src/bin/web/assets/company.json", import.meta.url)));
 
 /** Writes a decision for the first person of the first team, and gives the workbook and their address. */
 function fillIn(bytes, decision) {

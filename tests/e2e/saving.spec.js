@@ -336,6 +336,22 @@ test("a form that was left open asks before it overwrites another tab's edit", a
   await expect.poll(async () => (await storage(page))["rest:"]).toContain("finance");
 });
 
+test("Add people asks before it brings back someone whom another tab deleted", async ({ page, context }) => {
+  const other = await context.newPage();
+  await open(page, "people");
+  await press(page, "Add people");
+  await page.getByLabel("E-mail addresses").fill("ana@example.com");
+  await open(other, "people");
+  await other.getByLabel("Select ana@example.com").check();
+  await press(other, "Delete…");
+  await press(other.getByRole("dialog"), "Delete");
+  await expect(page.getByText("Took another tab's changes")).toBeAttached();
+  await press(page.getByRole("dialog"), "Add");
+  await expect(page.getByRole("alert")).toContainText("Another tab changed this while the form was open");
+  await press(page.getByRole("dialog"), "Add");
+  await expect(page.getByText("Added ana@example.com")).toBeVisible();
+});
+
 test("erasing reaches a second tab, and a tab that missed it stores nothing again", async ({ page, context }) => {
   const [other, deaf] = [await context.newPage(), await context.newPage()];
   await deaf.addInitScript(() => Object.defineProperty(BroadcastChannel.prototype, "onmessage", { set() {} }));

@@ -122,28 +122,6 @@ test("the first stop of the keyboard skips to the screen", async ({ page }) => {
   await expect(page).toHaveURL(/people$/);
 });
 
-test("a reload and Back keep the side, the person and the scroll position", async ({ page }) => {
-  await page.setViewportSize({ width: 1360, height: 600 });
-  await open(page, "view-as");
-  await pick(page, "Person", "ben@example.com");
-  await page.getByRole("button", { name: "Current", exact: true }).click();
-  const list = page.locator(".windowed-scroller").first();
-  await list.evaluate((element) => new Promise((resolve) => {
-    element.addEventListener("scroll", resolve);
-    element.scrollTop = 80;
-  }));
-  const expectKept = async () => {
-    await expect(page.getByRole("combobox", { name: "Person" })).toHaveValue("ben@example.com");
-    await expect(page.getByRole("button", { name: "Current", exact: true })).toHaveAttribute("aria-pressed", "true");
-    await expect(list).toHaveJSProperty("scrollTop", 80);
-  };
-  await goTo(page, "Settings");
-  await page.goBack();
-  await expectKept();
-  await page.reload();
-  await expectKept();
-});
-
 test("at 390 px the top bar fits, and a preview shows", async ({ page }) => {
   const workspace = example();
   workspace.current.address.name = "analytics-production-europe-west1-blue";

@@ -69,3 +69,25 @@ test("another way shows beside a denial, in the list, in Why and in the matrix",
   await page.goto("?open=given.json#/matrix?ability=trigger");
   await expect(page.locator(".glyphs .other-way").first()).toHaveAttribute("d", /M/);
 });
+
+test("Why starts at its top for a new question or person, and Escape closes it from outside", async ({ page }) => {
+  await page.setViewportSize({ width: 1600, height: 600 });
+  await open(page);
+  const body = why(page).locator(".side-panel-body");
+  const scrollDown = async () => {
+    await body.evaluate((element) => (element.scrollTop = 60));
+    await expect(body).toHaveJSProperty("scrollTop", 60);
+  };
+  await page.getByRole("link", { name: "trigger daily_close: allowed" }).click();
+  await scrollDown();
+  await page.getByRole("link", { name: "view daily_close: allowed" }).click();
+  await expect(why(page)).toContainText("can view daily_close");
+  await expect(body).toHaveJSProperty("scrollTop", 0);
+  await scrollDown();
+  await pick(page, "Person", "ben@example.com");
+  await expect(why(page)).toContainText("ben@example.com");
+  await expect(body).toHaveJSProperty("scrollTop", 0);
+  await expect(page.getByRole("combobox", { name: "Person" })).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(why(page)).toBeHidden();
+});

@@ -6,6 +6,8 @@ use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::Element;
 
 const SCROLLERS: &str = ".screen :is(.page, .windowed-scroller, .side-panel-body, .sheet, .matrix)";
+/// How long to wait for a screen to fill in.
+const MOST_FRAMES: u32 = 120;
 
 /// The random name of the present history entry, if the page has been on it.
 pub fn entry() -> Option<String> {
@@ -26,21 +28,61 @@ pub fn watch() {
 
 /// Once the screen is drawn, scrolls it as the present entry had it, or notes how a new entry starts.
 pub fn arrive() {
-    let saved = entry().and_then(|entry| tab::recall(&entry));
-    request_animation_frame(move || {
-        let Some(saved) = saved else { return record() };
-        let mut offsets = saved.split_whitespace().filter_map(|offset| offset.parse().ok());
-        for scroller in scrollers() {
-            scroller.set_scroll_left(offsets.next().unwrap_or(0));
-            scroller.set_scroll_top(offsets.next().unwrap_or(0));
+    let Some(entry) = entry() else { return };
+    match tab::recall(&entry) {
+        Some(wanted) => {
+            Restoration { entry, wanted, heights: Vec::new(), frames_left: MOST_FRAMES }.go_on();
         }
-    });
+        None => request_animation_frame(record),
+    }
+}
+
+/// Some screens fill in after their first paint, so they are scrolled again as they grow.
+struct Restoration {
+    entry: String,
+    wanted: String,
+    /// Of the scrollers' contents, at the last try.
+    heights: Vec<i32>,
+    frames_left: u32,
+}
+
+impl Restoration {
+    fn go_on(mut self) {
+        request_animation_frame(move || {
+            if self.frames_left == 0 || entry().as_ref() != Some(&self.entry) {
+                return;
+            }
+            self.frames_left -= 1;
+            let heights = scrollers().iter().map(Element::scroll_height).collect();
+            if self.heights != heights {
+                self.heights = heights;
+                scroll_to(&self.wanted);
+            }
+            if offsets() != self.wanted {
+                self.go_on();
+            }
+        });
+    }
 }
 
 fn record() {
-    let Some(entry) = entry() else { return };
-    let offsets = |each: &Element| format!("{} {} ", each.scroll_left(), each.scroll_top());
-    tab::remember(&entry, &scrollers().iter().map(offsets).collect::<String>());
+    if let Some(entry) = entry() {
+        tab::remember(&entry, &offsets());
+    }
+}
+
+/// The left and top of each scroller, between spaces.
+fn offsets() -> String {
+    let of = |scroller: &Element| format!("{} {} ", scroller.scroll_left(), scroller.scroll_top());
+    scrollers().iter().map(of).collect()
+}
+
+fn scroll_to(offsets: &str) {
+    let mut offsets = offsets.split_whitespace().filter_map(|offset| offset.parse().ok());
+    for scroller in scrollers() {
+        scroller.set_scroll_left(offsets.next().unwrap_or(0));
+        scroller.set_scroll_top(offsets.next().unwrap_or(0));
+    }
 }
 
 fn scrollers() -> Vec<Element> {

@@ -4,13 +4,14 @@ use super::{
     Listed, Slot, Start,
     database::{self, Replace, Stamp},
     environments::Parked,
+    leaving,
     start::parse,
     tab,
 };
 use crate::shared::Shared;
 use crate::store::Store;
 use futures_util::lock::{Mutex, OwnedMutexGuard};
-use leptos::{ev, prelude::*, task::spawn_local};
+use leptos::{prelude::*, task::spawn_local};
 use rolecall::present::workspace::is_example;
 use rolecall::workspace::Workspace;
 use std::{
@@ -108,13 +109,9 @@ impl Autosave {
                 autosave.add(label, workspace);
             }
         });
-        window_event_listener(ev::beforeunload, move |event| {
-            if autosave.has_changes()
-                || autosave.parked.read_value().iter().any(Parked::has_changes)
-            {
-                event.prevent_default();
-            }
-        });
+        leaving::ask_while(Box::new(move || {
+            autosave.has_changes() || autosave.parked.read_value().iter().any(Parked::has_changes)
+        }));
         autosave
     }
 
@@ -139,12 +136,12 @@ impl Autosave {
     }
 
     fn start_afresh(self) {
-        // Nothing may be stored, or hold the page back, while it reloads.
+        // Nothing may be stored while the page reloads.
         self.status.set(Status::Removed);
         self.settle(self.store.peek(), None);
         self.parked.set_value(Vec::new());
         tab::forget_slot();
-        location().reload().ok();
+        leaving::reload_unasked();
     }
 
     pub(super) fn has_changes(self) -> bool {

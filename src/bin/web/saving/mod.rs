@@ -5,6 +5,7 @@ pub mod crash;
 mod database;
 mod environments;
 pub mod files;
+pub mod leaving;
 mod slot;
 mod start;
 pub mod tab;

@@ -5,6 +5,7 @@ mod compare;
 mod dags;
 mod exports;
 mod findings;
+mod folds;
 mod grants;
 mod import;
 mod matrix;

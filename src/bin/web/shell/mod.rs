@@ -12,10 +12,10 @@ mod workspace_menu;
 use crate::{
     browser,
     router::Router,
-    saving::{Autosave, Start, crash, tab},
+    saving::{Autosave, Start, crash, leaving, tab},
     screens,
     store::{Side, Store},
-    widgets::Modal,
+    widgets::{Modal, holds_typed_text},
 };
 use leptos::{ev, prelude::*};
 use rolecall::present::route::Place;
@@ -42,6 +42,7 @@ fn App(start: Start) -> impl IntoView {
     keep_side(store);
     let modal = Modal::new();
     provide_context(modal);
+    leaving::ask_while(Box::new(holds_typed_text));
     window_event_listener(ev::keydown, move |event| shortcut(&event, store, modal));
     // A file dropped beside its target would otherwise replace the page.
     window_event_listener(ev::dragover, |event| event.prevent_default());

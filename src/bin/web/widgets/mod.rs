@@ -28,7 +28,7 @@ pub use layout::{Card, EmptyState, Page, Section, SidePanel};
 pub use menu::{Menu, MenuItem};
 pub use modal::{Modal, opens};
 pub use picker::Picker;
-pub use remembered::{forget, is_outdated, remembered};
+pub use remembered::{forget, holds_typed_text, is_outdated, remembered};
 pub use selection::Selection;
 pub use status::{Badge, Chip, Notice, VerdictMark, badge, tone_name};
 pub use tabs::{Segmented, Tabs};

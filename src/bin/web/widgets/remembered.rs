@@ -70,3 +70,9 @@ pub fn is_outdated(form: &str) -> bool {
 pub fn forget(form: &str) {
     TYPED.with_borrow_mut(|all| all.retain(|typed| typed.key.form != form));
 }
+
+/// Whether a reload would lose something that was typed into a dialog or a screen's form.
+pub fn holds_typed_text() -> bool {
+    let is_in_dialog = matches!(document().query_selector("dialog form.edited"), Ok(Some(_)));
+    is_in_dialog || TYPED.with_borrow(|all| !all.is_empty())
+}

@@ -2,6 +2,7 @@
 
 use super::move_dags;
 use crate::router::{Router, use_router};
+use crate::screens::folds;
 use crate::shared::Shared;
 use crate::store::{Store, use_store};
 use crate::widgets::{Column, DataTable, EmptyState, Icon, Selection, badge};
@@ -38,7 +39,8 @@ pub fn Tree(selection: Selection) -> impl IntoView {
     let (store, router) = (use_store(), use_router());
     let (search, dag, folder) =
         (router.param(Param::Search), router.param(Param::Dag), router.param(Param::Folder));
-    let (openness, dragged, target) = Default::default();
+    let openness = folds::kept("dags", Openness::from_text, Openness::to_text);
+    let (dragged, target) = Default::default();
     let tree = Rows { store, router, selection, openness, dragged, target };
     let chosen_directory = Memo::new(move |_| {
         let engine = store.shown.get();

@@ -1,7 +1,8 @@
 //! What the Import screen holds while another screen is shown, so that Back loses nothing.
 
 use super::sources::Source;
-use leptos::{ev, prelude::*};
+use crate::saving::leaving;
+use leptos::prelude::*;
 use rolecall::import::SheetChoices;
 
 /// The files that wait, and what the user has said about them.
@@ -32,11 +33,7 @@ thread_local! {
 fn guarded() -> ArcRwSignal<Pending> {
     let pending = ArcRwSignal::<Pending>::default();
     let watched = pending.clone();
-    window_event_listener(ev::beforeunload, move |event| {
-        if !watched.read_untracked().sources.is_empty() {
-            event.prevent_default();
-        }
-    });
+    leaving::ask_while(Box::new(move || !watched.read_untracked().sources.is_empty()));
     pending
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Subject, menu_bar::MenuBar};
 use crate::router::use_router;
+use crate::screens::folds;
 use crate::shared::Shared;
 use crate::store::use_store;
 use crate::widgets::{Column, DataTable, EmptyState, Icon, SearchField, Segmented};
@@ -27,7 +28,11 @@ pub fn DagList(subject: Subject, surface: Surface) -> impl IntoView {
         };
         Shared::new(surface.dags(&engine.get(), &who.get(), showing, &Query::new(&search.get())))
     });
-    let open = RwSignal::new(BTreeSet::new());
+    let open: RwSignal<BTreeSet<u32>> = folds::kept(
+        "view-as",
+        |text| text.split(' ').filter_map(|dag| dag.parse().ok()).collect(),
+        |open| open.iter().map(|dag| format!("{dag} ")).collect(),
+    );
     let rows = Memo::new(move |_| {
         let (before, after) = (current.get(), engine.get());
         Shared::new(surface.rows([&before, &after], &who.get(), &positions.get(), &open.read()))
