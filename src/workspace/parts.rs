@@ -3,6 +3,7 @@
 use super::{FORMAT, Workspace, file::SavedAction};
 use crate::model::{Edit, Expectation, Policy, RevokedRole, Text};
 use serde::Serialize;
+use serde_json::{Serializer, ser::PrettyFormatter};
 use std::collections::BTreeMap;
 
 #[derive(Serialize)]
@@ -16,10 +17,16 @@ struct Rest<'a> {
     actions: Vec<SavedAction>,
 }
 
-// Both parts are indented as the file is: a second format would double the page's writing code.
+// Both parts are written by the file's formatter: a second would double the page's writing code.
 impl Workspace {
+    /// Without indents, which would be half of it.
     pub fn current_json(&self) -> String {
-        serde_json::to_string_pretty(&*self.current).unwrap_or_default()
+        let mut bytes = Vec::new();
+        let mut writer = Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(b""));
+        match self.current.serialize(&mut writer) {
+            Ok(()) => String::from_utf8(bytes).unwrap_or_default(),
+            Err(_) => String::new(),
+        }
     }
 
     pub fn json_besides_current(&self) -> String {
