@@ -3,7 +3,7 @@
 use crate::engine::{DagSet, Diff, Engine, SignIn, Who};
 use crate::model::{Dag, DagFile, DagId, Grant, Held, RoleName, Text};
 use crate::text::words::{capitalized, list, some_of};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::fmt;
 
 /// What changed about the people, and about the DAGs, as clauses. Both can count at once.
@@ -51,7 +51,8 @@ pub(super) struct Causes<'e> {
     /// A change so wide that it explains everything.
     sweeping: Option<Text>,
     changed_roles: FxHashSet<&'e RoleName>,
-    cells: FxHashMap<u32, CellCause>,
+    /// By cell. One whose DAGs and grants stayed has none, and the list is empty if all did.
+    cells: Vec<Option<CellCause>>,
 }
 
 /// The side that has less of what changed, then the side that has more.
@@ -60,7 +61,7 @@ fn less_and_more<T>([before, after]: [T; 2], of_gains: bool) -> [T; 2] {
 }
 
 impl<'e> Causes<'e> {
-    pub fn new(before: &'e Engine, after: &'e Engine, of_gains: bool) -> Self {
+    pub fn new(diff: &Diff, before: &'e Engine, after: &'e Engine, of_gains: bool) -> Self {
         let (old, new) = (before.environment(), after.environment());
         let sweeping = if (old.airflow, old.release) != (new.airflow, new.release) {
             Some(format!("Airflow {} replaces {}", new.airflow, old.airflow))
@@ -75,24 +76,29 @@ impl<'e> Causes<'e> {
                 less.basis != more.basis || !more.permissions.is_subset(&less.permissions);
             has_more.then_some(&more.name)
         });
+        let cells = match sweeping {
+            Some(_) => Vec::new(),
+            None => cell_causes(diff, before, after, of_gains),
+        };
         Self {
             before,
             after,
             of_gains,
             sweeping: sweeping.map(Text::from),
             changed_roles: changed_roles.collect(),
-            cells: FxHashMap::default(),
+            cells,
         }
     }
 
     pub fn of_person(&self, who: &Who) -> PersonCause<'e> {
-        let sides = less_and_more([self.before, self.after], self.of_gains);
+        let (old, new) = (self.before.admission(who), self.after.admission(who));
+        let sides = less_and_more([&old, &new], self.of_gains);
         let [less, more]: [Vec<&RoleName>; 2] =
-            sides.map(|engine| engine.roles_of(who).into_iter().map(|(role, _)| role).collect());
+            sides.map(|side| side.roles.iter().map(|(role, _)| *role).collect());
         let (kept, extra): (Vec<_>, Vec<_>) = more.iter().partition(|role| less.contains(role));
         let edited: Vec<&RoleName> =
             kept.into_iter().filter(|role| self.changed_roles.contains(role)).collect();
-        let [less_iam, more_iam] = sides.map(|engine| engine.iam_verdicts(who));
+        let [less_iam, more_iam] = sides.map(|side| side.iam);
         let has_more_iam = more_iam.iter().zip(less_iam).any(|(more, less)| *more > less);
         let membership = || {
             let verb = if self.of_gains { "are given" } else { "lose" };
@@ -100,7 +106,7 @@ impl<'e> Causes<'e> {
         };
         let clauses = [
             has_more_iam.then(|| "their IAM access changed".to_owned()),
-            account_clause(self.before.sign_in(who), self.after.sign_in(who)).or_else(membership),
+            account_clause(old.sign_in, new.sign_in).or_else(membership),
             (!edited.is_empty())
                 .then(|| format!("the permissions of {} changed", some_of(edited.iter(), 3))),
         ];
@@ -111,16 +117,33 @@ impl<'e> Causes<'e> {
         }
     }
 
-    pub fn of_dags(&mut self, person: &PersonCause<'_>, dags: &DagSet, diff: &Diff) -> ShiftCause {
-        let (&DagSet::Cell(number), None) = (dags, &self.sweeping) else { return person.cause() };
-        let Some(dag) = diff.cell(number).first() else { return person.cause() };
-        let find = || cell_cause(dag, self.before, self.after, self.of_gains);
-        let cell = self.cells.entry(number).or_insert_with(find);
-        let matters = cell
-            .roles
-            .as_ref()
-            .is_none_or(|changed| person.roles.iter().any(|role| changed.contains(*role)));
-        ShiftCause { dags: matters.then(|| cell.clause.clone()), ..person.cause() }
+    /// Splits DAGs into runs that changed for one cause, for these people.
+    pub fn of_dags(&self, person: &PersonCause<'_>, dags: &DagSet) -> Vec<(ShiftCause, DagSet)> {
+        let cells = match dags {
+            DagSet::Cells(cells) if !self.cells.is_empty() => cells,
+            _ => return vec![(person.cause(), dags.clone())],
+        };
+        let mut by_clause = Vec::<(Option<&Text>, Vec<u32>)>::new();
+        for &cell in cells.iter() {
+            let clause = self.clause_of(cell, person);
+            match by_clause.last_mut().filter(|(last, _)| *last == clause) {
+                Some((_, cells)) => cells.push(cell),
+                None => by_clause.push((clause, vec![cell])),
+            }
+        }
+        let part = |(clause, cells): (Option<&Text>, Vec<u32>)| {
+            (ShiftCause { dags: clause.cloned(), ..person.cause() }, DagSet::Cells(cells.into()))
+        };
+        by_clause.into_iter().map(part).collect()
+    }
+
+    /// What changed about a cell, if it matters to these people.
+    fn clause_of(&self, cell: u32, person: &PersonCause<'_>) -> Option<&Text> {
+        let CellCause { clause, roles } = self.cells.get(cell as usize)?.as_ref()?;
+        match roles {
+            Some(changed) if !person.roles.iter().any(|role| changed.contains(*role)) => None,
+            _ => Some(clause),
+        }
     }
 }
 
@@ -152,6 +175,27 @@ fn account_clause(old: SignIn<'_>, new: SignIn<'_>) -> Option<String> {
         }
         _ => return None,
     })
+}
+
+fn cell_causes(
+    diff: &Diff,
+    before: &Engine,
+    after: &Engine,
+    of_gains: bool,
+) -> Vec<Option<CellCause>> {
+    let (old, new) = (before.environment(), after.environment());
+    let mut changed = FxHashSet::<&DagId>::default();
+    for (old, new) in old.dags.differences(&new.dags) {
+        changed.extend(old.or(new).map(|dag| &dag.id));
+    }
+    for (old, new) in old.grants.differences(&new.grants) {
+        changed.extend(old.or(new).map(|grants| &grants.dag));
+    }
+    if changed.is_empty() {
+        return Vec::new();
+    }
+    let cause = |dag| changed.contains(dag).then(|| cell_cause(dag, before, after, of_gains));
+    diff.samples().map(cause).collect()
 }
 
 fn cell_cause(id: &DagId, before: &Engine, after: &Engine, of_gains: bool) -> CellCause {

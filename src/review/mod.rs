@@ -76,7 +76,7 @@ impl Review {
     /// For a caller that already has the diff of these two.
     pub fn of(diff: Diff, before: &Engine, after: &Engine) -> Self {
         let sections = [true, false].into_iter().flat_map(|is_gain| {
-            Sections::of(&diff, Causes::new(before, after, is_gain), is_gain).in_order()
+            Sections::of(&diff, &Causes::new(&diff, before, after, is_gain), is_gain).in_order()
         });
         Self {
             sections: sections.collect(),

@@ -83,7 +83,8 @@ impl Review {
         };
         let groups = line.parts.iter().map(|(group, sets)| {
             let people: Vec<_> = self.members(*group).iter().map(|who| who.id()).collect();
-            let dags: Vec<_> = sets.iter().flat_map(|set| self.diff.dags(set)).collect();
+            let mut dags: Vec<_> = sets.iter().flat_map(|set| self.diff.dags(set)).collect();
+            dags.sort_unstable();
             json!({"people": people, "dags": dags})
         });
         json!({

@@ -17,10 +17,10 @@ struct Shift {
 }
 
 /// One group of the diff on some of its DAGs, or on features.
-struct Part<'a> {
+struct Part {
     group: usize,
     people: usize,
-    dags: Option<&'a DagSet>,
+    dags: Option<DagSet>,
 }
 
 pub(super) struct Sections {
@@ -30,7 +30,7 @@ pub(super) struct Sections {
 }
 
 impl Sections {
-    pub fn of(diff: &Diff, mut causes: Causes<'_>, is_gain: bool) -> Self {
+    pub fn of(diff: &Diff, causes: &Causes<'_>, is_gain: bool) -> Self {
         let mut all = Self { is_gain, numbers: FxHashMap::default(), sections: Vec::new() };
         let mut known_shifts = FxHashMap::default();
         for (number, group) in diff.groups.iter().enumerate() {
@@ -43,9 +43,13 @@ impl Sections {
                 let shifts = known_shifts
                     .entry((change.before, change.after))
                     .or_insert_with(|| all.dag_shifts(change.before, change.after));
-                for shift in shifts {
-                    let cause = causes.of_dags(&person, &change.dags, diff);
-                    all.add(cause, shift, part(Some(&change.dags)));
+                if shifts.is_empty() {
+                    continue;
+                }
+                for (cause, dags) in causes.of_dags(&person, &change.dags) {
+                    for shift in shifts.iter() {
+                        all.add(cause.clone(), shift, part(Some(dags.clone())));
+                    }
                 }
             }
             let features =
@@ -80,7 +84,7 @@ impl Sections {
     }
 
     /// The parts of one group must come one after another.
-    fn add(&mut self, cause: ShiftCause, shift: &Shift, part: Part<'_>) {
+    fn add(&mut self, cause: ShiftCause, shift: &Shift, part: Part) {
         let Shift { before, after, ref what } = *shift;
         let number = *self.numbers.entry(cause).or_insert_with_key(|cause| {
             let (is_gain, cause) = (self.is_gain, cause.clone());
@@ -95,9 +99,9 @@ impl Sections {
             None => lines.push_mut(new()),
         };
         match line.parts.last_mut().filter(|(group, _)| *group == part.group) {
-            Some((_, sets)) => sets.extend(part.dags.cloned()),
+            Some((_, sets)) => sets.extend(part.dags),
             None => {
-                line.parts.push((part.group, part.dags.into_iter().cloned().collect()));
+                line.parts.push((part.group, Vec::from_iter(part.dags)));
                 line.reach += part.people;
             }
         }

@@ -87,14 +87,14 @@ impl TeamChange {
         clauses.join(". ")
     }
 
-    fn include(&mut self, group: &Group, someone: &Who, before: &Engine, after: &Engine) {
+    fn include(&mut self, group: &Group) {
         self.people += group.people.len();
-        let (old, new) = (before.view(someone), after.view(someone));
         for (column, ability) in
             [(&mut self.view, DagAbility::View), (&mut self.trigger, DagAbility::Trigger)]
         {
-            column.before.include(old.tally(ability));
-            column.after.include(new.tally(ability));
+            let [before, after] = group.tallies(ability);
+            column.before.include(before);
+            column.after.include(after);
         }
         for change in
             group.features.iter().filter(|change| !matches!(change.feature, Feature::Menu(_)))
@@ -136,7 +136,7 @@ impl Review {
                 is_team,
                 ..TeamChange::default()
             });
-            row.include(group, someone, before, after);
+            row.include(group);
         }
         rows.into_values().collect()
     }

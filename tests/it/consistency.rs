@@ -2,8 +2,12 @@
 
 use crate::random;
 use fastrand::Rng;
-use rolecall::engine::{Diff, Draft, Engine, Person, Question, Tally, Verdict, Who, edits_between};
-use rolecall::model::{DagAbility, Release};
+use rolecall::catalog::{Catalog, Term, Way};
+use rolecall::engine::{
+    Diff, Draft, Engine, GainByAnotherWay, Person, PlanSafety, Question, Tally, Verdict, Who,
+    edits_between,
+};
+use rolecall::model::{DagAbility, DagId, Environment, Release, Schedule};
 use rolecall::present::why::{Gate, Why};
 use rolecall::workspace::Workspace;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -109,6 +113,10 @@ fn changes_by_diff(before: &Engine, after: &Engine) -> Changes {
     let diff = Diff::between(before, after);
     let mut changes = Changes::new();
     for group in &diff.groups {
+        for ability in DagAbility::ALL {
+            let tallies = [before, after].map(|side| side.view(&group.people[0]).tally(ability));
+            assert_eq!(group.tallies(ability), tallies);
+        }
         let features = group.features.iter().map(|change| {
             (Question::Feature(change.feature.clone()), (change.before, change.after))
         });
@@ -150,6 +158,143 @@ fn the_diff_agrees_with_single_checks() {
         let expected = changes_by_checks(&before, &after);
         assert_eq!(changes_by_diff(&before, &after), expected, "seed {seed}");
     }
+}
+
+fn reschedule(rng: &mut Rng, environment: &mut Environment) {
+    let schedules = [Schedule::OnAssets, Schedule::NotOnAssets, Schedule::NotRead];
+    environment.dags.update(|_| true, |dag| dag.schedule = rng.choice(schedules).unwrap());
+}
+
+#[test]
+fn tallies_by_any_way_agree_with_single_checks() {
+    for seed in 0..60 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut environment = random::environment(rng);
+        reschedule(rng, &mut environment);
+        let engine = Engine::new(environment);
+        for who in everyone(&engine) {
+            let view = engine.view(&who);
+            for ability in DagAbility::ALL {
+                let dags = engine.environment().dags.iter();
+                let checks =
+                    dags.map(|dag| view.by_any_way(&Question::Dag(ability, dag.id.clone())));
+                assert_eq!(view.tally_by_any_way(ability), checks.collect(), "seed {seed}");
+            }
+        }
+    }
+}
+
+/// The people who gain by each way, and the DAGs, by the way's request and effect.
+type Gains = BTreeMap<(String, &'static str), (BTreeSet<Who>, BTreeSet<DagId>)>;
+
+fn gains_by_checks(before: &Engine, after: &Engine, counts: impl Fn(&Question) -> bool) -> Gains {
+    let mut gains = Gains::new();
+    for who in everyone(after) {
+        let (old, new) = (before.view(&who), after.view(&who));
+        for question in questions(after).iter().filter(|question| counts(question)) {
+            for (way, verdict) in new.other_ways(question) {
+                if verdict == Verdict::Allow && old.by_any_way(question) != Verdict::Allow {
+                    let (people, dags) = gains.entry(name_of(way)).or_default();
+                    people.insert(who.clone());
+                    dags.extend(question.dag().cloned());
+                }
+            }
+        }
+    }
+    gains
+}
+
+fn name_of(way: &Way) -> (String, &'static str) {
+    (format!("{} {}", way.rule.request, way.how), way.effect.id())
+}
+
+fn is_within(some: &Gains, all: &Gains) -> bool {
+    some.iter().all(|(way, (people, dags))| {
+        all.get(way).is_some_and(|all| people.is_subset(&all.0) && dags.is_subset(&all.1))
+    })
+}
+
+/// Gives a role some of what one way needs.
+fn open_a_way(rng: &mut Rng, environment: &mut Environment) {
+    let Some(way) = rng.choice(&Catalog::of(environment.release).ways) else { return };
+    let user = random::pick(rng, environment.users.iter()).unwrap();
+    let Some(role) = rng.choice(&user.roles).and_then(|role| environment.roles.get_mut(role))
+    else {
+        return;
+    };
+    for term in way.rule.needs.iter().filter_map(|clause| rng.choice(&clause.terms)) {
+        if let Term::Global(permission) = term {
+            role.permissions.insert(permission.clone());
+        }
+    }
+}
+
+#[test]
+fn gains_by_other_ways_agree_with_single_checks() {
+    let mut with_gains = 0;
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut current = random::environment(rng);
+        reschedule(rng, &mut current);
+        let edits = rng.usize(1..=8);
+        let mut draft = random::workspace(rng, current.clone(), edits).draft().environment.clone();
+        match rng.u8(..4) {
+            0 => reschedule(rng, &mut draft),
+            1 => {}
+            _ => open_a_way(rng, &mut draft),
+        }
+        let (before, after) = (Engine::new(current), Engine::new(draft));
+        let found = GainByAnotherWay::between(&before, &after).into_iter();
+        let found: Gains =
+            found.map(|gain| (name_of(gain.way), (gain.people, gain.dags))).collect();
+        // A way that someone had to every DAG need not be reported again for a new one.
+        let is_not_new = |question: &Question| {
+            question.dag().is_none_or(|dag| before.environment().dags.contains(dag))
+        };
+        assert!(is_within(&gains_by_checks(&before, &after, is_not_new), &found), "seed {seed}");
+        assert!(is_within(&found, &gains_by_checks(&before, &after, |_| true)), "seed {seed}");
+        with_gains += usize::from(!found.is_empty());
+    }
+    assert!(with_gains > 30, "only {with_gains} drafts opened a way");
+}
+
+#[test]
+fn a_plans_safety_agrees_with_single_checks() {
+    let mut seen = HashSet::new();
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let current = random::environment(rng);
+        let [before, between, after] = [0, rng.usize(..4), rng.usize(..4)].map(|edits| {
+            Engine::new(random::workspace(rng, current.clone(), edits).draft().environment.clone())
+        });
+        let sides = [&before, &between, &after];
+        let mut asked = questions(&between);
+        asked.retain(|question| !matches!(question, Question::Console(..)));
+        let (mut over_granted, mut locked_out) = (HashSet::new(), HashSet::new());
+        for who in sides.into_iter().flat_map(everyone).collect::<BTreeSet<_>>() {
+            let views = sides.map(|side| side.view(&who));
+            for question in &asked {
+                let [old, midway, new] = views.each_ref().map(|view| view.answer(question));
+                if midway > old.or(new) {
+                    over_granted.insert(who.clone());
+                } else if midway < old.and(new) {
+                    locked_out.insert(who.clone());
+                }
+            }
+        }
+        let names_one_of = |found: &Option<Who>, all: &HashSet<Who>| match found {
+            Some(who) => all.contains(who),
+            None => all.is_empty(),
+        };
+        let safety = PlanSafety::find(sides);
+        assert!(names_one_of(&safety.over_granted, &over_granted), "seed {seed}");
+        // The search ends at the first who has too much.
+        if over_granted.is_empty() {
+            assert!(names_one_of(&safety.locked_out, &locked_out), "seed {seed}");
+        }
+        seen.insert((over_granted.is_empty(), locked_out.is_empty()));
+    }
+    assert_eq!(seen.len(), 4, "every outcome occurs");
 }
 
 #[test]

@@ -50,7 +50,7 @@ pub fn of_diff(diff: &Diff, gains: bool) -> usize {
         DagAbility::ALL.iter().filter(|&&each| moved(before.of(each), after.of(each))).count()
     };
     let dags = |set: &DagSet| match set {
-        DagSet::Cell(_) => diff.count(set),
+        DagSet::Cells(_) => diff.count(set),
         DagSet::AllBut(_) => diff.count(set) + FUTURE_DAGS,
     };
     let weights = diff.groups.iter().map(|group| {

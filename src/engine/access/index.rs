@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use std::{collections::BTreeMap, ops::BitOr};
 
 /// What is held for certain, and what may be held, which includes it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(in crate::engine) struct Bounds<T> {
     pub certain: T,
     pub possible: T,
@@ -32,8 +32,17 @@ pub(in crate::engine) struct IndexedRole {
     pub terms: Bounds<TermSet>,
     /// In the order of the classes.
     pub classes: Vec<(u32, Bounds<DagRights>)>,
+    /// What it holds on at least one class.
+    pub on_some_dag: Bounds<DagRights>,
     /// The least doubt about a DAG that covers this role.
     pub doubted_from: Doubt,
+}
+
+/// Some classes, and how many DAGs they have together.
+#[derive(Debug, Default)]
+pub(in crate::engine) struct Classes {
+    pub numbers: Vec<u32>,
+    pub dags: usize,
 }
 
 #[derive(Debug, Default)]
@@ -47,7 +56,7 @@ pub(in crate::engine) struct Index {
     pub classes: Vec<Vec<u32>>,
     /// Whether each class's DAGs wait for assets.
     pub waits_for_assets: Vec<Verdict>,
-    pub classes_by_waiting: BTreeMap<Verdict, Vec<u32>>,
+    pub by_waiting: BTreeMap<Verdict, Classes>,
     /// The classes on which unlisted roles may have grants.
     pub doubtful: Vec<(u32, Doubt)>,
 }
@@ -68,6 +77,7 @@ impl Index {
         let mut index = Self::default();
         index.add_roles(environment, catalog);
         index.add_classes(environment);
+        index.add_doubts(catalog);
         index.add_grants_on_any_dag(environment, catalog);
         index
     }
@@ -100,6 +110,7 @@ impl Index {
                 possible: if basis == Basis::Unknown { certain | anything } else { certain },
             },
             classes: Vec::new(),
+            on_some_dag: Bounds::default(),
             doubted_from: doubted_from(basis),
         };
         for (role, number) in environment.roles.iter().zip(0..) {
@@ -129,25 +140,35 @@ impl Index {
                 dags.push(position);
             }
         }
+        for ((dags, &waits), class) in self.classes.iter().zip(&self.waits_for_assets).zip(0..) {
+            let alike = self.by_waiting.entry(waits).or_default();
+            alike.numbers.push(class);
+            alike.dags += dags.len();
+        }
     }
 
     fn add_class(&mut self, grants: &[Grant], doubt: Doubt, waits: Verdict) -> u32 {
         let class = self.classes.len() as u32;
         self.classes.push(Vec::new());
         self.waits_for_assets.push(waits);
-        self.classes_by_waiting.entry(waits).or_default().push(class);
         if doubt != Doubt::Nobody {
             self.doubtful.push((class, doubt));
         }
         for grant in grants {
             if let Some(role) = self.role_mut(&grant.role) {
-                role.classes.push((
-                    class,
-                    Bounds { certain: grant.rights, possible: grant.rights | grant.maybe },
-                ));
+                let rights = Bounds { certain: grant.rights, possible: grant.rights | grant.maybe };
+                role.classes.push((class, rights));
+                role.on_some_dag = role.on_some_dag.or(rights);
             }
         }
         class
+    }
+
+    fn add_doubts(&mut self, catalog: &Catalog) {
+        let doubt = self.doubtful.iter().map(|(_, doubt)| *doubt).max().unwrap_or_default();
+        for role in self.roles.iter_mut().filter(|role| doubt >= role.doubted_from) {
+            role.on_some_dag.possible = role.on_some_dag.possible | catalog.dag_rights;
+        }
     }
 
     /// Grants on a deleted DAG count here too.

@@ -1,16 +1,16 @@
 //! Whether a request other than an ability's button has the same effect for someone.
 
 use super::index::Bounds;
-use super::{Question, Tally, Verdict, View};
+use super::{DagAccess, Question, Tally, Verdict, View};
 use crate::catalog::{DagTrait, Effect, Feature, Way};
 use crate::model::{DagAbility, DagRights, Schedule};
 
-/// All about a DAG that a way depends on.
+/// All about a DAG that a button or a way depends on.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Target {
+pub(in crate::engine) struct Target {
     /// Those that the person holds on it.
-    rights: Bounds<DagRights>,
-    waits_for_assets: Verdict,
+    pub rights: Bounds<DagRights>,
+    pub waits_for_assets: Verdict,
 }
 
 pub(super) fn waits_for_assets(schedule: Schedule) -> Verdict {
@@ -79,13 +79,26 @@ impl<'e> View<'e> {
 
     /// [`Self::by_any_way_at`], over every DAG.
     pub fn tally_by_any_way(&self, ability: DagAbility) -> Tally {
-        let mut tally = Tally::default();
-        for verdict in [Verdict::Allow, Verdict::Unknown] {
-            let classes =
-                self.classes_where(move |target| self.judge_all(ability, target) == verdict);
-            tally.add(verdict, classes.map(<[u32]>::len).sum());
+        let index = &self.engine.index;
+        // How many DAGs are each target. There are few, however many classes their roles name.
+        let mut named = Vec::<(Target, usize)>::new();
+        for &(class, rights) in self.rights() {
+            let target = self.target_with(class, rights);
+            let dags = index.classes.get(class as usize).map_or(0, Vec::len);
+            match named.iter_mut().find(|(known, _)| *known == target) {
+                Some((_, count)) => *count += dags,
+                None => named.push((target, dags)),
+            }
         }
-        tally.add(Verdict::Deny, self.engine.environment.dags.len() - tally.total());
+        let mut tally = Tally::default();
+        for (&waits, classes) in &index.by_waiting {
+            let mut unnamed = classes.dags;
+            for &(target, dags) in named.iter().filter(|(on, _)| on.waits_for_assets == waits) {
+                tally.add(self.judge_all(ability, target), dags);
+                unnamed -= dags;
+            }
+            tally.add(self.by_any_way_elsewhere(ability, waits), unnamed);
+        }
         tally
     }
 
@@ -98,44 +111,33 @@ impl<'e> View<'e> {
         self.judge_all(ability, Target { waits_for_assets, ..Target::default() })
     }
 
+    /// [`Self::by_any_way_at`], on a DAG with this schedule that none of their roles names.
+    pub fn by_any_way_on_other_dag(&self, ability: DagAbility, schedule: Schedule) -> Verdict {
+        self.by_any_way_elsewhere(ability, waits_for_assets(schedule))
+    }
+
     /// The DAGs on which a way has this verdict and the button a lesser one: their positions, in
     /// groups.
     pub fn dags_opened_by(&self, way: &Way, verdict: Verdict) -> impl Iterator<Item = &'e [u32]> {
         self.classes_where(move |target| self.opens(way, target, verdict))
     }
 
-    /// The ways that for certain allow what the button does not, each with its place in the catalog.
-    pub(in crate::engine) fn ways_past_buttons(&self) -> Vec<(usize, &'static Way)> {
-        let targets = self.distinct_targets();
-        let is_open = |way: &Way| match way.effect {
-            Effect::OnDag(_) => targets.iter().any(|&on| self.opens(way, on, Verdict::Allow)),
-            Effect::Ability(ability) => {
-                self.judge_way(way, Target::default()) == Verdict::Allow
-                    && self.engine.has(&Feature::Ability(ability))
-                    && self.answer(&ability.into()) != Verdict::Allow
-            }
-            Effect::ShowsId => false,
-        };
-        self.engine.catalog().ways.iter().enumerate().filter(|(_, way)| is_open(way)).collect()
+    /// With the buttons. Nothing is allowed on a DAG that does not exist.
+    pub(in crate::engine) fn on_target(&self, target: Option<Target>) -> DagAccess {
+        target.map_or_else(DagAccess::default, |target| self.with_rights(target.rights))
     }
 
-    fn opens(&self, way: &Way, target: Target, verdict: Verdict) -> bool {
+    /// Whether a way to an ability that is not about DAGs allows for certain what the button does not.
+    pub(in crate::engine) fn opens_feature(&self, way: &Way) -> bool {
+        let Effect::Ability(ability) = way.effect else { return false };
+        self.judge_way(way, Target::default()) == Verdict::Allow
+            && self.engine.has(&Feature::Ability(ability))
+            && self.answer(&ability.into()) != Verdict::Allow
+    }
+
+    pub(in crate::engine) fn opens(&self, way: &Way, target: Target, verdict: Verdict) -> bool {
         let Effect::OnDag(ability) = way.effect else { return false };
         self.judge_way(way, target) == verdict && self.judge_button(ability, target) < verdict
-    }
-
-    /// Someone's roles may name hundreds of classes, but in only a few ways.
-    fn distinct_targets(&self) -> Vec<Target> {
-        let unnamed = |&waits_for_assets| Target { waits_for_assets, ..Target::default() };
-        let mut targets: Vec<_> =
-            self.engine.index.classes_by_waiting.keys().map(unnamed).collect();
-        for &(class, rights) in &self.rights {
-            let target = self.target_with(class, rights);
-            if !targets.contains(&target) {
-                targets.push(target);
-            }
-        }
-        targets
     }
 
     /// The DAGs of each class that passes. Classes that none of their roles names pass together.
@@ -145,14 +147,14 @@ impl<'e> View<'e> {
     ) -> impl Iterator<Item = &'e [u32]> {
         let index = &self.engine.index;
         let unnamed = index
-            .classes_by_waiting
+            .by_waiting
             .iter()
             .filter(move |&(&waits_for_assets, _)| {
                 passes(Target { waits_for_assets, ..Target::default() })
             })
-            .flat_map(|(_, classes)| classes.iter().copied())
+            .flat_map(|(_, classes)| classes.numbers.iter().copied())
             .filter(|&class| self.rights_on(class).is_none());
-        let named = self.rights.iter();
+        let named = self.rights().iter();
         named
             .filter(move |&&(class, rights)| passes(self.target_with(class, rights)))
             .map(|&(class, _)| class)
@@ -161,8 +163,8 @@ impl<'e> View<'e> {
     }
 
     fn rights_on(&self, class: u32) -> Option<Bounds<DagRights>> {
-        let found = self.rights.binary_search_by_key(&class, |(class, _)| *class).ok()?;
-        self.rights.get(found).map(|(_, rights)| *rights)
+        let found = self.rights().binary_search_by_key(&class, |(class, _)| *class).ok()?;
+        self.rights().get(found).map(|(_, rights)| *rights)
     }
 
     fn target(&self, class: u32) -> Target {
@@ -186,7 +188,7 @@ impl<'e> View<'e> {
         rule.map_or(Verdict::Deny, |rule| self.judge(rule, target.rights))
     }
 
-    fn judge_all(&self, ability: DagAbility, target: Target) -> Verdict {
+    pub(in crate::engine) fn judge_all(&self, ability: DagAbility, target: Target) -> Verdict {
         let ways = self.engine.catalog().ways_to(Effect::OnDag(ability));
         ways.map(|way| self.judge_way(way, target))
             .fold(self.judge_button(ability, target), Verdict::or)

@@ -1,10 +1,10 @@
 //! Everyone whom an environment knows, grouped by standing.
 
-use super::view::Standing;
+use super::standing::Standing;
 use super::{Engine, Question, SignIn, Verdict, View, Who};
 use crate::model::{Email, IamPermission, Permission, RoleName, User};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use std::{borrow::Cow, collections::BTreeSet};
 
 /// Someone with a user record, or named by IAM or a role binding.
 #[derive(Clone, Debug)]
@@ -26,6 +26,19 @@ pub struct Cohort {
     pub(in crate::engine) standing: Standing,
     /// Positions among [`Engine::people`].
     pub members: Vec<usize>,
+}
+
+/// What someone has on their way in: from IAM, at sign-in, and once signed in.
+pub struct Admission<'e> {
+    /// For each of [`IamPermission::ALL`].
+    pub iam: [Verdict; IamPermission::ALL.len()],
+    pub sign_in: SignIn<'e>,
+    pub roles: Vec<(&'e RoleName, Verdict)>,
+}
+
+/// The address that IAM knows them by. `listed` is their record.
+fn address<'a>(who: &'a Who, listed: Option<&'a User>) -> Option<&'a str> {
+    listed.map(User::owner).or(who.email().map(|email| &**email))
 }
 
 impl Engine {
@@ -76,15 +89,27 @@ impl Engine {
 
     /// The address that IAM knows them by. A newcomer has none.
     pub(in crate::engine) fn address<'a>(&'a self, who: &'a Who) -> Option<&'a str> {
-        self.listed(who).map(User::owner).or(who.email().map(|email| &**email))
+        address(who, self.listed(who))
     }
 
     pub(in crate::engine) fn standing(&self, who: &Who) -> Standing {
         self.standing_with(who, self.listed(who))
     }
 
+    /// [`Self::standing`], without a search if their cohort is known.
+    pub(in crate::engine) fn standing_in(
+        &self,
+        cohort: Option<usize>,
+        who: &Who,
+    ) -> Cow<'_, Standing> {
+        match cohort.and_then(|number| self.cohorts.get(number)) {
+            Some(cohort) => Cow::Borrowed(&cohort.standing),
+            None => Cow::Owned(self.standing(who)),
+        }
+    }
+
     fn standing_with(&self, who: &Who, listed: Option<&User>) -> Standing {
-        let address = listed.map(User::owner).or(who.email().map(|email| &**email));
+        let address = address(who, listed);
         let sign_in = self.records.sign_in(who, listed, &self.environment, &self.settings);
         let roles = self.roles_after(sign_in, address).into_iter();
         Standing {
@@ -109,8 +134,19 @@ impl Engine {
 
     /// For each of [`IamPermission::ALL`].
     pub fn iam_verdicts(&self, who: &Who) -> [Verdict; IamPermission::ALL.len()] {
-        let held = self.iam.of(self.address(who));
-        IamPermission::ALL.map(|permission| held.get(permission as u8))
+        self.admission(who).iam
+    }
+
+    pub fn admission(&self, who: &Who) -> Admission<'_> {
+        let listed = self.listed(who);
+        let address = address(who, listed);
+        let held = self.iam.of(address);
+        let sign_in = self.records.sign_in(who, listed, &self.environment, &self.settings);
+        Admission {
+            iam: IamPermission::ALL.map(|permission| held.get(permission as u8)),
+            sign_in,
+            roles: self.roles_after(sign_in, address),
+        }
     }
 
     /// What happens at their next sign-in.
@@ -120,7 +156,9 @@ impl Engine {
 
     /// The roles that they have once signed in. A role binding can make one uncertain.
     pub fn roles_of(&self, who: &Who) -> Vec<(&RoleName, Verdict)> {
-        self.roles_after(self.sign_in(who), self.address(who))
+        let listed = self.listed(who);
+        let sign_in = self.records.sign_in(who, listed, &self.environment, &self.settings);
+        self.roles_after(sign_in, address(who, listed))
     }
 
     /// What their certain roles hold that is not tied to one DAG.

@@ -33,7 +33,7 @@ impl Engine {
 impl View<'_> {
     pub fn tally_in(&self, subset: &Subset, ability: DagAbility) -> Tally {
         let mut tally = Tally::default();
-        for (class, access) in &self.exceptions {
+        for (class, access) in self.exceptions() {
             tally.add(access.of(ability), subset.by_class.get(*class as usize).map_or(0, |n| *n));
         }
         tally.add(self.elsewhere.of(ability), subset.total - tally.total());

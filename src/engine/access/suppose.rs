@@ -2,7 +2,7 @@
 
 use super::groups::{Reach, expand};
 use super::iam::conferred;
-use super::view::Standing;
+use super::standing::Standing;
 use super::{Engine, Verdict, View, Who, index::is_withheld};
 use crate::catalog::Composer;
 use crate::model::{Binding, DagRight, Detour, Permission, Role};

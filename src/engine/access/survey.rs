@@ -1,7 +1,7 @@
 //! Everyone's access at once, for checks that look at a whole environment.
 
 use super::{DagAccess, Engine, Person, Verdict, View, Who};
-use super::{other_ways::waits_for_assets, view::Standing};
+use super::{other_ways::waits_for_assets, standing::Standing};
 use crate::model::{Dag, DagAbility, Doubt, Permission, RoleName};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
@@ -126,7 +126,7 @@ impl<'e> Survey<'e> {
         let (every, named) = if pick(view.elsewhere) {
             (classes.len() as u32, &[][..])
         } else {
-            (0, &view.exceptions[..])
+            (0, view.exceptions())
         };
         (0..every)
             .chain(named.iter().map(|(class, _)| *class))

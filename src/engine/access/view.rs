@@ -1,106 +1,77 @@
 //! The one evaluator: everything that one person can do.
 
-use super::index::{Bounds, IndexedRole};
+use super::index::Bounds;
+use super::standing::{GlobalAccess, Standing};
 use super::verdict::Verdicts;
 use super::{DagAccess, Engine, Question, Tally, Verdict};
-use crate::catalog::{Feature, NO_DAG, Rule, TermSet};
+use crate::catalog::{Feature, NO_DAG, Rule};
 use crate::model::{ConsoleAction, DagAbility, DagRights, IamPermission};
+use std::cell::OnceCell;
 
-/// All that a person's access depends on. People with the same standing get the same answers.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(in crate::engine) struct Standing {
-    pub iam: Verdicts,
-    pub sign_in: Verdict,
-    /// Each role's number in the index, and whether they hold it for certain.
-    pub roles: Vec<(u32, Verdict)>,
-}
-
-impl Standing {
-    fn indexed_roles<'e>(
-        &self,
-        engine: &'e Engine,
-    ) -> impl Iterator<Item = (&'e IndexedRole, Verdict)> + Clone {
-        let roles = self.roles.iter();
-        roles.filter_map(|&(number, held)| Some((engine.index.roles.get(number as usize)?, held)))
-    }
-}
-
-/// Views of one engine with the same key agree on every feature.
-pub(in crate::engine) type FeatureKey = (Verdicts, Verdict, TermSet, TermSet);
-
-/// One person's access. It costs little to make, however many DAGs there are.
+/// One person's access. It costs little to make, however many DAGs there are: what is about single
+/// DAGs is worked out when it is first asked for.
 #[derive(Clone)]
 pub struct View<'e> {
     pub(super) engine: &'e Engine,
-    iam: Verdicts,
-    /// IAM and sign-in together.
-    gate: Verdict,
-    terms: Bounds<TermSet>,
-    /// What their roles hold on each class that one of them names, in order.
-    pub(super) rights: Vec<(u32, Bounds<DagRights>)>,
+    standing: Standing,
+    global: GlobalAccess,
     /// On the DAGs that none of their roles names.
     pub(in crate::engine) elsewhere: DagAccess,
-    /// The classes of DAGs where it differs from that, in order.
-    pub(in crate::engine) exceptions: Vec<(u32, DagAccess)>,
+    rights: OnceCell<Vec<(u32, Bounds<DagRights>)>>,
+    exceptions: OnceCell<Vec<(u32, DagAccess)>>,
 }
 
 impl<'e> View<'e> {
     pub(in crate::engine) fn new(engine: &'e Engine, standing: &Standing) -> Self {
-        let mut view = Self::without_exceptions(engine, standing);
-        // However many classes there are, they carry few different rights.
-        let mut judged = vec![(Bounds::default(), view.elsewhere)];
-        let by_class = rights_by_class(engine, standing.indexed_roles(engine));
-        for &(class, rights) in &by_class {
-            let known = judged.iter().find(|(seen, _)| *seen == rights).map(|(_, access)| *access);
-            let access = known.unwrap_or_else(|| {
-                let access = view.with_rights(rights);
-                judged.push((rights, access));
-                access
-            });
-            if access != view.elsewhere {
-                view.exceptions.push((class, access));
-            }
-        }
-        view.rights = by_class;
-        match view.has_no_dag() {
-            Verdict::Allow => {
-                view.terms.certain |= NO_DAG;
-                view.terms.possible |= NO_DAG;
-            }
-            Verdict::Unknown => view.terms.possible |= NO_DAG,
-            Verdict::Deny => {}
-        }
+        let mut view = Self {
+            engine,
+            standing: standing.clone(),
+            global: standing.global_access(engine),
+            elsewhere: DagAccess::default(),
+            rights: OnceCell::new(),
+            exceptions: OnceCell::new(),
+        };
+        view.elsewhere = view.with_rights(Bounds::default());
         view
     }
 
-    /// Right only about features, and the DAGs that none of their roles names.
-    pub(in crate::engine) fn without_exceptions(engine: &'e Engine, standing: &Standing) -> Self {
-        let gate = standing.iam.get(IamPermission::GetEnvironment as u8).and(standing.sign_in);
-        let roles = standing.indexed_roles(engine);
-        let terms =
-            roles.fold(Bounds::default(), |all, (role, held)| all.or(role.terms.through(held)));
-        let (iam, elsewhere) = (standing.iam, DagAccess::default());
-        let view = Self {
-            engine,
-            iam,
-            gate,
-            terms,
-            rights: Vec::new(),
-            elsewhere,
-            exceptions: Vec::new(),
-        };
-        Self { elsewhere: view.with_rights(Bounds::default()), ..view }
+    /// What their roles hold on each class that one of them names, in order.
+    pub(super) fn rights(&self) -> &[(u32, Bounds<DagRights>)] {
+        self.rights.get_or_init(|| self.standing.rights_by_class(self.engine))
+    }
+
+    /// The classes of DAGs where their access differs from [`Self::elsewhere`], in order.
+    pub(super) fn exceptions(&self) -> &[(u32, DagAccess)] {
+        self.exceptions.get_or_init(|| self.find_exceptions())
+    }
+
+    fn find_exceptions(&self) -> Vec<(u32, DagAccess)> {
+        let mut exceptions = Vec::with_capacity(self.rights().len());
+        // However many classes there are, they carry few different rights.
+        let mut judged = vec![(Bounds::default(), self.elsewhere)];
+        for &(class, rights) in self.rights() {
+            let known = judged.iter().find(|(seen, _)| *seen == rights).map(|(_, access)| *access);
+            let access = known.unwrap_or_else(|| {
+                let access = self.with_rights(rights);
+                judged.push((rights, access));
+                access
+            });
+            if access != self.elsewhere {
+                exceptions.push((class, access));
+            }
+        }
+        exceptions
     }
 
     pub(super) fn judge(&self, rule: &Rule, rights: Bounds<DagRights>) -> Verdict {
-        let certain = !self.engine.settings.rbac || rule.is_met(self.terms.certain, rights.certain);
-        let in_doubt =
-            self.terms.certain != self.terms.possible || rights.certain != rights.possible;
-        let possible = !certain && in_doubt && rule.is_met(self.terms.possible, rights.possible);
-        Verdict::from_bounds(certain, possible).and(self.gate)
+        let terms = &self.global.terms;
+        let certain = !self.engine.settings.rbac || rule.is_met(terms.certain, rights.certain);
+        let in_doubt = terms.certain != terms.possible || rights.certain != rights.possible;
+        let possible = !certain && in_doubt && rule.is_met(terms.possible, rights.possible);
+        Verdict::from_bounds(certain, possible).and(self.global.gate)
     }
 
-    fn with_rights(&self, rights: Bounds<DagRights>) -> DagAccess {
+    pub(in crate::engine) fn with_rights(&self, rights: Bounds<DagRights>) -> DagAccess {
         let mut verdicts = Verdicts::default();
         for (ability, rule) in &self.engine.catalog().dag_abilities {
             verdicts.raise(*ability as u8, self.judge(rule, rights));
@@ -108,9 +79,10 @@ impl<'e> View<'e> {
         DagAccess(verdicts)
     }
 
-    pub(in crate::engine) fn on_class(&self, class: u32) -> DagAccess {
-        let found = self.exceptions.binary_search_by_key(&class, |(class, _)| *class).ok();
-        found.and_then(|at| self.exceptions.get(at)).map_or(self.elsewhere, |(_, access)| *access)
+    pub(super) fn on_class(&self, class: u32) -> DagAccess {
+        let exceptions = self.exceptions();
+        let found = exceptions.binary_search_by_key(&class, |(class, _)| *class).ok();
+        found.and_then(|at| exceptions.get(at)).map_or(self.elsewhere, |(_, access)| *access)
     }
 
     /// On the DAG at this position of the environment's table.
@@ -136,7 +108,7 @@ impl<'e> View<'e> {
         let index = &self.engine.index;
         if pick(self.elsewhere) {
             let mut picked = vec![true; index.classes.len()];
-            for &(class, access) in &self.exceptions {
+            for &(class, access) in self.exceptions() {
                 if let Some(picked) = picked.get_mut(class as usize) {
                     *picked = pick(access);
                 }
@@ -149,7 +121,7 @@ impl<'e> View<'e> {
                 .collect();
         }
         let mut positions = Vec::new();
-        for (class, _) in self.exceptions.iter().filter(|(_, access)| pick(*access)) {
+        for (class, _) in self.exceptions().iter().filter(|(_, access)| pick(*access)) {
             positions
                 .extend_from_slice(index.classes.get(*class as usize).map_or(&[], Vec::as_slice));
         }
@@ -161,7 +133,7 @@ impl<'e> View<'e> {
     pub fn tally(&self, ability: DagAbility) -> Tally {
         let index = &self.engine.index;
         let mut tally = Tally::default();
-        for (class, access) in &self.exceptions {
+        for (class, access) in self.exceptions() {
             tally.add(access.of(ability), index.classes.get(*class as usize).map_or(0, Vec::len));
         }
         tally.add(self.elsewhere.of(ability), index.class_of.len() - tally.total());
@@ -175,19 +147,17 @@ impl<'e> View<'e> {
 
     /// Whether none of their roles has read or edit on any one DAG.
     pub fn has_no_dag(&self) -> Verdict {
-        let lacks = |bound: fn(&Bounds<DagRights>) -> DagRights| {
-            !self.rights.iter().any(|(_, rights)| bound(rights).meets(DagRights::FOLDER))
-        };
-        Verdict::from_bounds(lacks(|rights| rights.possible), lacks(|rights| rights.certain))
+        let Bounds { certain, possible } = self.global.terms;
+        Verdict::from_bounds(certain & NO_DAG != 0, possible & NO_DAG != 0)
     }
 
     /// Whether they get past IAM and sign-in.
     pub fn gate(&self) -> Verdict {
-        self.gate
+        self.global.gate
     }
 
     pub fn iam(&self, permission: IamPermission) -> Verdict {
-        self.iam.get(permission as u8)
+        self.global.iam.get(permission as u8)
     }
 
     pub fn feature(&self, feature: &Feature) -> Verdict {
@@ -212,40 +182,4 @@ impl<'e> View<'e> {
             Question::Feature(feature) => self.feature(feature),
         }
     }
-
-    pub(in crate::engine) fn feature_key(&self) -> FeatureKey {
-        (self.iam, self.gate, self.terms.certain & !NO_DAG, self.terms.possible & !NO_DAG)
-    }
-}
-
-/// The union of the roles' rights on each class that one of them names, in order.
-fn rights_by_class<'e>(
-    engine: &Engine,
-    roles: impl Iterator<Item = (&'e IndexedRole, Verdict)> + Clone,
-) -> Vec<(u32, Bounds<DagRights>)> {
-    let mut all = Vec::new();
-    for (role, held) in roles.clone() {
-        all.extend(role.classes.iter().map(|&(class, rights)| (class, rights.through(held))));
-    }
-    if let Some(doubted_from) = roles.map(|(role, _)| role.doubted_from).min() {
-        let anything = Bounds { certain: DagRights::NONE, possible: engine.catalog().dag_rights };
-        all.extend(
-            engine
-                .index
-                .doubtful
-                .iter()
-                .filter(|(_, doubt)| *doubt >= doubted_from)
-                .map(|&(class, _)| (class, anything)),
-        );
-    }
-    // A stable sort merges runs that are already in order, as these are.
-    all.sort_by_key(|(class, _)| *class);
-    all.dedup_by(|next, kept| {
-        let same = next.0 == kept.0;
-        if same {
-            kept.1 = kept.1.or(next.1);
-        }
-        same
-    });
-    all
 }

@@ -3,10 +3,14 @@
 //! People who had one standing and now have another form a group; DAGs that were in one class and
 //! are now in another form a cell. Only groups and cells are compared, never people and DAGs.
 
+use super::cells::{Cell, cells, patchwork};
+use super::pairs::{Pair, pairs};
+use super::patches::{Patchwork, Targets};
 use super::touched::Touched;
 use crate::catalog::Feature;
-use crate::engine::access::{DagAccess, Engine, Verdict, View, Who, view::FeatureKey};
-use crate::model::{Dag, DagFile, DagId};
+use crate::engine::access::standing::{GlobalAccess, Standing};
+use crate::engine::access::{DagAccess, Engine, Tally, Verdict, View, Who};
+use crate::model::{DagAbility, DagId};
 use rustc_hash::FxHashMap;
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -26,9 +30,31 @@ pub struct Group {
     /// No DAG is in two of these.
     pub dags: Arc<[DagChange]>,
     pub features: Arc<[FeatureChange]>,
+    /// Of every DAG, changed or not.
+    shares: Arc<[Share]>,
+}
+
+/// How many DAGs give a group this access before and after. A side that lacks them gives none.
+#[derive(Debug)]
+struct Share {
+    dags: usize,
+    access: [Option<DagAccess>; 2],
 }
 
 impl Group {
+    /// Over every DAG, before and after.
+    pub fn tallies(&self, ability: DagAbility) -> [Tally; 2] {
+        let mut tallies = [Tally::default(); 2];
+        for share in self.shares.iter() {
+            for (tally, access) in tallies.iter_mut().zip(share.access) {
+                if let Some(access) = access {
+                    tally.add(access.of(ability), share.dags);
+                }
+            }
+        }
+        tallies
+    }
+
     /// Whether they gain anything, or with `false` lose anything.
     pub fn has(&self, gain: bool) -> bool {
         let on_dags = |DagChange { before, after, .. }: &DagChange| {
@@ -56,23 +82,10 @@ pub struct FeatureChange {
 /// DAGs, by the number of their cell. [`Diff::dags`] lists them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum DagSet {
-    Cell(u32),
+    /// In no set order.
+    Cells(Arc<[u32]>),
     /// Every DAG that both sides have, but for these cells, which are in order.
-    AllBut(Vec<u32>),
-}
-
-/// DAGs with the same class on each side, to which the same was done. A side that lacks them has no class.
-#[derive(Clone, Debug)]
-struct Cell {
-    before: Option<u32>,
-    after: Option<u32>,
-    dags: Vec<DagId>,
-}
-
-impl Cell {
-    fn is_common(&self) -> bool {
-        self.before.is_some() && self.after.is_some()
-    }
+    AllBut(Arc<[u32]>),
 }
 
 impl Diff {
@@ -80,12 +93,10 @@ impl Diff {
         if std::ptr::eq(before, after) {
             return Self::default();
         }
-        let cells = cells(before, after);
-        let mut comparer = Comparer::new(before, after, &cells);
-        let groups = pairs(before, after)
-            .into_iter()
-            .filter_map(|people| comparer.compare(people))
-            .collect();
+        let sides = [before, after];
+        let cells = cells(sides);
+        let mut comparer = Comparer::new(sides, &cells);
+        let groups = pairs(sides).into_iter().filter_map(|pair| comparer.compare(pair)).collect();
         let common = cells.iter().filter(|cell| cell.is_common()).map(|cell| cell.dags.len()).sum();
         Self { groups, cells, common }
     }
@@ -96,7 +107,11 @@ impl Diff {
 
     fn cells(&self, set: &DagSet) -> Vec<u32> {
         match set {
-            DagSet::Cell(number) => vec![*number],
+            DagSet::Cells(numbers) => {
+                let mut numbers = numbers.to_vec();
+                numbers.sort_unstable();
+                numbers
+            }
             DagSet::AllBut(others) => {
                 let is_in = |(number, cell): &(u32, &Cell)| {
                     cell.is_common() && others.binary_search(number).is_err()
@@ -109,27 +124,42 @@ impl Diff {
     /// All the DAGs of several sets, as sets that do not overlap.
     pub fn union<'a>(&self, sets: impl Iterator<Item = &'a DagSet>) -> Vec<DagSet> {
         let (mut numbers, mut missing) = (Vec::new(), None::<Vec<u32>>);
+        let mut is_listed = vec![false; self.cells.len()];
         for set in sets {
             match (set, &mut missing) {
-                (DagSet::Cell(number), _) => numbers.push(*number),
+                (DagSet::Cells(cells), _) => {
+                    for &number in cells.iter() {
+                        if let Some(listed @ false) = is_listed.get_mut(number as usize) {
+                            *listed = true;
+                            numbers.push(number);
+                        }
+                    }
+                }
                 (DagSet::AllBut(others), Some(missing)) => {
                     missing.retain(|number| others.binary_search(number).is_ok())
                 }
-                (DagSet::AllBut(others), None) => missing = Some(others.clone()),
+                (DagSet::AllBut(others), None) => missing = Some(others.to_vec()),
             }
         }
-        numbers.sort_unstable();
-        numbers.dedup();
         if let Some(missing) = &mut missing {
-            missing.retain(|number| numbers.binary_search(number).is_err());
+            missing.retain(|number| is_listed.get(*number as usize) != Some(&true));
             numbers.retain(|&number| {
                 self.cells.get(number as usize).is_some_and(|cell| !cell.is_common())
             });
         }
-        numbers.into_iter().map(DagSet::Cell).chain(missing.map(DagSet::AllBut)).collect()
+        let mut union = vec![DagSet::Cells(numbers.into())];
+        if let Some(missing) = missing {
+            union.push(DagSet::AllBut(missing.into()));
+        }
+        union
     }
 
-    pub fn cell(&self, number: u32) -> &[DagId] {
+    /// The first DAG of each cell, in the order of the cells.
+    pub fn samples(&self) -> impl Iterator<Item = &DagId> {
+        self.cells.iter().filter_map(|cell| cell.dags.first())
+    }
+
+    fn cell(&self, number: u32) -> &[DagId] {
         self.cells.get(number as usize).map_or(&[], |cell| &cell.dags)
     }
 
@@ -138,198 +168,108 @@ impl Diff {
     }
 
     pub fn count(&self, set: &DagSet) -> usize {
+        let (DagSet::Cells(numbers) | DagSet::AllBut(numbers)) = set;
+        let listed = numbers.iter().map(|&number| self.cell(number).len()).sum();
         match set {
-            DagSet::Cell(number) => self.cell(*number).len(),
-            DagSet::AllBut(others) => {
-                self.common - others.iter().map(|&number| self.cell(number).len()).sum::<usize>()
-            }
+            DagSet::Cells(_) => listed,
+            DagSet::AllBut(_) => self.common - listed,
         }
     }
 }
 
-fn cells(before: &Engine, after: &Engine) -> Vec<Cell> {
-    let (mut old_classes, mut new_classes) =
-        (before.index.class_of.iter(), after.index.class_of.iter());
-    let mut numbers = FxHashMap::default();
-    let mut cells = Vec::<Cell>::new();
-    for (old, new) in before.environment.dags.join(&after.environment.dags) {
-        let classes = (
-            old.and_then(|_| old_classes.next().copied()),
-            new.and_then(|_| new_classes.next().copied()),
-        );
-        let id = old.or(new).map(|dag| dag.id.clone());
-        let number =
-            *numbers.entry((classes, old.zip(new).and_then(treatment))).or_insert(cells.len());
-        match cells.get_mut(number) {
-            Some(cell) => cell.dags.extend(id),
-            None => cells.push(Cell {
-                before: classes.0,
-                after: classes.1,
-                dags: id.into_iter().collect(),
-            }),
-        }
-    }
-    cells
-}
-
-/// For a DAG that changed: its folder on each side, and whether its `access_control` stayed.
-fn treatment<'a>((old, new): (&'a Dag, &'a Dag)) -> Option<([Option<&'a str>; 2], bool)> {
-    let changed = !std::ptr::eq(old, new) && old != new;
-    changed.then(|| {
-        (
-            [old, new].map(|dag| dag.file.as_ref().map(DagFile::directory)),
-            old.access_control.same_value(&new.access_control),
-        )
-    })
-}
-
-/// People with their cohort on each side. Someone whom a side does not list has none there.
-struct Pair {
-    people: Vec<Who>,
-    cohorts: (Option<usize>, Option<usize>),
-}
-
-fn pairs(before: &Engine, after: &Engine) -> Vec<Pair> {
-    let alone = |who, cohorts| Pair { people: vec![who], cohorts };
-    let newcomers: BTreeSet<Who> = before.newcomers().chain(after.newcomers()).collect();
-    let mut pairs: Vec<_> = newcomers.into_iter().map(|who| alone(who, (None, None))).collect();
-    let mut numbers = FxHashMap::default();
-    let mut later = after.people.iter().peekable();
-    for old in &before.people {
-        while let Some(new) = later.next_if(|new| new.email < old.email) {
-            pairs.push(alone(new.who(), (None, Some(new.cohort))));
-        }
-        let cohorts =
-            (Some(old.cohort), later.next_if(|new| new.email == old.email).map(|new| new.cohort));
-        let number = if cohorts.1.is_some() {
-            *numbers.entry(cohorts).or_insert(pairs.len())
-        } else {
-            pairs.len()
-        };
-        match pairs.get_mut(number) {
-            Some(pair) => pair.people.push(old.who()),
-            None => pairs.push(alone(old.who(), cohorts)),
-        }
-    }
-    pairs.extend(later.map(|new| alone(new.who(), (None, Some(new.cohort)))));
-    pairs
-}
-
-struct Comparer<'a> {
-    before: &'a Engine,
-    after: &'a Engine,
-    cells: &'a [Cell],
-    /// The cells of each class, on each side.
-    cells_of: [Vec<Vec<u32>>; 2],
-    /// The cells of DAGs that were added or removed.
-    one_sided: Vec<u32>,
-    touched: Option<Touched<'a>>,
+struct Comparer<'e> {
+    sides: [&'e Engine; 2],
+    patchwork: Patchwork<'e, 2>,
+    touched: Option<Touched<'e>>,
     features: BTreeSet<Feature>,
-    feature_changes: FxHashMap<[FeatureKey; 2], Arc<[FeatureChange]>>,
+    answers: FxHashMap<[GlobalAccess; 2], Answers<'e>>,
 }
 
-impl<'a> Comparer<'a> {
-    fn new(before: &'a Engine, after: &'a Engine, cells: &'a [Cell]) -> Self {
-        let mut cells_of =
-            [before, after].map(|engine| vec![Vec::new(); engine.index.classes.len()]);
-        let mut one_sided = Vec::new();
-        for (number, cell) in (0..).zip(cells) {
-            if !cell.is_common() {
-                one_sided.push(number);
-                continue;
-            }
-            for (by_class, class) in cells_of.iter_mut().zip([cell.before, cell.after]) {
-                if let Some(numbers) = class.and_then(|class| by_class.get_mut(class as usize)) {
-                    numbers.push(number);
-                }
-            }
-        }
-        let features = before.features().chain(after.features()).collect();
+impl<'e> Comparer<'e> {
+    fn new(sides: [&'e Engine; 2], cells: &[Cell]) -> Self {
+        let [before, after] = sides;
         Self {
-            before,
-            after,
-            cells,
-            cells_of,
-            one_sided,
+            sides,
+            patchwork: patchwork(sides, cells),
             touched: Touched::between(before, after),
-            features,
-            feature_changes: FxHashMap::default(),
+            features: before.features().chain(after.features()).collect(),
+            answers: FxHashMap::default(),
         }
     }
 
     fn compare(&mut self, pair: Pair) -> Option<Group> {
-        let someone = pair.people.first()?;
-        let view = |engine: &'a Engine, cohort: Option<usize>| match cohort
-            .and_then(|number| engine.cohorts.get(number))
-        {
-            Some(cohort) => engine.cohort_view(cohort),
-            None => engine.view(someone),
-        };
-        let [old, new] = self.spared(&pair).unwrap_or_else(|| {
-            [view(self.before, pair.cohorts.0), view(self.after, pair.cohorts.1)]
-        });
-        let (dags, features) = (self.dag_changes(&old, &new), self.feature_changes(&old, &new));
-        if dags.is_empty() && features.is_empty() {
+        let [before, after] = self.sides;
+        let [old, new] = &pair.standings(self.sides)?;
+        if self.touched.as_ref().is_some_and(|touched| touched.changes_nothing_for([old, new])) {
             return None;
         }
-        Some(Group { people: pair.people, dags: dags.into(), features })
-    }
-
-    fn spared(&self, pair: &Pair) -> Option<[View<'a>; 2]> {
-        let old = &self.before.cohorts.get(pair.cohorts.0?)?.standing;
-        let new = &self.after.cohorts.get(pair.cohorts.1?)?.standing;
-        self.touched.as_ref()?.spared(old, new)
-    }
-
-    fn dag_changes(&self, old: &View<'_>, new: &View<'_>) -> Vec<DagChange> {
-        let mut named = Vec::new();
-        for (by_class, view) in self.cells_of.iter().zip([old, new]) {
-            named.extend(
-                view.exceptions
-                    .iter()
-                    .filter_map(|(class, _)| by_class.get(*class as usize))
-                    .flatten(),
-            );
-        }
-        named.sort_unstable();
-        named.dedup();
-        let on = |view: &View<'_>, class: Option<u32>| {
-            class.map_or_else(DagAccess::default, |class| view.on_class(class))
-        };
-        let mut changes = Vec::new();
-        for &number in named.iter().chain(&self.one_sided) {
-            let Some(cell) = self.cells.get(number as usize) else { continue };
-            let (before, after) = (on(old, cell.before), on(new, cell.after));
+        let answers = (self.answers.entry([old.global_access(before), new.global_access(after)]))
+            .or_insert_with(|| Answers::new(self.sides, [old, new], &self.features));
+        let elsewhere = answers.views.each_ref().map(View::on_other_dags);
+        let changes_elsewhere = matches!(elsewhere, [before, after] if before != after);
+        let (mut dags, mut shares, mut exceptions) = (Vec::new(), Vec::new(), Vec::new());
+        let mut has_other_dags = false;
+        for patch in self.patchwork.patches([old, new]) {
+            let access = answers.on(patch.targets);
+            shares.push(Share { dags: patch.dags, access });
+            if access == elsewhere.map(Some) {
+                has_other_dags = true;
+                continue;
+            }
+            if changes_elsewhere && !access.contains(&None) {
+                exceptions.extend_from_slice(&patch.named);
+            }
+            let [before, after] = access.map(Option::unwrap_or_default);
             if before != after {
-                changes.push(DagChange { dags: DagSet::Cell(number), before, after });
+                let cells = self.patchwork.cells_in(patch);
+                dags.push(DagChange { dags: DagSet::Cells(cells.into()), before, after });
             }
         }
-        if old.elsewhere != new.elsewhere && named.len() + self.one_sided.len() < self.cells.len() {
-            changes.push(DagChange {
-                dags: DagSet::AllBut(named),
-                before: old.elsewhere,
-                after: new.elsewhere,
-            });
+        if changes_elsewhere && has_other_dags {
+            let [before, after] = elsewhere;
+            exceptions.sort_unstable();
+            dags.push(DagChange { dags: DagSet::AllBut(exceptions.into()), before, after });
         }
-        changes
+        if dags.is_empty() && answers.features.is_empty() {
+            return None;
+        }
+        let features = answers.features.clone();
+        Some(Group { people: pair.people, dags: dags.into(), features, shares: shares.into() })
+    }
+}
+
+/// For everyone who has one global access before and one after.
+struct Answers<'e> {
+    /// Of any one of them.
+    views: [View<'e>; 2],
+    features: Arc<[FeatureChange]>,
+    on_dags: Vec<(Targets<2>, [Option<DagAccess>; 2])>,
+}
+
+impl<'e> Answers<'e> {
+    fn new(
+        [before, after]: [&'e Engine; 2],
+        [old, new]: [&Standing; 2],
+        features: &BTreeSet<Feature>,
+    ) -> Self {
+        let (old, new) = (View::new(before, old), View::new(after, new));
+        let change = |feature: &Feature| FeatureChange {
+            feature: feature.clone(),
+            before: old.feature(feature),
+            after: new.feature(feature),
+        };
+        let changes = features.iter().map(change).filter(|change| change.before != change.after);
+        Self { features: changes.collect(), views: [old, new], on_dags: Vec::new() }
     }
 
-    fn feature_changes(&mut self, old: &View<'_>, new: &View<'_>) -> Arc<[FeatureChange]> {
-        let compare = || {
-            let change = |feature: &Feature| FeatureChange {
-                feature: feature.clone(),
-                before: old.feature(feature),
-                after: new.feature(feature),
-            };
-            self.features
-                .iter()
-                .map(change)
-                .filter(|change| change.before != change.after)
-                .collect()
-        };
-        self.feature_changes
-            .entry([old.feature_key(), new.feature_key()])
-            .or_insert_with(compare)
-            .clone()
+    fn on(&mut self, targets: Targets<2>) -> [Option<DagAccess>; 2] {
+        if let Some((_, access)) = self.on_dags.iter().find(|(known, _)| *known == targets) {
+            return *access;
+        }
+        let ([old, new], [was, is]) = (&self.views, targets);
+        let access =
+            [was.map(|was| old.with_rights(was.rights)), is.map(|is| new.with_rights(is.rights))];
+        self.on_dags.push((targets, access));
+        access
     }
 }

@@ -1,10 +1,13 @@
 //! What differs between two environments.
 
 mod between;
+mod cells;
 mod copy;
 mod diff;
 mod inexpressible;
 mod other_ways;
+mod pairs;
+mod patches;
 mod plan_safety;
 mod touched;
 

@@ -1,12 +1,14 @@
 //! Who gains an ability's effect by another way than its button, which a [`Diff`](super::Diff)
 //! leaves out.
 
+use super::cells::{Cell, cells, patchwork};
+use super::pairs::{Pair, pairs};
+use super::patches::{Patch, Patchwork, Targets};
 use super::touched::Touched;
 use crate::catalog::{Effect, Way};
 use crate::engine::access::{Engine, Verdict, View, Who};
 use crate::model::{Dag, DagId, Schedule};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::LazyCell;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 /// People who can now do something by one way, and could not for certain by any way before.
@@ -18,107 +20,141 @@ pub struct GainByAnotherWay {
     pub dags: BTreeSet<DagId>,
 }
 
-/// DAGs that have one class before and one after, by their class after.
-type Cells<'e> = FxHashMap<u32, Vec<Cell<'e>>>;
-
-struct Cell<'e> {
-    /// Where the first of them was before, unless they are new.
-    before: Option<usize>,
-    dags: Vec<&'e DagId>,
-}
-
 impl GainByAnotherWay {
     pub fn between(before: &Engine, after: &Engine) -> Vec<Self> {
-        let cells = cells(before, after);
-        let ways = &after.catalog().ways;
-        let mut found: Vec<_> =
-            ways.iter().map(|_| (BTreeSet::new(), FxHashSet::default())).collect();
-        for people in alike_people(before, after) {
-            let Some(someone) = people.first() else { continue };
-            let (old, new) = (LazyCell::new(|| before.view(someone)), after.view(someone));
-            for (at, way) in new.ways_past_buttons() {
-                let Some((gainers, opened)) = found.get_mut(at) else { continue };
-                let places = newly_opened(way, [&old, &new], after, &cells);
-                if !places.is_empty() || is_new_feature(way, &old) {
-                    gainers.extend(people.iter().cloned());
-                    opened.extend(places);
+        let sides = [before, after];
+        let (cells, pairs, ways) = (cells(sides), pairs(sides), &after.catalog().ways);
+        let mut patchwork = patchwork(sides, &cells);
+        let touched = Touched::between(before, after).filter(|_| !has_new_schedule(before, after));
+        let mut known = FxHashMap::default();
+        let mut found: Vec<_> = ways.iter().map(|_| Found::default()).collect();
+        for (number, pair) in pairs.iter().enumerate().filter(|(_, pair)| is_in(after, pair)) {
+            let Some([old, new]) = &pair.standings(sides) else { continue };
+            if touched.as_ref().is_some_and(|touched| touched.changes_nothing_for([old, new])) {
+                continue;
+            }
+            let new_ways = (known.entry([old.global_access(before), new.global_access(after)]))
+                .or_insert_with(|| {
+                    NewWays::new(ways, View::new(before, old), View::new(after, new))
+                });
+            for &way in &new_ways.to_features {
+                if let Some(found) = found.get_mut(way) {
+                    found.add_pair(number);
+                }
+            }
+            for patch in patchwork.patches([old, new]) {
+                for &way in new_ways.to_dags(patch.targets) {
+                    if let Some(found) = found.get_mut(way) {
+                        found.add_pair(number);
+                        found.add_patch(&patch, &patchwork, cells.len());
+                    }
                 }
             }
         }
-        let mut gains = Vec::new();
-        for (way, (people, opened)) in ways.iter().zip(found) {
-            let opened = opened.into_iter().filter_map(|(class, at)| cells.get(&class)?.get(at));
-            let dags = opened.flat_map(|cell| &cell.dags).map(|&dag| dag.clone()).collect();
-            if !people.is_empty() {
-                gains.push(Self { way, people, dags });
+        let gained = ways.iter().zip(found).filter(|(_, found)| !found.pairs.is_empty());
+        gained.map(|(way, found)| found.into_gain(way, &pairs, &cells)).collect()
+    }
+}
+
+/// A schedule opens a way without touching any role.
+fn has_new_schedule(before: &Engine, after: &Engine) -> bool {
+    let waits = |dag: Option<&Dag>| dag.is_some_and(|dag| dag.schedule == Schedule::OnAssets);
+    let mut changed = before.environment.dags.differences(&after.environment.dags);
+    changed.any(|(old, new)| waits(new) && !waits(old))
+}
+
+fn is_in(after: &Engine, pair: &Pair) -> bool {
+    pair.cohorts.1.is_some() || after.newcomers().any(|who| pair.people.contains(&who))
+}
+
+/// The ways that newly open, by their places in the catalog, for everyone who has one global access
+/// before and one after.
+struct NewWays<'e> {
+    ways: &'static [Way],
+    /// Of any one of them.
+    old: View<'e>,
+    new: View<'e>,
+    to_features: Vec<usize>,
+    to_dags: Vec<(Targets<2>, Vec<usize>)>,
+}
+
+impl<'e> NewWays<'e> {
+    fn new(ways: &'static [Way], old: View<'e>, new: View<'e>) -> Self {
+        let to_features = places(ways, &|way| match way.effect {
+            Effect::Ability(ability) => {
+                new.opens_feature(way) && old.by_any_way(&ability.into()) != Verdict::Allow
             }
+            Effect::OnDag(_) | Effect::ShowsId => false,
+        });
+        Self { ways, old, new, to_features, to_dags: Vec::new() }
+    }
+
+    fn to_dags(&mut self, targets: Targets<2>) -> &[usize] {
+        let known = self.to_dags.iter().position(|(known, _)| *known == targets);
+        let at = known.unwrap_or_else(|| {
+            self.to_dags.push((targets, places(self.ways, &|way| self.is_new(way, targets))));
+            self.to_dags.len() - 1
+        });
+        self.to_dags.get(at).map_or(&[], |(_, ways)| ways)
+    }
+
+    fn is_new(&self, way: &Way, [was, is]: Targets<2>) -> bool {
+        let (Effect::OnDag(ability), Some(is)) = (way.effect, is) else { return false };
+        self.new.opens(way, is, Verdict::Allow)
+            && was.is_none_or(|was| self.old.judge_all(ability, was) != Verdict::Allow)
+    }
+}
+
+fn places(ways: &[Way], pick: &dyn Fn(&Way) -> bool) -> Vec<usize> {
+    ways.iter().enumerate().filter(|(_, way)| pick(way)).map(|(place, _)| place).collect()
+}
+
+/// To whom one way opens, and what.
+#[derive(Default)]
+struct Found {
+    pairs: Vec<usize>,
+    /// By cell. Like `closed`, it is empty until the first DAG opens.
+    is_open: Vec<bool>,
+    /// By kind: the cells that may still be closed. So a whole kind is gone through only once.
+    closed: Vec<Vec<u32>>,
+}
+
+impl Found {
+    fn add_pair(&mut self, number: usize) {
+        if self.pairs.last() != Some(&number) {
+            self.pairs.push(number);
         }
-        gains
     }
-}
 
-fn cells<'e>(before: &Engine, after: &'e Engine) -> Cells<'e> {
-    let mut by_classes = FxHashMap::<(Option<u32>, u32), Cell<'e>>::default();
-    for (dag, &class) in after.environment.dags.iter().zip(&after.index.class_of) {
-        let position = before.environment.dags.position(&dag.id);
-        let classes = (position.and_then(|at| before.class_of(at)), class);
-        by_classes
-            .entry(classes)
-            .or_insert(Cell { before: position, dags: Vec::new() })
-            .dags
-            .push(&dag.id);
-    }
-    let mut cells = Cells::default();
-    for ((_, class), cell) in by_classes {
-        cells.entry(class).or_default().push(cell);
-    }
-    cells
-}
-
-/// Groups of people who get the same answers on each side, less those whom nothing has touched.
-fn alike_people(before: &Engine, after: &Engine) -> Vec<Vec<Who>> {
-    let mut changed_dags = before.environment.dags.differences(&after.environment.dags);
-    let has_new_schedule = changed_dags.any(|(old, new)| {
-        let waits = |dag: Option<&Dag>| dag.is_some_and(|dag| dag.schedule == Schedule::OnAssets);
-        waits(new) && !waits(old)
-    });
-    let touched = Touched::between(before, after).filter(|_| !has_new_schedule);
-    let mut groups = FxHashMap::<_, Vec<Who>>::default();
-    for who in after.newcomers().chain(after.people.iter().map(|person| person.who())) {
-        groups.entry((before.standing(&who), after.standing(&who))).or_default().push(who);
-    }
-    let is_touched = |people: &Vec<Who>| {
-        !touched
-            .as_ref()
-            .zip(people.first())
-            .is_some_and(|(touched, who)| touched.changes_nothing_for(who))
-    };
-    groups.into_values().filter(is_touched).collect()
-}
-
-/// Each cell's class, and its place among that class's cells.
-fn newly_opened(
-    way: &Way,
-    [old, new]: [&View<'_>; 2],
-    after: &Engine,
-    cells: &Cells<'_>,
-) -> Vec<(u32, usize)> {
-    let Effect::OnDag(ability) = way.effect else { return Vec::new() };
-    let mut opened = Vec::new();
-    for dags in new.dags_opened_by(way, Verdict::Allow) {
-        let Some(class) = dags.first().and_then(|&at| after.class_of(at as usize)) else {
-            continue;
+    fn add_patch(&mut self, patch: &Patch<2>, patchwork: &Patchwork<'_, 2>, cells: usize) {
+        if self.is_open.is_empty() {
+            self.is_open = vec![false; cells];
+            self.closed = patchwork.kinds.iter().map(|kind| kind.cells.clone()).collect();
+        }
+        let mut open = |cell: u32| {
+            if let Some(is_open) = self.is_open.get_mut(cell as usize) {
+                *is_open = true;
+            }
         };
-        for (place, cell) in cells.get(&class).into_iter().flatten().enumerate() {
-            if cell.before.is_none_or(|at| old.by_any_way_at(ability, at) != Verdict::Allow) {
-                opened.push((class, place));
+        for &cell in &patch.named {
+            open(cell);
+        }
+        if patch.named.is_empty()
+            && let Some(closed) = self.closed.get_mut(patch.kind)
+        {
+            for cell in closed.extract_if(.., |cell| !patchwork.is_named(*cell)) {
+                open(cell);
             }
         }
     }
-    opened
-}
 
-fn is_new_feature(way: &Way, old: &View<'_>) -> bool {
-    let Effect::Ability(ability) = way.effect else { return false };
-    old.by_any_way(&ability.into()) != Verdict::Allow
+    fn into_gain(self, way: &'static Way, pairs: &[Pair], cells: &[Cell]) -> GainByAnotherWay {
+        let pairs = self.pairs.iter().filter_map(|&number| pairs.get(number));
+        let cells = cells.iter().zip(self.is_open).filter(|(_, is_open)| *is_open);
+        GainByAnotherWay {
+            way,
+            people: pairs.flat_map(|pair| &pair.people).cloned().collect(),
+            dags: cells.flat_map(|(cell, _)| &cell.dags).cloned().collect(),
+        }
+    }
 }

@@ -1,7 +1,8 @@
 //! Whether an environment on the way from one to another stays between the two.
 
+use super::patches::{Patchwork, Targets};
 use super::touched::Touched;
-use crate::engine::access::{DagAccess, Engine, Verdict, View, Who};
+use crate::engine::access::{Engine, Verdict, View, Who};
 use crate::model::DagAbility;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,36 +15,47 @@ pub struct PlanSafety {
     pub locked_out: Option<Who>,
 }
 
-/// A DAG's class before, in between and after. A side that lacks the DAG has none.
-type Classes = [Option<u32>; 3];
-
 impl PlanSafety {
     /// `sides` are before, in between and after, on one version of Airflow.
     pub fn find(sides: [&Engine; 3]) -> Self {
         let [before, between, after] = sides;
-        let kinds = Kinds::of(sides);
+        let mut patchwork = patchwork(sides);
         let mut features = Vec::new();
         for feature in before.features().chain(after.features()) {
             if !features.contains(&feature) {
                 features.push(feature);
             }
         }
-        let (mut found, mut feature_keys) = (Self::default(), FxHashSet::default());
+        let mut found = Self::default();
+        // By global access: the targets that were judged. To judge them again would find nothing new.
+        let mut judged = FxHashMap::<_, Vec<_>>::default();
         let halves = [Touched::between(before, between), Touched::between(between, after)];
-        let is_at_an_end =
-            |who: &Who| halves.iter().flatten().any(|half| half.changes_nothing_for(who));
-        for who in
-            between.newcomers().chain(one_of_each_kind(sides)).filter(|who| !is_at_an_end(who))
-        {
-            let views = sides.map(|side| side.view(&who));
-            if feature_keys.insert(views.each_ref().map(View::feature_key)) {
+        let newcomers = between.newcomers().map(|who| (who, [None; 3]));
+        for (who, [first, second, third]) in newcomers.chain(one_of_each_kind(sides)) {
+            let old = &*before.standing_in(first, &who);
+            let midway = &*between.standing_in(second, &who);
+            let new = &*after.standing_in(third, &who);
+            let is_at_an_end =
+                halves.iter().zip([[old, midway], [midway, new]]).any(|(half, ends)| {
+                    half.as_ref().is_some_and(|half| half.changes_nothing_for(ends))
+                });
+            if is_at_an_end {
+                continue;
+            }
+            let each_side = [(before, old), (between, midway), (after, new)];
+            let views = || each_side.map(|(side, standing)| View::new(side, standing));
+            let global = each_side.map(|(side, standing)| standing.global_access(side));
+            let judged = judged.entry(global).or_insert_with(|| {
+                let views = views();
                 for feature in &features {
                     found.note(&who, views.each_ref().map(|view| view.feature(feature)));
                 }
-            }
-            for access in kinds.accesses(&views).into_iter().filter(|[a, b, c]| a != b && b != c) {
-                for ability in DagAbility::ALL {
-                    found.note(&who, access.map(|access| access.of(ability)));
+                Vec::new()
+            });
+            for patch in patchwork.patches([old, midway, new]) {
+                if !judged.contains(&patch.targets) {
+                    judged.push(patch.targets);
+                    found.note_dags(&who, &views(), patch.targets);
                 }
             }
             if found.over_granted.is_some() {
@@ -51,6 +63,14 @@ impl PlanSafety {
             }
         }
         found
+    }
+
+    fn note_dags(&mut self, who: &Who, [old, midway, new]: &[View<'_>; 3], targets: Targets<3>) {
+        let [first, second, third] = targets;
+        let access = [old.on_target(first), midway.on_target(second), new.on_target(third)];
+        for ability in DagAbility::ALL {
+            self.note(who, access.map(|access| access.of(ability)));
+        }
     }
 
     fn note(&mut self, who: &Who, [before, between, after]: [Verdict; 3]) {
@@ -62,8 +82,8 @@ impl PlanSafety {
     }
 }
 
-/// One person for each way of going through the three sides' cohorts.
-fn one_of_each_kind(sides: [&Engine; 3]) -> Vec<Who> {
+/// One person for each way of going through the three sides' cohorts, with those cohorts.
+fn one_of_each_kind(sides: [&Engine; 3]) -> Vec<(Who, [Option<usize>; 3])> {
     let mut rest = sides.map(|side| side.people.iter().peekable());
     let (mut seen, mut people) = (FxHashSet::default(), Vec::new());
     while let Some(email) = rest.iter_mut().filter_map(|side| Some(&side.peek()?.email)).min() {
@@ -71,68 +91,21 @@ fn one_of_each_kind(sides: [&Engine; 3]) -> Vec<Who> {
             rest.each_mut().map(|side| Some(side.next_if(|next| next.email == *email)?.cohort));
         // Without a cohort, their standing depends on their address.
         if cohorts.contains(&None) || seen.insert(cohorts) {
-            people.push(Who::Person(email.clone()));
+            people.push((Who::Person(email.clone()), cohorts));
         }
     }
     people
 }
 
-/// The kinds of DAG that there are in between.
-#[derive(Default)]
-struct Kinds {
-    /// By a side's number and a class of that side.
-    of_class: FxHashMap<(usize, u32), Vec<Classes>>,
-    /// How many kinds are on each combination of sides.
-    on_sides: FxHashMap<[bool; 3], usize>,
-}
-
-impl Kinds {
-    fn of(sides: [&Engine; 3]) -> Self {
-        let [_, between, _] = sides;
-        let class = |side: &Engine, dag: &str| {
-            side.index.class_of.get(side.environment.dags.position(dag)?).copied()
-        };
-        let all: FxHashSet<Classes> = between
-            .environment
-            .dags
-            .iter()
-            .map(|dag| sides.map(|side| class(side, &dag.id)))
-            .collect();
-        let mut kinds = Self::default();
-        for classes in all {
-            *kinds.on_sides.entry(classes.map(|class| class.is_some())).or_default() += 1;
-            for key in
-                classes.iter().enumerate().filter_map(|(side, class)| Some((side, (*class)?)))
-            {
-                kinds.of_class.entry(key).or_default().push(classes);
-            }
+/// Of the DAGs that there are in between. One DAG stands for all with its three classes.
+fn patchwork(sides: [&Engine; 3]) -> Patchwork<'_, 3> {
+    let [_, between, _] = sides;
+    let (mut patchwork, mut seen) = (Patchwork::new(sides), FxHashSet::default());
+    for dag in between.environment.dags.iter() {
+        let classes = sides.map(|side| side.class_of(side.environment.dags.position(&dag.id)?));
+        if seen.insert(classes) {
+            patchwork.add_cell(classes, 1);
         }
-        kinds
     }
-
-    /// What one person may do on each side: with each kind that their roles name, and with the rest.
-    fn accesses(&self, views: &[View<'_>; 3]) -> Vec<[DagAccess; 3]> {
-        let exceptions = views.iter().enumerate().flat_map(|(side, view)| {
-            view.exceptions.iter().filter_map(move |(class, _)| self.of_class.get(&(side, *class)))
-        });
-        let named: FxHashSet<&Classes> = exceptions.flatten().collect();
-        let on_each = |access: &dyn Fn(usize, &View<'_>) -> Option<DagAccess>| {
-            std::array::from_fn(|side| {
-                views.get(side).and_then(|view| access(side, view)).unwrap_or_default()
-            })
-        };
-        let has_others = |&(sides, count): &(&[bool; 3], &usize)| {
-            let is_there = |classes: &&&Classes| classes.map(|class| class.is_some()) == *sides;
-            named.iter().filter(is_there).count() < *count
-        };
-        let others =
-            self.on_sides.iter().filter(has_others).map(|(sides, _)| {
-                on_each(&|side, view| sides.get(side)?.then_some(view.elsewhere))
-            });
-        named
-            .iter()
-            .map(|classes| on_each(&|side, view| Some(view.on_class((*classes.get(side)?)?))))
-            .chain(others)
-            .collect()
-    }
+    patchwork
 }

@@ -1,14 +1,13 @@
 //! Which roles' grants differ between two environments. A small edit touches few, and whoever holds
 //! none of them need not be compared DAG by DAG.
 
-use crate::engine::access::{Engine, View, Who, view::Standing};
+use crate::engine::access::{Engine, Verdict, View, standing::Standing};
 use crate::model::Doubt;
-use rustc_hash::FxHashSet;
 
 pub(super) struct Touched<'e> {
     sides: [&'e Engine; 2],
-    /// The roles' numbers, which are the same on both sides.
-    roles: FxHashSet<u32>,
+    /// By each role's number before: its number after, unless its grants differ.
+    untouched: Vec<Option<u32>>,
     /// Whether no DAG was added or removed.
     same_dags: bool,
 }
@@ -18,11 +17,7 @@ impl<'e> Touched<'e> {
     pub fn between(before: &'e Engine, after: &'e Engine) -> Option<Self> {
         let (old, new) = (&before.environment, &after.environment);
         let same_rules = old.release == new.release && before.settings.rbac == after.settings.rbac;
-        let same_roles = old
-            .roles
-            .differences(&new.roles)
-            .all(|(old, new)| old.zip(new).is_some_and(|(old, new)| old.basis == new.basis));
-        if !same_rules || !same_roles {
+        if !same_rules {
             return None;
         }
         let on_one_side =
@@ -32,29 +27,40 @@ impl<'e> Touched<'e> {
                 _ => None,
             }));
         let same_dags = on_one_side.is_empty();
+        let mut untouched = Vec::new();
+        for role in old.roles.iter() {
+            let stays = new.roles.get(&role.name).is_some_and(|new| new.basis == role.basis);
+            untouched.push(stays.then(|| after.index.number(&role.name)));
+        }
+        let same_roles = old.roles.len() == new.roles.len() && !untouched.contains(&None);
+        if !same_roles && !same_dags {
+            return None;
+        }
+        // The last number stands for any role that is not listed.
+        untouched.push(Some(new.roles.len() as u32));
         let changed = old.grants.differences(&new.grants).flat_map(|(old, new)| [old, new]);
-        let mut roles = FxHashSet::default();
         for grants in changed.chain(on_one_side).flatten() {
             if grants.doubt != Doubt::Nobody {
                 return None;
             }
-            roles.extend(grants.roles.iter().map(|grant| before.index.number(&grant.role)));
+            for grant in &grants.roles {
+                if let Some(role) = untouched.get_mut(before.index.number(&grant.role) as usize) {
+                    *role = None;
+                }
+            }
         }
-        Some(Self { sides: [before, after], roles, same_dags })
+        Some(Self { sides: [before, after], untouched, same_dags })
     }
 
-    /// For people whose exceptions are certain to be the same on both sides: views that lack them.
-    pub fn spared(&self, old: &Standing, new: &Standing) -> Option<[View<'e>; 2]> {
-        if old != new || old.roles.iter().any(|(role, _)| self.roles.contains(role)) {
-            return None;
-        }
-        let [old, new] = self.sides.map(|side| View::without_exceptions(side, old));
-        (old.feature_key() == new.feature_key()).then_some([old, new])
-    }
-
-    /// Whether someone is certain to get the same answers on both sides.
-    pub fn changes_nothing_for(&self, who: &Who) -> bool {
-        let [old, new] = self.sides.map(|side| side.standing(who));
-        self.spared(&old, &new).is_some_and(|[view, _]| self.same_dags || view.elsewhere.is_none())
+    /// Whether someone with these standings is certain to get the same answers on both sides.
+    pub fn changes_nothing_for(&self, [old, new]: [&Standing; 2]) -> bool {
+        let [before, after] = self.sides;
+        let stays = |(&(old, held), &(new, still_held)): (&(u32, Verdict), &(u32, Verdict))| {
+            self.untouched.get(old as usize) == Some(&Some(new)) && held == still_held
+        };
+        old.roles.len() == new.roles.len()
+            && old.roles.iter().zip(&new.roles).all(stays)
+            && old.global_access(before) == new.global_access(after)
+            && (self.same_dags || View::new(before, old).elsewhere.is_none())
     }
 }
