@@ -2,7 +2,7 @@
 
 use super::{
     Location, PolicyReport,
-    findings::{Finding, Kind, Severity, find},
+    findings::{Finding, Kind, Severity, find, still_accepted},
 };
 use crate::change::policy::Drift;
 use crate::check::expectations::{self, Outcome};
@@ -13,12 +13,13 @@ use crate::review::LostUse;
 use crate::text::words::{count, list, number};
 use crate::workspace::Workspace;
 use serde_json::{Value, json};
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 pub struct CheckReport {
     /// Accepted ones included.
     pub findings: Vec<Finding>,
-    pub accepted: Arc<BTreeMap<Text, Text>>,
+    /// The reason for each finding that is accepted as it stands, by its id.
+    pub accepted: BTreeMap<Text, Text>,
     pub expectations: Vec<(Expectation, Outcome)>,
     /// What was given but not read. Each fails the check.
     pub unread: Vec<Problem>,
@@ -61,9 +62,10 @@ impl CheckReport {
     pub fn new(workspace: &Workspace, engine: &Engine) -> Self {
         let survey = Survey::new(engine);
         let outcomes = expectations::check_all(&survey, workspace.expectations());
+        let mut findings = find(&survey, workspace.current());
         Self {
-            findings: find(&survey, workspace.current()),
-            accepted: workspace.accepted().clone(),
+            accepted: still_accepted(workspace, &mut findings),
+            findings,
             expectations: workspace.expectations().iter().cloned().zip(outcomes).collect(),
             unread: Vec::new(),
             policy: None,

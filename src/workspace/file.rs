@@ -18,6 +18,8 @@ struct Document<'a> {
     expectations: Arc<Vec<Expectation>>,
     #[serde(default)]
     accepted: Arc<BTreeMap<Text, Text>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    accepted_for: Arc<BTreeMap<Text, Vec<Text>>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     revoked: Arc<Vec<RevokedRole>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -58,6 +60,7 @@ impl Workspace {
             rolecall: FORMAT,
             expectations: self.expectations.clone(),
             accepted: self.accepted.clone(),
+            accepted_for: self.accepted_for.clone(),
             revoked: self.revoked.clone(),
             policy: self.policy.clone(),
             current: Cow::Borrowed(&self.current),
@@ -85,10 +88,25 @@ impl Workspace {
     /// An edit of the draft that does not apply is kept, as a stalled one.
     pub fn from_json(json: &str) -> Result<Self, Unreadable> {
         let json = json.trim_start_matches('\u{feff}');
-        let Document { expectations, accepted, revoked, policy, current, draft, actions, .. } =
-            read(json)?;
-        let unedited =
-            Self { expectations, accepted, revoked, policy, ..Self::new(current.into_owned()) };
+        let Document {
+            expectations,
+            accepted,
+            accepted_for,
+            revoked,
+            policy,
+            current,
+            draft,
+            actions,
+            ..
+        } = read(json)?;
+        let unedited = Self {
+            expectations,
+            accepted,
+            accepted_for,
+            revoked,
+            policy,
+            ..Self::new(current.into_owned())
+        };
         Ok(unedited.with_entries(entries(&draft, &actions)))
     }
 }

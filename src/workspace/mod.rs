@@ -4,6 +4,7 @@
 //! An edit stays until the user reverts or replaces it, deletes what it changes, or imports a state
 //! in which it is done. Meanwhile its [`Standing`] follows the other edits and `current`.
 
+mod accepted;
 mod consequences;
 mod entry;
 mod file;
@@ -33,6 +34,7 @@ pub struct Workspace {
     draft: Arc<Draft>,
     expectations: Arc<Vec<Expectation>>,
     accepted: Arc<BTreeMap<Text, Text>>,
+    accepted_for: Arc<BTreeMap<Text, Vec<Text>>>,
     revoked: Arc<Vec<RevokedRole>>,
     policy: Option<Arc<Policy>>,
 }
@@ -45,6 +47,7 @@ impl Workspace {
             entries: Arc::default(),
             expectations: Arc::default(),
             accepted: Arc::default(),
+            accepted_for: Arc::default(),
             revoked: Arc::default(),
             policy: None,
         }
@@ -174,25 +177,6 @@ impl Workspace {
     pub fn no_longer_expecting(&self, expectation: &Expectation) -> Self {
         let mut next = self.clone();
         Arc::make_mut(&mut next.expectations).retain(|kept| kept != expectation);
-        next
-    }
-
-    /// The reason for each accepted finding, by the finding's id.
-    pub fn accepted(&self) -> &Arc<BTreeMap<Text, Text>> {
-        &self.accepted
-    }
-
-    /// Accepts findings for a reason. With no reason, it opens them again.
-    pub fn accept(&self, findings: &[Text], reason: &str) -> Self {
-        let mut next = self.clone();
-        let (accepted, reason) = (Arc::make_mut(&mut next.accepted), Text::from(reason.trim()));
-        for id in findings {
-            if reason.is_empty() {
-                accepted.remove(id);
-            } else {
-                accepted.insert(id.clone(), reason.clone());
-            }
-        }
         next
     }
 

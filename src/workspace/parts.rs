@@ -11,6 +11,7 @@ struct Rest<'a> {
     rolecall: u32,
     expectations: &'a Vec<Expectation>,
     accepted: &'a BTreeMap<Text, Text>,
+    accepted_for: &'a BTreeMap<Text, Vec<Text>>,
     revoked: &'a Vec<RevokedRole>,
     policy: Option<&'a Policy>,
     draft: Vec<Edit>,
@@ -30,13 +31,22 @@ impl Workspace {
     }
 
     pub fn json_besides_current(&self) -> String {
-        let Self { current: _, entries: _, draft: _, expectations, accepted, revoked, policy } =
-            self;
+        let Self {
+            current: _,
+            entries: _,
+            draft: _,
+            expectations,
+            accepted,
+            accepted_for,
+            revoked,
+            policy,
+        } = self;
         let (draft, actions) = (self.all_edits(), self.actions());
         let rest = Rest {
             rolecall: FORMAT,
             expectations,
             accepted,
+            accepted_for,
             revoked,
             policy: policy.as_deref(),
             draft,

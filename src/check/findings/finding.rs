@@ -70,6 +70,7 @@ impl Kind {
             roles: Vec::new(),
             dags: Vec::new(),
             every_dag: false,
+            has_cases: false,
             location: None,
             fix: None,
         }
@@ -89,6 +90,8 @@ pub struct Finding {
     /// Empty with `every_dag`.
     pub dags: Vec<DagId>,
     pub every_dag: bool,
+    /// Whether each of `people` and `dags` is a case of the mistake, so that a later one is not accepted yet.
+    pub(super) has_cases: bool,
     pub location: Option<Location>,
     pub fix: Option<Proposal>,
 }
@@ -137,6 +140,10 @@ impl Finding {
     pub(super) fn for_role(mut self, role: &str) -> Self {
         self.roles.push(role.into());
         self
+    }
+
+    pub(super) fn with_cases(self) -> Self {
+        Self { has_cases: true, ..self }
     }
 
     pub(super) fn on_every_dag(self) -> Self {

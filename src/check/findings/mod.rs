@@ -2,11 +2,13 @@
 //!
 //! Each [`Kind`] has a file in `kinds/`, with its help and the code that finds it.
 
+mod acceptance;
 mod broken;
 mod finding;
 mod kinds;
 mod scene;
 
+pub use acceptance::{accept, still_accepted};
 pub use broken::broken_expectations;
 pub use finding::{Affected, Finding, Kind, Severity};
 pub use kinds::KINDS;

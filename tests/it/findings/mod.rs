@@ -9,7 +9,7 @@ use crate::random;
 use rolecall::catalog::keys;
 use rolecall::change::settings::{register_as, switch};
 use rolecall::check::CheckReport;
-use rolecall::check::findings::{self, Finding, Severity};
+use rolecall::check::findings::{self, Finding, Severity, accept};
 use rolecall::engine::{Engine, Settings, Survey};
 use rolecall::model::*;
 use rolecall::present::findings::Listing;
@@ -137,8 +137,9 @@ fn every_fix_can_be_made_and_removes_its_finding() {
 #[test]
 fn an_accepted_finding_keeps_its_reason_and_no_longer_fails_the_check() {
     let workspace = teams("2.11.1", [user("cy", &["finance"])]);
-    let id = finding(&workspace, "no-base-role:cy@example.com").id;
-    let accepted = workspace.accept(std::slice::from_ref(&id), " On leave ");
+    let found = finding(&workspace, "no-base-role:cy@example.com");
+    let id = found.id.clone();
+    let accepted = accept(&workspace, &[found], " On leave ");
     let accepted = Workspace::from_json(&accepted.to_json()).unwrap();
     assert_eq!(&*accepted.accepted()[&id], "On leave");
     assert_eq!(CheckReport::new(&workspace, &engine(&workspace)).failures(), 1);
@@ -152,7 +153,34 @@ fn an_accepted_finding_keeps_its_reason_and_no_longer_fails_the_check() {
 #[test]
 fn accepting_a_warning_does_not_accept_the_error_that_it_becomes() {
     let idle = teams("2.11.1", [role("helpdesk"), grant("helpdesk", "can_edit on Users")]);
-    let accepted = idle.accept(&[finding(&idle, "admin-in-effect:helpdesk:warning").id], "Unused");
+    let accepted = accept(&idle, &[finding(&idle, "admin-in-effect:helpdesk:warning")], "Unused");
     let held = accepted.edit([user("cy", &["helpdesk"])]).unwrap();
     assert_eq!(CheckReport::new(&held, &engine(&held)).failures(), 1);
+}
+
+#[test]
+fn an_accepted_error_fails_the_check_again_for_a_later_person() {
+    let failures =
+        |workspace: &Workspace| CheckReport::new(workspace, &engine(workspace)).failures();
+    let id = "admin-in-effect:helpdesk";
+    let holder = |name| user(name, &["UserNoDags", "helpdesk"]);
+    let one =
+        teams("2.11.1", [role("helpdesk"), grant("helpdesk", "can_edit on Users"), holder("cy")]);
+    let accepted = accept(&one, &[finding(&one, id)], "Resets accounts");
+    let autosaved =
+        Workspace::join_json(&accepted.current_json(), &accepted.json_besides_current());
+    for json in [accepted.to_json(), autosaved] {
+        let accepted = Workspace::from_json(&json).unwrap();
+        assert_eq!(failures(&accepted), 0);
+
+        let two = accepted.edit([holder("di")]).unwrap();
+        assert_eq!(failures(&two), 1);
+        let report = CheckReport::new(&two, &engine(&two));
+        let spread = report.findings.iter().find(|each| &*each.id == id).unwrap();
+        assert!(spread.message.ends_with("It was accepted, but not for di@example.com."));
+
+        let again = accept(&two, std::slice::from_ref(spread), "Both reset accounts");
+        assert_eq!(failures(&again), 0);
+        assert_eq!(failures(&accept(&again, std::slice::from_ref(spread), "")), 1);
+    }
 }

@@ -197,8 +197,8 @@ fn a_version_that_is_too_old_for_per_folder_roles() {
 #[test]
 fn accepting_one_persons_global_role_does_not_accept_the_next() {
     let workspace = teams("2.11.1", [user("cy", &["Op"])]);
-    let ids: Vec<_> = super::all(&workspace).into_iter().map(|finding| finding.id).collect();
-    let later = workspace.accept(&ids, "On call").edit([user("di", &["Op"])]).unwrap();
+    let accepted = super::accept(&workspace, &super::all(&workspace), "On call");
+    let later = accepted.edit([user("di", &["Op"])]).unwrap();
     let id = finding(&later, "global-role:di@example.com:Op:note").id;
     assert!(!later.accepted().contains_key(&id));
 }

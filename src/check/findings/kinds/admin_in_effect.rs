@@ -48,6 +48,8 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         Some(
             finding
                 .for_role(name)
+                .affecting(scene.members(name))
+                .with_cases()
                 .on_every_dag()
                 .fixed_by(format!("Take {held} from {name}"), edits),
         )

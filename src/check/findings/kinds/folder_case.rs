@@ -31,7 +31,7 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         let message = format!("dags/{folder} goes to the role {folder}, not to {role}.");
         let is_meant = !scene.settings.is_built_in(role) && !scene.has_members(folder);
         let edits = if is_meant { scene.rename_folder(folder, role) } else { Vec::new() };
-        let finding = KIND.about(folder, message).for_role(role).on_dags(dags);
+        let finding = KIND.about(folder, message).for_role(role).on_dags(dags).with_cases();
         Some(finding.fixed_by(format!("Rename the folder to {role}"), edits))
     };
     scene.folders.iter().filter_map(about).collect()

@@ -29,5 +29,6 @@ fn about(scene: &Scene<'_>, folder: &str, dags: &[&Dag]) -> Finding {
         .lowered_if(anyway == Verdict::Allow, Severity::Warning)
         .for_role(folder)
         .on_dags(dags)
+        .with_cases()
         .fixed_by(format!("Rename the folder to {name}"), scene.rename_folder(folder, &name))
 }

@@ -93,6 +93,7 @@ fn about(binding: &Binding, opening: Opening, only_reads: bool) -> Finding {
     )
     .lowered_if(only_reads || only_robots, Severity::Note)
     .affecting(opening.people)
+    .with_cases()
     .on_every_dag()
     .fixed_by(label, edits)
 }

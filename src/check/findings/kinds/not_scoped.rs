@@ -70,7 +70,8 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
             1 | 2 => some_of(people.iter(), 2),
             many => count(many, "person"),
         };
-        Some(KIND.about(shared.id, format!("{who} can {}.", shared.deed)).affecting(people))
+        let finding = KIND.about(shared.id, format!("{who} can {}.", shared.deed));
+        Some(finding.affecting(people).with_cases())
     };
     let applies =
         |shared: &&Shared| has_teams && (shared.is_shared)(&scene.engine.catalog().behaviour);

@@ -46,5 +46,6 @@ fn about(scene: &Scene<'_>, role: &RoleName, grants: &[(&Dag, DagRights)]) -> Fi
     .lowered_if(!emptied, Severity::Note)
     .for_role(role)
     .on_dags(&dags)
+    .with_cases()
     .fixed_by("Revoke the grants", edits.collect())
 }

@@ -85,7 +85,7 @@ fn about(scene: &Scene<'_>, way: &Way, role: &Role, verdict: Verdict) -> Option<
         );
         KIND.about(name, message).lowered_to(Severity::Note)
     };
-    Some(finding.affecting(people.into_iter().cloned()))
+    Some(finding.affecting(people.into_iter().cloned()).with_cases())
 }
 
 /// "finance's pay_out"

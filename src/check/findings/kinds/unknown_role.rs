@@ -59,7 +59,7 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
 fn about_empty(role: &RoleName, dags: &[&Dag]) -> Finding {
     let names = some_of(dags.iter().map(|dag| &dag.id), 3);
     let message = format!("The access_control of {names} names {role}, which nobody holds.");
-    KIND.about(role, message).lowered_to(Severity::Warning).on_dags(dags)
+    KIND.about(role, message).lowered_to(Severity::Warning).on_dags(dags).with_cases()
 }
 
 fn about(

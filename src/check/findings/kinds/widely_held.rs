@@ -41,7 +41,8 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         }
         let deeds = list(privileges.iter().map(|privilege| privilege.verb()), "and");
         let message = format!("{} hold {role}, and so can {deeds}.", count(people.len(), "person"));
-        findings.push(KIND.about(role, message).affecting(people.into_iter().cloned()));
+        findings
+            .push(KIND.about(role, message).affecting(people.into_iter().cloned()).with_cases());
     }
     findings
 }

@@ -14,7 +14,7 @@ use crate::widgets::{
 };
 use leptos::prelude::*;
 use rolecall::change::{Proposal, fixes::Impact};
-use rolecall::check::findings::{Finding, broken_expectations};
+use rolecall::check::findings::{Finding, accept, broken_expectations};
 use rolecall::engine::Engine;
 use rolecall::model::Text;
 use rolecall::present::{
@@ -69,7 +69,6 @@ fn details(engine: &Engine, findings: &[Finding], reason: Option<Text>) -> Optio
     let dags = affected.dags.iter().map(|dag| (dag.to_string(), dag_route(dag)));
     let every_dag =
         affected.every_dag.then(|| view! { <p class="muted">"It concerns every DAG."</p> });
-    let ids = findings.iter().map(|finding| finding.id.clone()).collect();
     Some(
         view! {
             <div class="finding-summary">
@@ -82,7 +81,7 @@ fn details(engine: &Engine, findings: &[Finding], reason: Option<Text>) -> Optio
             {links("person", "People affected", people.collect())}
             {links("DAG", "DAGs affected", dags.collect())}
             {every_dag}
-            {acceptance(ids, reason)}
+            {acceptance(findings.to_vec(), reason)}
             <small class="mono">{id}</small>
         }
         .into_any(),
@@ -136,12 +135,12 @@ fn links(noun: &str, label: &'static str, items: Vec<(String, Route)>) -> AnyVie
         .into_any()
 }
 
-fn acceptance(ids: Vec<Text>, reason: Option<Text>) -> AnyView {
-    let (store, ids) = (use_store(), Shared::new(ids));
+fn acceptance(findings: Vec<Finding>, reason: Option<Text>) -> AnyView {
+    let (store, findings) = (use_store(), Shared::new(findings));
     let decide = move |verb: &str, reason: &str| {
         store.commit(
-            format!("{verb} {}", count(ids.len(), "finding")),
-            store.peek().accept(&ids, reason),
+            format!("{verb} {}", count(findings.len(), "finding")),
+            accept(&store.peek(), &findings, reason),
         );
     };
     if let Some(reason) = reason {
@@ -164,7 +163,7 @@ fn acceptance(ids: Vec<Text>, reason: Option<Text>) -> AnyView {
         };
         view! {
             <FormDialog title="Accept" submit="Accept" on_submit on_close>
-                <TextField label="Reason" value=reason hint="It is kept in the workspace. An accepted error no longer fails rolecall check." />
+                <TextField label="Reason" value=reason hint="It is kept in the workspace. An accepted error no longer fails rolecall check, unless it spreads to another person or DAG." />
             </FormDialog>
         }
         .into_any()
