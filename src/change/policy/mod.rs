@@ -97,7 +97,7 @@ impl Compiled {
     }
 
     pub fn proposal(&self) -> Proposal {
-        Proposal { label: "Brought the draft in step with the policy".into(), edits: self.edits() }
+        Proposal { label: "Followed the policy".into(), edits: self.edits() }
     }
 
     /// A mover is under both teams. What concerns no team is under `None`.

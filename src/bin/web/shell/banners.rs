@@ -54,7 +54,10 @@ pub fn Banners() -> impl IntoView {
             {move || edited_link.get().map(link_notice)}
             <Show when=on_example>
                 <Notice tone=Tone::Accent>
-                    <span class="grow">"This is an example, with a few real mistakes in it. Change anything."</span>
+                    <span class="grow">
+                        "This is an example, with a few real mistakes in it. Change anything, or try "
+                        <a href="?open=company.json#/overview">"a company of 300"</a> "."
+                    </span>
                     <LinkButton href=Place::Import.route().href() kind=Kind::Primary>"Import your own"</LinkButton>
                 </Notice>
             </Show>
