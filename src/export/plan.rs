@@ -47,6 +47,9 @@ impl Plan {
 
     /// Warns of the expectations that will be broken or unknown once the plan has run.
     pub fn expecting(mut self, expected: &[Expectation], after: &Engine) -> Self {
+        if expected.is_empty() {
+            return self;
+        }
         let mut unmet = Vec::new();
         for (expectation, outcome) in expected.iter().zip(check_all(&Survey::new(after), expected))
         {

@@ -22,8 +22,12 @@ struct Record<'a> {
 impl Record<'_> {
     /// The roles that they have and are to have, if they keep their record and those differ.
     fn kept(&self) -> Option<(&Roles, &Roles)> {
-        Some((&self.now?.roles, &self.last?.roles))
-            .filter(|(now, last)| !self.is_to_be_deleted && now != last)
+        let (now, last) = (self.now?, self.last?);
+        // Most rows are shared, and to compare their roles would be slow.
+        if self.is_to_be_deleted || std::ptr::eq(now, last) || now.roles == last.roles {
+            return None;
+        }
+        Some((&now.roles, &last.roles))
     }
 
     fn newcomer(&self) -> Option<&User> {
