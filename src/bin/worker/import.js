@@ -5,26 +5,51 @@ importScripts("./worker.js");
 
 // Files are loaded side by side, but only so many bytes at once.
 const MOST_BYTES = 64e6;
+// Each read costs the browser more than a small file's bytes do.
+const FILES_PER_READ = 25;
 
 const nextMessage = () => new Promise((resolve) => addEventListener("message", ({ data }) => resolve(data), { once: true }));
 
+async function loadOne(task, [path, blob]) {
+  const buffer = await blob.arrayBuffer().catch((error) => task.unreadable(path, error.message));
+  if (buffer) task.add(path, new Uint8Array(buffer));
+}
+
+async function loadJoined(task, files) {
+  const blobs = files.map(([, blob]) => blob);
+  const size = blobs.reduce((sum, blob) => sum + blob.size, 0);
+  const buffer = await new Blob(blobs).arrayBuffer().catch(() => undefined);
+  // A file is gone or has changed, and only reading each tells which.
+  if (buffer?.byteLength !== size) return Promise.all(files.map((file) => loadOne(task, file)));
+  let start = 0;
+  for (const [path, blob] of files) {
+    task.add(path, new Uint8Array(buffer, start, blob.size));
+    start += blob.size;
+  }
+}
+
+function loadSideBySide(task, files) {
+  const loading = [];
+  for (let first = 0; first < files.length; first += FILES_PER_READ) {
+    loading.push(loadJoined(task, files.slice(first, first + FILES_PER_READ)));
+  }
+  return Promise.all(loading);
+}
+
 async function load(task, files) {
-  let loading = [];
+  let waiting = [];
   let bytes = 0;
   for (const [path, blob] of files) {
     if (!task.admits(path, blob.size)) continue;
     bytes += blob.size;
     if (bytes > MOST_BYTES) {
-      await Promise.all(loading);
-      loading = [];
+      await loadSideBySide(task, waiting);
+      waiting = [];
       bytes = blob.size;
     }
-    loading.push(blob.arrayBuffer().then(
-      (buffer) => task.add(path, new Uint8Array(buffer)),
-      (error) => task.unreadable(path, error.message),
-    ));
+    waiting.push([path, blob]);
   }
-  await Promise.all(loading);
+  await loadSideBySide(task, waiting);
 }
 
 async function run(job) {
