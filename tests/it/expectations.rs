@@ -139,17 +139,22 @@ fn answer(engine: &Engine, expectation: &Expectation, who: &Who, question: &Ques
     }
 }
 
-/// Whether it holds, by asking each person about each DAG.
-fn holds_one_by_one(engine: &Engine, expectation: &Expectation, ability: DagAbility) -> bool {
+/// Those whom it covers and who get a verdict on some DAG, by asking each person about each DAG.
+fn one_by_one(
+    engine: &Engine,
+    expectation: &Expectation,
+    ability: DagAbility,
+    verdict: Verdict,
+) -> Vec<Who> {
     let in_scope = |dag: &&Dag| match expectation.dags.as_ref().unwrap() {
         DagScope::All => true,
         DagScope::Folder(folder) => dag.folder() == Some(folder),
         DagScope::Dag(id) => dag.id == *id,
     };
-    let people: Vec<Who> =
+    let mut people: Vec<Who> =
         engine.people().iter().map(|person| person.who()).chain(engine.newcomers()).collect();
-    engine.environment().dags.iter().filter(in_scope).all(|dag| {
-        people.iter().all(|who| {
+    people.retain(|who| {
+        engine.environment().dags.iter().filter(in_scope).any(|dag| {
             let roles = engine.roles_of(who);
             let holds = |role: Option<&str>| {
                 roles
@@ -166,13 +171,14 @@ fn holds_one_by_one(engine: &Engine, expectation: &Expectation, ability: DagAbil
             });
             let belongs = belongs.max().unwrap();
             let answer = answer(engine, expectation, who, &Question::Dag(ability, dag.id.clone()));
-            match expectation.claim {
-                Claim::Can => belongs == Verdict::Deny || answer == Verdict::Allow,
-                Claim::Cannot => belongs == Verdict::Deny || answer == Verdict::Deny,
-                Claim::Only => belongs == Verdict::Allow || answer == Verdict::Deny,
-            }
+            let is_covered = match expectation.claim {
+                Claim::Can | Claim::Cannot => belongs != Verdict::Deny,
+                Claim::Only => belongs != Verdict::Allow,
+            };
+            is_covered && answer == verdict
         })
-    })
+    });
+    people
 }
 
 #[test]
@@ -188,6 +194,7 @@ fn the_quick_check_agrees_with_asking_everyone_about_everything() {
         }
         let engine = Engine::new(environment);
         let (survey, environment) = (Survey::new(&engine), engine.environment());
+        let (mut all, mut outcomes) = (Vec::new(), Vec::new());
         for _ in 0..20 {
             let audience = |rng: &mut fastrand::Rng| match rng.u8(..8) {
                 0 => Audience::Everyone,
@@ -210,13 +217,25 @@ fn the_quick_check_agrees_with_asking_everyone_about_everything() {
                     answer(&engine, &expectation, &example.who, &example.question),
                     example.verdict
                 );
+                let failed = one_by_one(&engine, &expectation, ability, example.verdict);
+                assert_eq!(
+                    (&example.who, example.others + 1),
+                    (&failed[0], failed.len()),
+                    "seed {seed}: {expectation:?}"
+                );
             }
             if !matches!(outcome, Outcome::Void(_)) {
-                let holds = holds_one_by_one(&engine, &expectation, ability);
+                let wrong = [Verdict::from(claim != Claim::Can), Verdict::Unknown];
+                let holds = wrong
+                    .iter()
+                    .all(|&it| one_by_one(&engine, &expectation, ability, it).is_empty());
                 assert_eq!(outcome == Outcome::Holds, holds, "seed {seed}: {expectation:?}");
                 seen[usize::from(holds)] += 1;
             }
+            all.push(expectation);
+            outcomes.push(outcome);
         }
+        assert_eq!(expectations::check_all(&survey, &all), outcomes, "seed {seed}");
     }
     assert!(seen.iter().all(|&count| count > 500), "{seen:?}");
 }

@@ -1,5 +1,6 @@
 //! Checks [`Expectation`]s. Unknown does not pass, and neither does a statement about nothing.
 
+mod bystanders;
 mod groups;
 mod trial;
 mod unnamed;
@@ -16,6 +17,7 @@ use crate::text::{
     label::{Label, Tone},
     words::count,
 };
+use bystanders::Bystanders;
 use trial::Trial;
 use unnamed::StandIns;
 use unsettled::Unsettled;
@@ -159,22 +161,30 @@ pub fn check(survey: &Survey<'_>, expectation: &Expectation) -> Outcome {
 
 /// One outcome for each, in their order.
 pub fn check_all(survey: &Survey<'_>, expectations: &[Expectation]) -> Vec<Outcome> {
-    let outcomes = expectations.iter().map(|expectation| try_on(survey, expectation));
+    let mut bystanders = Bystanders::default();
+    let outcomes =
+        expectations.iter().map(|expectation| try_on(survey, &mut bystanders, expectation));
     let stand_ins = StandIns::of(survey.engine.environment()).filter(|_| !expectations.is_empty());
     let Some(stand_ins) = stand_ins else { return outcomes.collect() };
     let extended = Survey::new(&stand_ins.engine);
-    let revise = |(outcome, expectation)| stand_ins.revise(outcome, &extended, expectation);
+    let mut bystanders = Bystanders::default();
+    let revise = |(outcome, expectation)| {
+        let with_stand_ins = || try_on(&extended, &mut bystanders, expectation);
+        stand_ins.revise(outcome, expectation, with_stand_ins)
+    };
     outcomes.zip(expectations).map(revise).collect()
 }
 
 /// Over the DAGs that the survey's environment has.
-fn try_on(survey: &Survey<'_>, expectation: &Expectation) -> Outcome {
+fn try_on(survey: &Survey<'_>, bystanders: &mut Bystanders, expectation: &Expectation) -> Outcome {
     let trial = match Trial::new(survey, expectation) {
         Ok(trial) => trial,
         Err(why) => return Outcome::Void(why),
     };
     let wrong = Verdict::from(expectation.claim != Claim::Can);
-    let example = trial.counter_example(wrong).or_else(|| trial.counter_example(Verdict::Unknown));
+    let example = trial
+        .counter_example(wrong, bystanders)
+        .or_else(|| trial.counter_example(Verdict::Unknown, bystanders));
     groups::revise(example.map_or(Outcome::Holds, Outcome::Fails), survey.engine, expectation)
 }
 

@@ -1,8 +1,9 @@
 //! The search for a counter-example, over cohorts of people and classes of DAGs.
 
+use super::bystanders::{Bystanders, Found, Subject};
 use super::{CounterExample, groups, wording};
 use crate::engine::{CohortView, DagAccess, Question, Survey, Verdict, View, Who};
-use crate::model::{Audience, Claim, Dag, DagId, DagScope, Expectation};
+use crate::model::{Audience, Claim, Dag, DagId, DagScope, Doubt, Expectation, RoleName};
 use std::collections::BTreeSet;
 
 /// An expectation with its names looked up.
@@ -15,8 +16,10 @@ pub struct Trial<'a, 'e> {
     named: BTreeSet<Who>,
     /// Positions of DAGs that stand for all in scope. Missing when every DAG is in scope.
     samples: Option<Vec<usize>>,
-    /// See [`Self::find_suspects`].
+    /// The numbers of the cohorts that are asked one by one, in order.
     suspects: Vec<usize>,
+    /// What the other cohorts' answers depend on. Missing if it does not cover them.
+    subject: Option<Subject>,
 }
 
 impl<'a, 'e> Trial<'a, 'e> {
@@ -42,15 +45,33 @@ impl<'a, 'e> Trial<'a, 'e> {
         if expectation.who.is_empty() {
             return Err("It names nobody.".to_owned());
         }
-        let trial = Self { survey, expectation, question, named, samples, suspects: Vec::new() };
-        Ok(Self { suspects: trial.find_suspects(), ..trial })
+        let mut trial = Self {
+            survey,
+            expectation,
+            question,
+            named,
+            samples,
+            suspects: Vec::new(),
+            subject: None,
+        };
+        trial.choose_suspects();
+        Ok(trial)
     }
 
     /// The first person in its scope who gets this answer.
-    pub fn counter_example(&self, verdict: Verdict) -> Option<CounterExample> {
+    pub fn counter_example(
+        &self,
+        verdict: Verdict,
+        bystanders: &mut Bystanders,
+    ) -> Option<CounterExample> {
+        let found = match &self.subject {
+            Some(subject) => bystanders.find(self.survey, subject, verdict, &self.suspects),
+            None => Found::default(),
+        };
         let mut failed: Vec<(&Who, Option<&DagId>)> = Vec::new();
         let is_only = self.expectation.claim == Claim::Only;
-        for cohort in self.suspects.iter().filter_map(|&number| self.survey.cohorts.get(number)) {
+        let numbers = self.suspects.iter().chain(&found.first);
+        for cohort in numbers.filter_map(|&number| self.survey.cohorts.get(number)) {
             let Some(dag) = self.failure(cohort, verdict) else { continue };
             let people = cohort.people.iter().filter(|who| !self.named.contains(who));
             failed.extend(people.map(|who| (who, dag)));
@@ -62,40 +83,106 @@ impl<'a, 'e> Trial<'a, 'e> {
         }
         let &(who, dag) = failed.iter().min_by_key(|(who, _)| (who.email().is_none(), *who))?;
         let question = self.survey.engine.question(&self.expectation.ability, dag)?;
-        Some(CounterExample { who: who.clone(), question, verdict, others: failed.len() - 1 })
+        let others = failed.len() - 1 + found.people_in_other_cohorts;
+        Some(CounterExample { who: who.clone(), question, verdict, others })
     }
 
-    /// Only these cohorts can break it. With an expectation for each team, to look at every cohort
-    /// for each would take time by the square.
-    fn find_suspects(&self) -> Vec<usize> {
+    /// Decides which cohorts are asked one by one, and whether the rest are bystanders.
+    fn choose_suspects(&mut self) {
         let (survey, Expectation { who, claim, .. }) = (self.survey, self.expectation);
-        let everyone = || (0..survey.cohorts.len()).collect();
-        let samples =
-            self.samples.iter().flatten().filter_map(|&at| survey.engine.environment().dags.at(at));
+        let is_only = *claim == Claim::Only;
+        if is_only && who.contains(&Audience::Everyone) {
+            return;
+        }
+        let covers_all = is_only || who.contains(&Audience::Everyone);
+        let granted = self.holders_of_grants();
+        let subject = match (&granted, who.as_slice()) {
+            (Some(_), _) if covers_all => self.subject(None),
+            (Some(granted), [Audience::Role(role)])
+                if survey.holder_numbers(role).len() > granted.iter().map(|it| it.len()).sum() =>
+            {
+                self.subject(Some(role))
+            }
+            _ => None,
+        };
         let mut numbers = Vec::new();
-        if *claim == Claim::Only || who.contains(&Audience::Everyone) {
-            match (&self.question, claim, &self.samples) {
-                (Question::Dag(ability, _), Claim::Only | Claim::Cannot, Some(_)) => {
-                    numbers.extend(samples.flat_map(|dag| survey.within_reach(*ability, dag)));
-                }
-                _ => return everyone(),
+        if subject.is_some() {
+            numbers = granted.unwrap_or_default().concat();
+            numbers.extend(self.cohorts_of_named());
+            if is_only {
+                numbers.extend(self.holders_of_audience());
             }
+        } else if covers_all || self.samples.is_none() && who.contains(&Audience::OwnTeam) {
+            numbers.extend(0..survey.cohorts.len());
         } else {
-            for audience in who {
-                match audience {
-                    Audience::Role(role) => numbers.extend(survey.holder_numbers(role)),
-                    Audience::OwnTeam if self.samples.is_none() => return everyone(),
-                    Audience::OwnTeam => {
-                        let teams = samples.clone().filter_map(Dag::folder);
-                        numbers.extend(teams.flat_map(|team| survey.holder_numbers(team)));
-                    }
-                    _ => {}
-                }
-            }
+            numbers = self.holders_of_audience();
         }
         numbers.sort_unstable();
         numbers.dedup();
+        (self.suspects, self.subject) = (numbers, subject);
+    }
+
+    fn sampled_dags(&self) -> impl Iterator<Item = &'e Dag> {
+        let dags = &self.survey.engine.environment().dags;
+        self.samples.iter().flatten().filter_map(|&at| dags.at(at))
+    }
+
+    /// The cohorts of each role that has a grant on a sample. Nothing, if any role may have one.
+    fn holders_of_grants(&self) -> Option<Vec<&'a [usize]>> {
+        self.samples.as_ref()?;
+        let all = &self.survey.engine.environment().grants;
+        let mut holders = Vec::new();
+        for grants in self.sampled_dags().filter_map(|dag| all.get(&dag.id)) {
+            if grants.doubt != Doubt::Nobody {
+                return None;
+            }
+            for grant in &grants.roles {
+                holders.push(self.survey.holder_numbers(&grant.role));
+            }
+        }
+        Some(holders)
+    }
+
+    fn holders_of_audience(&self) -> Vec<usize> {
+        let mut numbers = Vec::new();
+        for audience in &self.expectation.who {
+            match audience {
+                Audience::Role(role) => numbers.extend(self.survey.holder_numbers(role)),
+                Audience::OwnTeam => {
+                    for team in self.sampled_dags().filter_map(Dag::folder) {
+                        numbers.extend(self.survey.holder_numbers(team));
+                    }
+                }
+                _ => {}
+            }
+        }
         numbers
+    }
+
+    /// With those of someone new, named or not.
+    fn cohorts_of_named(&self) -> Vec<usize> {
+        let people = self.survey.engine.people();
+        let mut numbers = Vec::from_iter(self.survey.known().count()..self.survey.cohorts.len());
+        for email in self.named.iter().filter_map(Who::email) {
+            let place = people.binary_search_by(|person| person.email.cmp(email)).ok();
+            if let Some(person) = place.and_then(|place| people.get(place)) {
+                numbers.push(person.cohort);
+            }
+        }
+        numbers
+    }
+
+    /// Nothing, unless it is about a DAG in Airflow itself.
+    fn subject(&self, role: Option<&RoleName>) -> Option<Subject> {
+        let Question::Dag(ability, _) = self.question else { return None };
+        let mut schedules = Vec::new();
+        for dag in self.sampled_dags() {
+            if !schedules.contains(&dag.schedule) {
+                schedules.push(dag.schedule);
+            }
+        }
+        let counts_other_ways = self.counts_other_ways();
+        Some(Subject { role: role.cloned(), ability, counts_other_ways, schedules })
     }
 
     /// Whether it covers a cohort that gets this answer, and on which DAG.
