@@ -1,6 +1,6 @@
 // Runs the release command line on inputs of two sizes, ten times apart, to show what grows faster than its input.
 // Arguments pick the shapes whose names contain them. It needs Linux, with GNU time.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROLECALL, SCRATCH, estate, writeExports } from "./estate.mjs";
@@ -10,6 +10,7 @@ const RUNS = 3;
 const MOST_ADDRESS_SPACE = 2e9;
 const MOST_SECONDS = 30;
 const FOLDER = join(SCRATCH, "growth");
+const IMPORTED = join(FOLDER, "imported.json");
 
 const times = (count, make) => Array.from({ length: count }, (_, number) => make(number));
 const group = (number) => `group${number}@example.com`;
@@ -22,13 +23,12 @@ function write(path, content) {
 }
 
 const exportsOf = (company) => writeExports("growth/exports", company);
-const importOf = (...sources) => ["import", ...sources, "-o", join(FOLDER, "imported.json")];
+const importOf = (source) => ["import", source, "-o", IMPORTED];
 
 /** Imports a company, lets `change` rewrite the saved workspace, and gives its path. */
 function workspaceOf(company, change) {
-  const words = importOf(exportsOf(company));
-  spawnSync(ROLECALL, words);
-  const workspace = JSON.parse(readFileSync(words.at(-1), "utf8"));
+  execFileSync(ROLECALL, importOf(exportsOf(company)), { stdio: "pipe" });
+  const workspace = JSON.parse(readFileSync(IMPORTED, "utf8"));
   change(workspace);
   return write("workspace.json", workspace);
 }
@@ -172,17 +172,19 @@ const SHAPES = [
 
 /** Processor time, which varies less than the clock's, and peak memory. Nothing, if it ran out of either. */
 function run(words, exit) {
-  const usage = join(FOLDER, "usage.txt");
-  rmSync(importOf().at(-1), { force: true });
-  const limits = `ulimit -v ${MOST_ADDRESS_SPACE / 1000} -t ${MOST_SECONDS}`;
-  const script = `${limits}; TIMEFORMAT='%3U %3S'; { time command time -qf %M -o "$0" "$@" &>/dev/null; } 2>>"$0.time"`;
-  rmSync(`${usage}.time`, { force: true });
-  const { status } = spawnSync("bash", ["-c", script, usage, ROLECALL, ...words]);
+  const peak = join(FOLDER, "peak.txt");
+  rmSync(IMPORTED, { force: true });
+  // GNU time knows the memory, and the shell's own has the finer clock.
+  const script = `ulimit -v ${MOST_ADDRESS_SPACE / 1024} -t ${MOST_SECONDS}
+    TIMEFORMAT='%3U %3S'
+    time command time --quiet --format %M --output "$0" "$@" &>/dev/null`;
+  const { status, stderr } = spawnSync("bash", ["-c", script, peak, ROLECALL, ...words], { encoding: "utf8" });
   if (status > 128) return undefined;
   // `check` exits 1 when it finds an error.
   if (status !== exit && status !== 1) throw new Error(`rolecall ${words.join(" ")} exited ${status}`);
-  const [userSeconds, systemSeconds] = readFileSync(`${usage}.time`, "utf8").split(" ").map(Number);
-  return { milliseconds: (userSeconds + systemSeconds) * 1000, megabytes: Number(readFileSync(usage, "utf8")) / 1000 };
+  const [userSeconds, systemSeconds] = stderr.split(" ").map(Number);
+  const kibibytes = Number(readFileSync(peak, "utf8"));
+  return { milliseconds: (userSeconds + systemSeconds) * 1000, megabytes: (kibibytes * 1024) / 1e6 };
 }
 
 function measure({ words, exit = 0 }, size) {
