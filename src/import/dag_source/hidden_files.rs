@@ -11,8 +11,8 @@ pub fn allow_for_hidden_files(
     known: &Environment,
     report: &mut ImportReport,
 ) {
-    // A manifest says what Airflow loaded.
-    if source.has_manifest || !is_from_a_folder(layout, &report.archives) {
+    // A manifest names every file, so one that fits the whole folder shows that none is missing.
+    if source.has_manifest && source.is_whole || !is_from_a_folder(layout, &report.archives) {
         return;
     }
     report.may_lack_hidden_files = true;
