@@ -1,6 +1,6 @@
 //! How far each team's folder is kept from everyone else.
 
-use crate::engine::{Engine, Tally};
+use crate::engine::{Engine, Tally, Verdict};
 use crate::model::{DagAbility, Role};
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -14,7 +14,10 @@ pub struct FolderReach {
     pub team: usize,
     pub others_who_run: usize,
     pub others_who_view: usize,
+    /// Those who may reach it, and others who view it and may also trigger.
     pub unknown: usize,
+    /// Whether someone new can trigger any of its DAGs.
+    pub newcomers: Verdict,
 }
 
 impl FolderReach {
@@ -42,28 +45,40 @@ pub fn isolation(engine: &Engine, most: usize) -> Vec<FolderReach> {
     };
     let mut all: Vec<FolderReach> = folders.iter().map(empty).collect();
 
+    for who in engine.newcomers() {
+        let view = engine.view(&who);
+        for (reach, subset) in all.iter_mut().zip(&subsets) {
+            let runs = view.tally_in(subset, DagAbility::Trigger);
+            reach.newcomers = reach.newcomers.or(on_any(runs));
+        }
+    }
     for cohort in engine.cohorts() {
         let view = engine.cohort_view(cohort);
         let holds = |name: &str| engine.cohort_roles(cohort).any(|role| *role.name == *name);
         for (reach, subset) in all.iter_mut().zip(&subsets) {
             let [runs, views] = [DagAbility::Trigger, DagAbility::View]
-                .map(|ability| view.tally_in(subset, ability));
-            let is_denied = |tally: Tally| tally.denied == tally.total();
-            let count = if is_denied(runs) && is_denied(views) {
-                continue;
-            } else if runs.allowed + views.allowed == 0 {
-                &mut reach.unknown
-            } else if holds(Role::ADMIN) {
-                &mut reach.admins
-            } else if holds(&reach.folder) {
-                &mut reach.team
-            } else if runs.allowed > 0 {
-                &mut reach.others_who_run
-            } else {
-                &mut reach.others_who_view
+                .map(|ability| on_any(view.tally_in(subset, ability)));
+            let count = match runs.or(views) {
+                Verdict::Deny => continue,
+                Verdict::Unknown => &mut reach.unknown,
+                Verdict::Allow if holds(Role::ADMIN) => &mut reach.admins,
+                Verdict::Allow if holds(&reach.folder) => &mut reach.team,
+                Verdict::Allow => match runs {
+                    Verdict::Allow => &mut reach.others_who_run,
+                    Verdict::Unknown => &mut reach.unknown,
+                    Verdict::Deny => &mut reach.others_who_view,
+                },
             };
             *count += cohort.members.len();
         }
     }
     all
+}
+
+fn on_any(tally: Tally) -> Verdict {
+    match tally {
+        Tally { allowed: 1.., .. } => Verdict::Allow,
+        Tally { unknown: 1.., .. } => Verdict::Unknown,
+        _ => Verdict::Deny,
+    }
 }

@@ -1,7 +1,7 @@
 //! Who holds the abilities that can take over an environment, or reach every team's secrets.
 
 use crate::catalog::Feature;
-use crate::engine::{Engine, Question, Verdict, View, Who};
+use crate::engine::{Engine, Question, Tally, Verdict, View, Who};
 use crate::model::{Ability, DagAbility, Detour};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,11 +36,7 @@ impl Privilege {
         }
     }
 
-    /// The questions of which one is enough. There are none for what is about every DAG.
-    pub fn questions(self) -> Vec<Question> {
-        self.features().iter().cloned().map(Question::Feature).collect()
-    }
-
+    /// Those of which one is enough. There are none for what is about every DAG.
     fn features(self) -> &'static [Feature] {
         match self {
             Self::ManageAccess => {
@@ -56,8 +52,23 @@ impl Privilege {
         }
     }
 
+    /// Someone who holds every folder's role can trigger every DAG too.
     pub fn of(self, view: &View<'_>) -> Verdict {
-        let by_feature = self.questions().iter().map(|question| view.by_any_way(question)).max();
+        let lasting = self.lasting(view);
+        if self != Self::RunEveryDag {
+            return lasting;
+        }
+        lasting.or(match view.tally(DagAbility::Trigger) {
+            Tally { denied: 1.., .. } | Tally { allowed: 0, unknown: 0, .. } => Verdict::Deny,
+            Tally { unknown: 1.., .. } => Verdict::Unknown,
+            _ => Verdict::Allow,
+        })
+    }
+
+    /// Whether they have it whatever DAGs are added.
+    pub fn lasting(self, view: &View<'_>) -> Verdict {
+        let questions = self.features().iter().cloned().map(Question::Feature);
+        let by_feature = questions.map(|question| view.by_any_way(&question)).max();
         by_feature.unwrap_or_else(|| view.on_other_dags().of(DagAbility::Trigger))
     }
 

@@ -5,7 +5,7 @@ use crate::widgets::{Card, Icon, Page, tone_name};
 use crate::{browser, store::use_store};
 use leptos::prelude::*;
 use rolecall::check::FolderReach;
-use rolecall::present::overview::{Figure, Overview, Pointer};
+use rolecall::present::overview::{Figure, Overview, Pointer, outsiders};
 use rolecall::present::route::{Param, Place};
 use rolecall::text::words::{count, number};
 
@@ -36,7 +36,7 @@ pub fn screen() -> AnyView {
 fn content(overview: Overview) -> AnyView {
     let Overview { people, privileges, isolation, folders, mut unknowns, steps, .. } = overview;
     let unknown_lead = match unknowns.len() {
-        0 => "Nothing: every answer is allowed or denied.".to_owned(),
+        0 => "Nothing is missing from the import.".to_owned(),
         1..=MOST_UNKNOWNS => "Answers that rest on these say so.".to_owned(),
         all => format!("The first {MOST_UNKNOWNS} of {}. Import lists them all.", number(all)),
     };
@@ -104,7 +104,7 @@ fn bar(reach: &FolderReach, people: usize) -> AnyView {
         <li>
             <a class="truncate" href=Place::Dags.with(Param::Folder, &reach.folder).href() title=count(reach.dags, "DAG")>{reach.folder.clone()}</a>
             <span class="overview-bar" role="img" aria-label=format!("{}.", said.join(", "))>{segments.collect::<Vec<_>>()}</span>
-            <small class="muted">{count(reach.outsiders(), "other")}</small>
+            <small class="muted">{outsiders(reach)}</small>
         </li>
     }
     .into_any()

@@ -25,7 +25,8 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
     let Some(as_of) = as_of(scene.environment) else { return Vec::new() };
     let mut findings = Vec::new();
     for cohort in scene.survey.known() {
-        let held = Privilege::ALL.into_iter().find(|each| each.of(&cohort.view) == Verdict::Allow);
+        let held =
+            Privilege::ALL.into_iter().find(|each| each.lasting(&cohort.view) == Verdict::Allow);
         if let Some(privilege) = held {
             findings
                 .extend(cohort.people.iter().filter_map(|who| about(scene, who, privilege, as_of)));

@@ -34,8 +34,9 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         }
         let view = scene.engine.view_with(&[role]);
         let mut privileges = Vec::from(Privilege::ALL);
-        privileges
-            .retain(|each| *each != Privilege::BypassRoles && each.of(&view) == Verdict::Allow);
+        privileges.retain(|each| {
+            *each != Privilege::BypassRoles && each.lasting(&view) == Verdict::Allow
+        });
         if privileges.is_empty() {
             continue;
         }

@@ -1,26 +1,25 @@
 //! The Overview screen: what a security lead needs to know in a minute.
 
+mod steps;
+
 use super::{
     import::{checklist, gaps},
     route::{Param, Place, Route},
 };
-use crate::check::findings::Severity;
 use crate::check::{CheckReport, FolderReach, Holders, Privilege, isolation};
 use crate::engine::{Engine, Verdict};
-use crate::model::{AccessControl, Dag, Date};
+use crate::model::{Ability, AccessControl, Dag, DagAbility, Date, Environment};
 use crate::text::{
     label::Tone,
-    words::{capitalized, count, number, some_of},
+    words::{count, number, some_of},
 };
 use crate::workspace::Workspace;
+use rustc_hash::FxHashSet;
 
 const MOST_FOLDERS: usize = 12;
-const MOST_STEPS: usize = 3;
-/// After this many days, people will have come and gone.
-const STALE_DAYS: i64 = 30;
 
 pub struct Overview {
-    /// Its size, and how old the data is.
+    /// Its size, how old the data is, and whether it is only a draft.
     pub lead: String,
     pub people: usize,
     pub privileges: Vec<Figure>,
@@ -75,23 +74,27 @@ impl Overview {
             count(environment.dags.len(), "DAG"),
             environment.airflow
         );
+        let side = if environment == &**workspace.current() {
+            ""
+        } else {
+            " This is the draft: Composer is not like this until its plan has run."
+        };
         let folders = isolation(engine, MOST_FOLDERS);
         let unknowns = unknowns(engine);
+        let holders = Privilege::ALL.map(|privilege| privilege.holders(engine));
         Self {
-            lead: format!("{size} {collected}"),
+            lead: format!("{size} {collected}{side}"),
             people,
-            privileges: Privilege::ALL
-                .map(|privilege| figure(&privilege.holders(engine), people))
-                .into(),
-            isolation: isolation_story(&folders, environment.folders().len()),
-            steps: steps(workspace, report, &folders, &unknowns, age),
+            privileges: holders.iter().map(|each| figure(each, &holders, people)).collect(),
+            isolation: isolation_story(&folders, environment),
+            steps: steps::steps(workspace, report, &folders, &unknowns, age),
             folders,
             unknowns,
         }
     }
 }
 
-fn figure(holders: &Holders, people: usize) -> Figure {
+fn figure(holders: &Holders, all: &[Holders], people: usize) -> Figure {
     let Holders { privilege, certain, unknown, newcomers } = holders;
     let mut details = Vec::new();
     match certain.len() {
@@ -107,20 +110,63 @@ fn figure(holders: &Holders, people: usize) -> Figure {
     if *newcomers == Verdict::Allow {
         details.push("So can anyone new.".to_owned());
     }
+    if let takers @ 1.. = takers(holders, all) {
+        details.push(format!("{} more could take it.", number(takers)));
+    }
     let is_wide = *newcomers == Verdict::Allow || certain.len() > 5 && certain.len() * 2 > people;
+    let who_can = |ability: Ability| Place::WhoCan.with(Param::Ability, ability.id());
     Figure {
-        count: number(certain.len()),
+        count: range(certain.len(), unknown.len()),
         verb: format!("can {}", privilege.verb()),
         detail: details.join(" "),
         tone: if is_wide { Tone::Bad } else { Tone::Neutral },
-        route: match privilege.questions().first() {
-            Some(question) => Place::WhoCan.with(Param::Can, &question.id()),
-            None => Place::Matrix.with(Param::Ability, "trigger"),
+        route: match privilege {
+            // That list has whoever manages roles or goes around them too, each with the reason.
+            Privilege::ManageAccess | Privilege::BypassRoles => who_can(Ability::ManageUsers),
+            Privilege::ReadConnections => who_can(Ability::ReadConnections),
+            Privilege::RunEveryDag => Place::Matrix.with(Param::Ability, DagAbility::Trigger.id()),
         },
     }
 }
 
-fn isolation_story(folders: &[FolderReach], all: usize) -> String {
+/// "3", or "3–5" if two more are unknown.
+fn range(certain: usize, unknown: usize) -> String {
+    match unknown {
+        0 => number(certain),
+        _ => format!("{}–{}", number(certain), number(certain + unknown)),
+    }
+}
+
+/// "2 others", or "2–13 others" if eleven are unknown.
+pub fn outsiders(reach: &FolderReach) -> String {
+    match reach.unknown {
+        0 => count(reach.outsiders(), "other"),
+        unknown => range(reach.outsiders(), unknown) + " others",
+    }
+}
+
+/// How many others can give it to themselves, as Who can lists them. Nobody can give themselves IAM.
+fn takers(holders: &Holders, all: &[Holders]) -> usize {
+    if holders.privilege == Privilege::BypassRoles {
+        return 0;
+    }
+    let mut takers = FxHashSet::default();
+    for other in all {
+        if matches!(other.privilege, Privilege::ManageAccess | Privilege::BypassRoles) {
+            takers.extend(&other.certain);
+        }
+    }
+    for who in holders.certain.iter().chain(&holders.unknown) {
+        takers.remove(who);
+    }
+    takers.len()
+}
+
+fn isolation_story(folders: &[FolderReach], environment: &Environment) -> String {
+    let all = environment.folders().len();
+    let newcomers = folders.iter().map(|folder| folder.newcomers).max().unwrap_or_default();
+    let is_placed =
+        !environment.dags.is_empty() && environment.dags.iter().all(|dag| dag.file.is_some());
     let open = folders.iter().filter(|folder| folder.others_who_run > 0).count();
     let of = if all > folders.len() {
         format!("the {} largest of {}", folders.len(), count(all, "folder"))
@@ -128,10 +174,16 @@ fn isolation_story(folders: &[FolderReach], all: usize) -> String {
         count(folders.len(), "folder")
     };
     match open {
+        _ if folders.is_empty() && !is_placed => {
+            "Which folders there are is not known. Import the DAG folder, or a list of DAGs with their files.".to_owned()
+        }
         _ if folders.is_empty() => {
             "No DAG is in a folder, so there are no teams to keep apart.".to_owned()
         }
-        0 if folders.iter().any(|folder| folder.unknown > 0) => {
+        0 if newcomers == Verdict::Allow => {
+            "Someone new can trigger a team's DAGs as soon as they sign in.".to_owned()
+        }
+        0 if newcomers == Verdict::Unknown || folders.iter().any(|folder| folder.unknown > 0) => {
             format!("In {of}, nobody but the team and Admins is known to trigger DAGs.")
         }
         0 => format!(
@@ -161,89 +213,17 @@ fn unknowns(engine: &Engine) -> Vec<Pointer> {
             gap.route.unwrap_or_else(|| Place::Import.route()),
         ));
     }
+    let conditional = environment.iam.bindings.iter().filter(|binding| binding.condition.is_some());
+    let members: Vec<_> = conditional.map(|binding| &binding.member).collect();
+    if !members.is_empty() {
+        unknowns.push(pointer(
+            count(members.len(), "IAM condition"),
+            format!(
+                "What is bound to {} holds only at times, and Rolecall cannot tell when.",
+                some_of(members.iter(), 2)
+            ),
+            Place::Settings.with(Param::Tab, "iam"),
+        ));
+    }
     unknowns
-}
-
-/// The most pressing first.
-fn steps(
-    workspace: &Workspace,
-    report: &CheckReport,
-    folders: &[FolderReach],
-    unknowns: &[Pointer],
-    age: Option<i64>,
-) -> Vec<Pointer> {
-    let mut steps = Vec::new();
-    if workspace.current().users.is_empty() {
-        steps.push(pointer(
-            "Import your environment",
-            "One script in Cloud Shell collects it.",
-            Place::Import.route(),
-        ));
-    }
-    if let Some(days) = age.filter(|days| *days > STALE_DAYS) {
-        steps.push(pointer(
-            "Collect the environment again",
-            format!("These answers are {days} days old."),
-            Place::Import.route(),
-        ));
-    }
-    if let stalled @ 1.. = workspace.stalled().len() {
-        steps.push(pointer(
-            format!("Settle {}", count(stalled, "change")),
-            "There is no plan until the whole draft applies.",
-            Place::Changes.route(),
-        ));
-    }
-    if let failed @ 1.. = report.failed().count() {
-        let route = Place::Findings.with(Param::Tab, "expectations");
-        steps.push(pointer(
-            format!("Mend {}", count(failed, "expectation")),
-            "What you expect is broken, or cannot be shown.",
-            route,
-        ));
-    }
-    let open = report.findings.iter().filter(|finding| !report.accepted.contains_key(&finding.id));
-    if let Some(first) = open.clone().find(|finding| finding.severity == Severity::Error) {
-        let title = format!("Fix {}", count(report.open(Severity::Error), "error"));
-        steps.push(pointer(
-            title,
-            capitalized(&first.message),
-            Place::Findings.with(Param::Finding, &first.id),
-        ));
-    }
-    if let Some(outsiders @ 1..) = folders.iter().map(|folder| folder.others_who_run).max() {
-        let detail = format!(
-            "Up to {} can trigger a folder's DAGs without holding its role.",
-            count(outsiders, "person")
-        );
-        steps.push(pointer("Give each team its own folder", detail, Place::Teams.route()));
-    }
-    if let edits @ 1.. = workspace.edits().len() {
-        steps.push(pointer(
-            "Review the draft, and run its plan",
-            format!("It has {}.", count(edits, "change")),
-            Place::Changes.route(),
-        ));
-    }
-    if let Some(first) = unknowns.first() {
-        steps.push(pointer(
-            "Settle what is unknown",
-            format!("{}. {}", first.title, first.detail),
-            first.route.clone(),
-        ));
-    }
-    if let warnings @ 1.. = report.open(Severity::Warning) {
-        steps.push(pointer(
-            format!("Look at {}", count(warnings, "warning")),
-            "Fix each, or accept it with a reason.",
-            Place::Findings.route(),
-        ));
-    }
-    steps.push(pointer(
-        "Make the access review",
-        "A report for the auditor, and a workbook for the team leads.",
-        Place::Review.route(),
-    ));
-    steps.truncate(MOST_STEPS);
-    steps
 }
