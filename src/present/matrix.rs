@@ -70,8 +70,13 @@ impl Matrix {
     /// Given a diff of the two sides, it keeps only the rows and columns that have a change.
     pub fn new(sides: Sides<'_>, options: &Options, only: Option<&Diff>) -> Self {
         let changed = only.map(|diff| changed(diff, options.ability));
-        let mut rows = rows(sides.after, &options.people);
-        rows.retain(|who| changed.as_ref().is_none_or(|(people, _)| people.contains(who)));
+        let mut rows = rows_of(sides.after, &options.people);
+        if let Some((people, _)) = &changed {
+            // Someone who is removed has a row only on the earlier side.
+            rows.extend(rows_of(sides.before, &options.people));
+            let mut unlisted = people.clone();
+            rows.retain(|who| unlisted.remove(who));
+        }
         let keep = |dag: &Dag| {
             changed.as_ref().is_none_or(|(_, dags)| dags.contains(&dag.id))
                 && options.folder.as_deref().is_none_or(|folder| folder == folder_label(dag))
@@ -196,7 +201,7 @@ pub fn role_names(engine: &Engine, who: &Who) -> String {
     names.join(", ")
 }
 
-fn rows(engine: &Engine, query: &Query) -> Vec<Who> {
+fn rows_of(engine: &Engine, query: &Query) -> Vec<Who> {
     let mut cohorts: Vec<_> = engine
         .cohorts()
         .iter()

@@ -72,19 +72,25 @@ fn every_cell_agrees_with_single_checks() {
 #[test]
 fn only_changes_leaves_no_change_out() {
     for_random_drafts(|sides, options, seed| {
-        let changes = |only: Option<&Diff>| -> usize {
-            let cells = all_cells(&Matrix::new(sides, options, only), sides);
-            cells.iter().map(|(_, _, cell)| cell.gained + cell.lost).sum()
-        };
         let diff = Diff::between(sides.before, sides.after);
-        let (old, new) = (&sides.before.environment().dags, &sides.after.environment().dags);
-        let mut on_removed_dags = 0;
-        for dag in old.iter().filter(|dag| !new.contains(&dag.id)) {
-            let question = Question::Dag(options.ability, dag.id.clone());
-            let had = |who: &_| sides.before.check(who, &question) != Verdict::Deny;
-            on_removed_dags += everyone(sides.after).into_iter().filter(had).count();
+        let cells = all_cells(&Matrix::new(sides, options, Some(&diff)), sides);
+        let shown: usize = cells.iter().map(|(_, _, cell)| cell.gained + cell.lost).sum();
+
+        let both = [sides.before, sides.after];
+        let people: BTreeSet<_> = both.into_iter().flat_map(everyone).collect();
+        let dags = both.iter().flat_map(|side| side.environment().dags.iter());
+        let mut expected = 0;
+        for dag in dags.map(|dag| &dag.id).collect::<BTreeSet<_>>() {
+            let question = Question::Dag(options.ability, dag.clone());
+            for who in &people {
+                let [old, new] = both.map(|side| {
+                    let exists = side.environment().dags.contains(dag);
+                    side.check(who, &question).and(Verdict::from(exists))
+                });
+                expected += usize::from(old != new);
+            }
         }
-        assert_eq!(changes(Some(&diff)), changes(None) + on_removed_dags, "seed {seed}");
+        assert_eq!(shown, expected, "seed {seed}");
     });
 }
 

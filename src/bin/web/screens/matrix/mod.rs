@@ -52,7 +52,22 @@ pub fn MatrixScreen() -> impl IntoView {
         let close = move || router.go(router.here().with(Param::Folder, "").with(Param::By, ""));
         Some(view! { <Chip text on_remove=close /> })
     };
+    // Folders side by side means all of them.
+    let set_columns = move |by: &'static str| {
+        router.go(router.here().with(Param::By, by).with(Param::Folder, ""));
+    };
     let nothing = move || {
+        if !only.read().is_empty() {
+            return view! {
+                <EmptyState icon=Icon::Diff title="No change to show">
+                    <p>
+                        "Try another ability, or see all of them on "
+                        <a href=Place::Changes.route().href()>"Changes"</a> "."
+                    </p>
+                </EmptyState>
+            }
+            .into_any();
+        }
         view! {
             <EmptyState icon=Icon::Grid title="Nothing to show">
                 <p>
@@ -61,6 +76,7 @@ pub fn MatrixScreen() -> impl IntoView {
                 </p>
             </EmptyState>
         }
+        .into_any()
     };
     view! {
         <Page
@@ -80,7 +96,7 @@ pub fn MatrixScreen() -> impl IntoView {
                     label="Columns"
                     options=vec![("", "Folders"), ("dags", "DAGs")]
                     value=by
-                    on_change=move |value| router.set(Param::By, value)
+                    on_change=set_columns
                 />
                 {opened}
                 <SearchField label="Filter people or roles" value=people on_input=move |text: String| router.replace(Param::People, &text) />
