@@ -17,6 +17,7 @@ mod role_bindings;
 pub mod roles;
 pub mod settings;
 pub mod stalled;
+mod team_groups;
 pub mod teams;
 
 pub use error::ChangeError;

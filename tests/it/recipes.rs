@@ -358,3 +358,10 @@ fn offboarding_past_a_group_that_is_not_listed_fails_the_check() {
     let done = follow(&workspace, "offboard", &[("person", "ana@example.com")]).unwrap();
     assert!(CheckReport::new(&done.workspace, &engine(&done.workspace)).failed().count() > 0);
 }
+
+#[test]
+fn isolating_starts_an_empty_team_with_the_group_of_its_name() {
+    let prepared = follow(&crate::overview::company(), "isolate", &[]).unwrap();
+    assert_eq!(may(&prepared, "ana.kim", Trigger, "ads_daily"), Allow);
+    assert_eq!(may(&prepared, "ana.kim", View, "tax_daily"), Deny);
+}

@@ -1,8 +1,9 @@
 //! From a policy in which everyone sees everything to one of teams.
 
 use super::goal::dags_by_folder;
+use crate::change::team_groups::TeamGroups;
 use crate::engine::Engine;
-use crate::model::{MemberId, Policy, Role, RoleName, Team};
+use crate::model::{Policy, Role, RoleName, Team};
 
 /// Makes each folder a team, and takes Op, User and Viewer from those who hold them for no stated
 /// time. A new team's members are the group that is named like it, where only one is.
@@ -19,9 +20,7 @@ pub fn isolating(policy: &Policy, engine: &Engine) -> Policy {
     policy.roles.retain(|role, _| !is_lowered(role));
     policy.exceptions.retain(|it| it.until.is_some() || !is_lowered(&it.role));
 
-    let groups: Vec<_> = (environment.group_names().into_iter())
-        .filter_map(|address| Some((words(address.split_once('@')?.0), address)))
-        .collect();
+    let groups = TeamGroups::new(environment);
     for folder in dags_by_folder(environment).into_keys() {
         let name = RoleName::from(folder);
         let is_taken = settings.is_built_in(folder) || folder == settings.composer.no_dags_role;
@@ -30,26 +29,8 @@ pub fn isolating(policy: &Policy, engine: &Engine) -> Policy {
         }
         let team: &mut Team = policy.teams.entry(name).or_default();
         if team.members().is_empty() {
-            team.members = Some(Vec::from_iter(named_like(folder, &groups)));
+            team.members = Some(Vec::from_iter(groups.named_like(folder)));
         }
     }
     policy
-}
-
-/// `finance@` for `Finance`, or else `gcp-finance@`. Nothing, if several fit as well.
-fn named_like(folder: &str, groups: &[(String, String)]) -> Option<MemberId> {
-    let folder = words(folder);
-    let mut fitting: Vec<_> = groups.iter().filter(|(name, _)| name.contains(&folder)).collect();
-    if fitting.iter().any(|(name, _)| *name == folder) {
-        fitting.retain(|(name, _)| *name == folder);
-    }
-    match fitting[..] {
-        [(_, address)] => Some(format!("group:{address}").into()),
-        _ => None,
-    }
-}
-
-/// `Data Science` and `data_science` both give `-data-science-`.
-fn words(name: &str) -> String {
-    format!("-{}-", name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-"))
 }

@@ -1,7 +1,7 @@
 use super::field::{Field, Input, with_let_in};
 use super::{Answers, Recipe, Steps, teams};
 use crate::catalog::keys;
-use crate::change::{ChangeError, directory::Directory, people, settings};
+use crate::change::{ChangeError, directory::Directory, people, settings, team_groups::TeamGroups};
 use crate::engine::{Engine, EntryPoint};
 use crate::model::{Audience, Claim, DagAbility, DagScope, Email, Role, RoleName};
 use crate::text::words::some_of;
@@ -23,7 +23,7 @@ struct Isolate {
 }
 
 impl Isolate {
-    /// Lists those who are Admin, or hold a folder's role, already.
+    /// Lists those who are Admin, or hold a folder's role, already. An empty team gets the group of its name.
     fn as_today(engine: &Engine) -> Self {
         let mut members = BTreeMap::<&str, Vec<&str>>::new();
         for user in engine.environment().users.iter().filter(|user| user.email.validate().is_ok()) {
@@ -34,7 +34,16 @@ impl Isolate {
         let listed = |role: &str| members.get(role).map(|all| all.join(", ")).unwrap_or_default();
         let mut folders = engine.environment().folders();
         folders.retain(|folder| teams::can_be_team(engine, folder));
-        let lines = folders.iter().map(|folder| format!("{folder}: {}\n", listed(folder)));
+        let (groups, directory) = (TeamGroups::new(engine.environment()), Directory::new(engine));
+        let team = |folder: &str| {
+            if members.contains_key(folder) {
+                return listed(folder);
+            }
+            let group =
+                groups.named_like(folder).filter(|group| directory.people_at(group).is_ok());
+            group.map(|group| group.to_string()).unwrap_or_default()
+        };
+        let lines = folders.iter().map(|folder| format!("{folder}: {}\n", team(folder)));
         Self { admins: listed(Role::ADMIN), teams: lines.collect(), ..Self::default() }
     }
 }
