@@ -91,6 +91,26 @@ async function reloadAndExport(page) {
   await page.downloaded("access-review.html", "users.json");
 }
 
+async function keepThePlace(page) {
+  const offset = () => page.run(() => document.querySelector(".windowed-scroller")?.scrollTop);
+  const isKept = async () => {
+    await page.shows("Current", "header [aria-pressed=true]");
+    await page.eventually("the scroll position", async () => (await offset()) === 300);
+  };
+  await page.press("Current", "//header");
+  await page.goTo("DAGs");
+  await page.driver.executeAsyncScript((done) => {
+    const list = document.querySelector(".windowed-scroller");
+    list.addEventListener("scroll", () => done());
+    list.scrollTop = 300;
+  });
+  await page.goTo("Settings");
+  await page.driver.navigate().back();
+  await isKept();
+  await page.reload();
+  await isKept();
+}
+
 for (const browser of [FIREFOX, WEBKIT]) {
   inBrowser(browser, "exports are imported, explained and edited, and give a plan and a report", async (page) => {
     await importExportsAndZip(page);
@@ -98,6 +118,7 @@ for (const browser of [FIREFOX, WEBKIT]) {
     await editAndUndo(page);
     await reloadAndExport(page);
   });
+  inBrowser(browser, "Back and a reload keep the side and the scroll position", keepThePlace);
 }
 
 inBrowser(WEBKIT, "a dropped folder comes without its .airflowignore, so a zip is asked for", async (page) => {

@@ -90,6 +90,13 @@ test("a folder's .airflowignore is heeded, with no word of a zip", async ({ page
   await expect(page.getByText("Zip the folder")).toHaveCount(0);
 });
 
+test("a drop that the browser empties is not passed over in silence", async ({ page }) => {
+  await open(page, "import");
+  const dataTransfer = await page.evaluateHandle(() => new DataTransfer());
+  await page.getByText("Drop the zip, or").dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByRole("alert")).toContainText("The browser gave no file");
+});
+
 test("a bad file is named with its cause, and changes nothing", async ({ page }) => {
   await open(page, "import");
   const before = await workspace(page);

@@ -1,6 +1,6 @@
 // What holds on every screen.
 import { readFileSync } from "node:fs";
-import { example, expect, expectAccessible, goTo, open, pick, test } from "./fixtures.js";
+import { example, expect, expectAccessible, open, test } from "./fixtures.js";
 
 const SCREENS = [
   "view-as",

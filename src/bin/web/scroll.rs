@@ -2,12 +2,18 @@
 
 use crate::saving::tab;
 use leptos::prelude::*;
+use std::cell::RefCell;
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::Element;
 
 const SCROLLERS: &str = ".screen :is(.page, .windowed-scroller, .side-panel-body, .sheet, .matrix)";
 /// How long to wait for a screen to fill in.
 const MOST_FRAMES: u32 = 120;
+
+thread_local! {
+    /// The entry whose screen is shown. After Back, the history moves a moment before the screen does.
+    static SHOWN: RefCell<String> = const { RefCell::new(String::new()) };
+}
 
 /// The random name of the present history entry, if the page has been on it.
 pub fn entry() -> Option<String> {
@@ -19,7 +25,8 @@ pub fn new_entry() -> String {
 }
 
 pub fn watch() {
-    let listener = Closure::<dyn Fn()>::new(record).into_js_value();
+    let on_scroll = || record(&entry().unwrap_or_default());
+    let listener = Closure::<dyn Fn()>::new(on_scroll).into_js_value();
     // Scroll events do not bubble, so they are caught on the way down.
     document()
         .add_event_listener_with_callback_and_bool("scroll", listener.unchecked_ref(), true)
@@ -29,11 +36,12 @@ pub fn watch() {
 /// Once the screen is drawn, scrolls it as the present entry had it, or notes how a new entry starts.
 pub fn arrive() {
     let Some(entry) = entry() else { return };
+    SHOWN.set(entry.clone());
     match tab::recall(&entry) {
         Some(wanted) => {
             Restoration { entry, wanted, heights: Vec::new(), frames_left: MOST_FRAMES }.go_on();
         }
-        None => request_animation_frame(record),
+        None => request_animation_frame(move || record(&entry)),
     }
 }
 
@@ -65,9 +73,9 @@ impl Restoration {
     }
 }
 
-fn record() {
-    if let Some(entry) = entry() {
-        tab::remember(&entry, &offsets());
+fn record(entry: &str) {
+    if SHOWN.with_borrow(|shown| shown == entry) {
+        tab::remember(entry, &offsets());
     }
 }
 

@@ -55,7 +55,12 @@ const MOST_CHIPS: usize = 24;
 
 fn take(session: Session, transfer: &DataTransfer) {
     if transfer.files().is_none_or(|files| files.length() == 0) {
-        return session.paste(&transfer.get_data("text/plain").unwrap_or_default());
+        let text = transfer.get_data("text/plain").unwrap_or_default();
+        if text.is_empty() {
+            // WebKitGTK keeps dropped files from the page.
+            session.store.report(Err("The browser gave no file. Use “Choose files”.".into()));
+        }
+        return session.paste(&text);
     }
     let sources = sources::transferred(transfer);
     session.show_progress(Progress::unmeasured("Looking through the files"));

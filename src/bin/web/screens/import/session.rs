@@ -57,7 +57,7 @@ pub struct Session {
     pub state: RwSignal<State>,
     pub progress: RwSignal<Progress>,
     running: StoredValue<Option<Running>, LocalStorage>,
-    store: Store,
+    pub store: Store,
 }
 
 impl Session {
