@@ -6,6 +6,7 @@ use crate::store::use_store;
 use crate::widgets::{Button, Icon, Kind, Notice};
 use leptos::{prelude::*, task::spawn_local};
 use rolecall::change::{Proposal, fixes};
+use rolecall::check::findings::broken_expectations;
 use rolecall::engine::{Engine, Who};
 use rolecall::review::{LostUse, UsedAccess};
 use rolecall::text::{
@@ -98,7 +99,7 @@ fn team(name: Option<&str>, lost: &[&LostUse], is_alone: bool, mender: Mender) -
 #[derive(Clone)]
 enum Search {
     Running,
-    Found(Proposal),
+    Found { fix: Proposal, largest_effect: Option<String>, warnings: Vec<String> },
     Nothing,
 }
 
@@ -119,22 +120,43 @@ fn line(lost: &LostUse, Mender { base, after, is_draft }: Mender) -> AnyView {
                 }
             }
         }
-        let best = fixes::best(tried).into_iter().next();
-        search.try_set(best.map_or(Search::Nothing, |offer| Search::Found(offer.fix)));
+        search.try_set(match fixes::best(tried).into_iter().next() {
+            Some(offer) => Search::Found {
+                largest_effect: offer.gist().into_iter().next(),
+                warnings: broken_expectations(&base, &after, &offer.fix.edits),
+                fix: offer.fix,
+            },
+            None => Search::Nothing,
+        });
     });
     let advice = move || match search.get() {
         Search::Running => "Looking for the smallest fix…".to_owned(),
-        Search::Found(fix) => format!("Smallest fix: {}", fix.label),
+        Search::Found { fix, .. } => format!("Smallest fix: {}", fix.label),
         Search::Nothing => "No small change is sure to give it back.".to_owned(),
     };
+    let effects = move || {
+        let Search::Found { largest_effect, warnings, .. } = search.get() else {
+            return Vec::new();
+        };
+        let mut notes = Vec::new();
+        if let Some(effect) = largest_effect {
+            notes.push(
+                view! { <div><small>{format!("With it, {effect}.")}</small></div> }.into_any(),
+            );
+        }
+        for text in warnings {
+            notes.push(view! { <Notice tone=Tone::Warn>{text}</Notice> }.into_any());
+        }
+        notes
+    };
     let button = move || {
-        let Search::Found(fix) = search.get() else { return None };
+        let Search::Found { fix, .. } = search.get() else { return None };
         let apply = move |_| store.edit(format!("Applied: {}", fix.label), fix.edits.clone());
         is_draft.then(|| view! { <Button on:click=apply>"Apply"</Button> })
     };
     view! {
         <div class="row lost">
-            <div class="grow"><p>{lost.sentence()}</p> <small>{advice}</small></div>
+            <div class="grow"><p>{lost.sentence()}</p> <small>{advice}</small> {effects}</div>
             {button}
         </div>
     }
