@@ -5,7 +5,7 @@ use super::headcount::{is_reached, moves};
 use crate::catalog::Feature;
 use crate::engine::{Engine, Group, Tally, Verdict, Who};
 use crate::model::{DagAbility, Role};
-use crate::text::words::{number, some_of};
+use crate::text::words::{list, number, some_of};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
@@ -76,13 +76,18 @@ impl fmt::Display for BeforeAndAfter {
 }
 
 impl TeamChange {
-    /// "Can no longer read connections and 5 more"
+    /// "Can no longer read connections, or do 5 other things"
     pub fn besides_dags(&self) -> String {
         let mut clauses = Vec::new();
-        for (start, features) in [("Can now", &self.gained), ("Can no longer", &self.lost)] {
-            if !features.is_empty() {
-                clauses.push(format!("{start} {}", some_of(features.iter().map(Feature::verb), 1)));
-            }
+        for (start, conjunction, features) in
+            [("Can now", "and", &self.gained), ("Can no longer", "or", &self.lost)]
+        {
+            let Some(first) = features.first() else { continue };
+            let deeds = match features.len() {
+                1 | 2 => list(features.iter().map(Feature::verb), conjunction),
+                all => format!("{}, {conjunction} do {} other things", first.verb(), all - 1),
+            };
+            clauses.push(format!("{start} {deeds}"));
         }
         clauses.join(". ")
     }
