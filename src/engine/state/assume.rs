@@ -140,11 +140,11 @@ pub fn assumptions(environment: &Environment) -> Vec<String> {
         "Some files define DAGs whose ids could not be worked out: those DAGs are not shown. A manifest settles that.",
     );
     say(
-        environment
-            .dags
-            .iter()
-            .any(|dag| Declared::of(dag, environment, &settings).rest == Rest::Computed)
-            && !derived,
+        !derived
+            && environment
+                .dags
+                .iter()
+                .any(|dag| Declared::of(dag, environment, &settings).rest == Rest::Computed),
         "An access_control that is computed is taken to give no more than the stored grants show, until its source changes.",
     );
     say(
