@@ -1,11 +1,14 @@
 // Times the release page in Chromium: screens, edits, scrolling, memory and the first download.
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { SHAPES, estate, writeWorkspace } from "./estate.mjs";
+import { SCRATCH, SHAPES, changed, estate, writeWorkspace } from "./estate.mjs";
 import { median, printTable, timedClick, withPage } from "./harness.mjs";
 
 const RUNS = 5;
-const SCREENS = ["View as", "People", "Roles", "DAGs", "Matrix", "Findings", "Changes", "Settings"];
+const SCREENS = [
+  "Overview", "View as", "Who can", "People", "Roles", "DAGs", "Matrix", "Findings", "Access review", "Changes", "Settings",
+];
 
 const link = (page, name) => page.getByRole("navigation", { name: "Screens" }).getByRole("link", { name });
 
@@ -24,8 +27,36 @@ async function edit(page, screen, control) {
 async function screens(page) {
   await page.evaluate(() => (location.hash = "/import"));
   const times = [];
-  for (const name of SCREENS) times.push([name, await timedClick(link(page, name), ".page h1")]);
+  for (const name of SCREENS) {
+    times.push([name, await timedClick(link(page, name), name === "Overview" ? ".overview" : ".page h1")]);
+  }
   return Object.fromEntries(times);
+}
+
+/** After an edit that lets everyone do things to every DAG by other ways than the buttons. */
+async function otherWays(page) {
+  await page.evaluate(() => (location.hash = "/roles?role=UserNoDags"));
+  await page.getByRole("checkbox", { name: "can_edit on DAGs" }).click();
+  return timedClick(link(page, "Changes"), ".page h1");
+}
+
+/** From the click to the download. A worker makes the file. */
+async function download(page, name) {
+  await link(page, "Access review").click();
+  const button = page.getByRole("button", { name });
+  await button.waitFor();
+  const start = performance.now();
+  await Promise.all([page.waitForEvent("download", { timeout: 120_000 }), button.dispatchEvent("click")]);
+  return performance.now() - start;
+}
+
+/** Opens a second workspace, and compares it with the first. */
+async function compare(page, workspace) {
+  await link(page, "Settings").click();
+  await page.getByRole("banner").locator("[type=file]").setInputFiles(join(SCRATCH, workspace));
+  await page.locator(".running-count").waitFor({ state: "hidden" });
+  await page.getByText("Saved in this browser").waitFor();
+  return timedClick(link(page, "Compare"), ".compared");
 }
 
 /** Frames a second while scrolling 40 px a frame, down and across. */
@@ -60,6 +91,7 @@ async function measure(page, browser, shape, size) {
   const environment = estate(shape, size);
   const { email, roles } = environment.users.find((user) => user.roles[0] === "UserNoDags");
   const workspace = writeWorkspace(`${shape}-${size}`, environment);
+  const other = writeWorkspace(`${shape}-${size}-other`, changed(environment));
   await page.goto(`?open=${workspace}`);
   await page.locator(".page h1").waitFor();
   const opened = await page.evaluate(() => performance.now());
@@ -87,6 +119,10 @@ async function measure(page, browser, shape, size) {
     "Scroll View as (frames a second)": await scrolling(page, "/view-as?show=all", ".windowed-scroller"),
     "Memory afterwards (MB)": await megabytes(browser),
     "Memory once garbage is collected (MB)": await collected(page).then(() => megabytes(browser)),
+    "Open Changes, with another way to every DAG": await otherWays(page),
+    "The access review's report": await download(page, "Download the report"),
+    "The access review's workbook": await download(page, "Download the workbook"),
+    "Open Compare": await compare(page, other),
   };
 }
 
