@@ -103,11 +103,7 @@ impl<'e> View<'e> {
     }
 
     /// [`Self::by_any_way_at`], on a DAG that none of their roles names.
-    pub(super) fn by_any_way_elsewhere(
-        &self,
-        ability: DagAbility,
-        waits_for_assets: Verdict,
-    ) -> Verdict {
+    fn by_any_way_elsewhere(&self, ability: DagAbility, waits_for_assets: Verdict) -> Verdict {
         self.judge_all(ability, Target { waits_for_assets, ..Target::default() })
     }
 

@@ -1,10 +1,9 @@
 //! Everyone's access at once, for checks that look at a whole environment.
 
+use super::standing::Standing;
 use super::{DagAccess, Engine, Person, Verdict, View, Who};
-use super::{other_ways::waits_for_assets, standing::Standing};
-use crate::model::{Dag, DagAbility, Doubt, Permission, RoleName};
+use crate::model::{Dag, Permission, RoleName};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::RefCell;
 
 /// Its size goes with the number of cohorts and DAGs, never with their product.
 pub struct Survey<'e> {
@@ -14,8 +13,6 @@ pub struct Survey<'e> {
     folders: FxHashMap<&'e str, Vec<usize>>,
     /// The cohorts that hold each role, or may.
     holders: FxHashMap<&'e str, Vec<usize>>,
-    /// The cohorts that need no grant on a DAG, by ability and by whether the DAG waits for assets.
-    needing_no_grant: RefCell<FxHashMap<(DagAbility, Verdict), Vec<usize>>>,
 }
 
 /// People who get the same answers.
@@ -71,7 +68,7 @@ impl<'e> Survey<'e> {
                 holders.entry(role).or_default().push(number);
             }
         }
-        Self { engine, cohorts, folders, holders, needing_no_grant: RefCell::default() }
+        Self { engine, cohorts, folders, holders }
     }
 
     /// The cohorts that hold a role, or may.
@@ -82,28 +79,6 @@ impl<'e> Survey<'e> {
     /// The numbers of the cohorts that hold a role, or may.
     pub fn holder_numbers(&self, role: &str) -> &[usize] {
         self.holders.get(role).map_or(&[], Vec::as_slice)
-    }
-
-    /// The numbers of cohorts, some more than once. Any other is denied this on the DAG by every way.
-    pub fn within_reach(&self, ability: DagAbility, dag: &Dag) -> Vec<usize> {
-        let grants = self.engine.environment.grants.get(&dag.id);
-        let all = 0..self.cohorts.len();
-        if grants.is_some_and(|grants| grants.doubt != Doubt::Nobody) {
-            return all.collect();
-        }
-        let waits = waits_for_assets(dag.schedule);
-        let needs_no_grant = |number: &usize| {
-            let view = self.cohorts.get(*number).map(|cohort| &cohort.view);
-            view.is_some_and(|view| view.by_any_way_elsewhere(ability, waits) != Verdict::Deny)
-        };
-        let mut known = self.needing_no_grant.borrow_mut();
-        let found =
-            known.entry((ability, waits)).or_insert_with(|| all.filter(needs_no_grant).collect());
-        let mut numbers = found.clone();
-        for grant in grants.iter().flat_map(|grants| &grants.roles) {
-            numbers.extend(self.holder_numbers(&grant.role));
-        }
-        numbers
     }
 
     /// The cohorts of people who have a name.

@@ -209,7 +209,8 @@ impl<'e> Comparer<'e> {
         let changes_elsewhere = matches!(elsewhere, [before, after] if before != after);
         let (mut dags, mut shares, mut exceptions) = (Vec::new(), Vec::new(), Vec::new());
         let mut has_other_dags = false;
-        for patch in self.patchwork.patches([old, new]) {
+        let same_grants = self.touched.as_ref().is_some_and(|it| it.keeps_grants_of([old, new]));
+        for patch in self.patchwork.patches([old, new], same_grants) {
             let access = answers.on(patch.targets);
             shares.push(Share { dags: patch.dags, access });
             if access == elsewhere.map(Some) {

@@ -42,8 +42,9 @@ impl GainByAnotherWay {
                     found.add_pair(number);
                 }
             }
-            for patch in patchwork.patches([old, new]) {
-                for &way in new_ways.to_dags(patch.targets) {
+            let same_grants = touched.as_ref().is_some_and(|it| it.keeps_grants_of([old, new]));
+            for patch in patchwork.patches([old, new], same_grants) {
+                for &way in new_ways.on_dags(patch.targets) {
                     if let Some(found) = found.get_mut(way) {
                         found.add_pair(number);
                         found.add_patch(&patch, &patchwork, cells.len());
@@ -75,7 +76,7 @@ struct NewWays<'e> {
     old: View<'e>,
     new: View<'e>,
     to_features: Vec<usize>,
-    to_dags: Vec<(Targets<2>, Vec<usize>)>,
+    judged: Vec<(Targets<2>, Vec<usize>)>,
 }
 
 impl<'e> NewWays<'e> {
@@ -86,16 +87,16 @@ impl<'e> NewWays<'e> {
             }
             Effect::OnDag(_) | Effect::ShowsId => false,
         });
-        Self { ways, old, new, to_features, to_dags: Vec::new() }
+        Self { ways, old, new, to_features, judged: Vec::new() }
     }
 
-    fn to_dags(&mut self, targets: Targets<2>) -> &[usize] {
-        let known = self.to_dags.iter().position(|(known, _)| *known == targets);
+    fn on_dags(&mut self, targets: Targets<2>) -> &[usize] {
+        let known = self.judged.iter().position(|(known, _)| *known == targets);
         let at = known.unwrap_or_else(|| {
-            self.to_dags.push((targets, places(self.ways, &|way| self.is_new(way, targets))));
-            self.to_dags.len() - 1
+            self.judged.push((targets, places(self.ways, &|way| self.is_new(way, targets))));
+            self.judged.len() - 1
         });
-        self.to_dags.get(at).map_or(&[], |(_, ways)| ways)
+        self.judged.get(at).map_or(&[], |(_, ways)| ways)
     }
 
     fn is_new(&self, way: &Way, [was, is]: Targets<2>) -> bool {

@@ -91,16 +91,32 @@ impl<'e, const SIDES: usize> Patchwork<'e, SIDES> {
     }
 
     /// For someone with these standings. Each DAG is in exactly one.
-    pub fn patches(&mut self, standings: [&Standing; SIDES]) -> Vec<Patch<SIDES>> {
-        self.gather_rights(standings);
+    ///
+    /// With `same_grants` they are known to hold the same on every side, so only the first is read.
+    pub fn patches(
+        &mut self,
+        standings: [&Standing; SIDES],
+        same_grants: bool,
+    ) -> Vec<Patch<SIDES>> {
+        self.turn += 1;
+        self.named.clear();
+        for (side, standing) in standings.into_iter().enumerate() {
+            if side == 0 || !same_grants {
+                self.gather_rights(side, standing);
+            }
+        }
         let mut patches = Vec::<Patch<SIDES>>::new();
         for &number in &self.named {
             let Some(cell) = self.cells.get(number as usize) else { continue };
             let fits =
                 |patch: &&mut Patch<SIDES>| patch.rights == cell.rights && patch.kind == cell.kind;
-            let patch = match patches.iter_mut().rev().find(fits) {
+            let patch = match patches.iter_mut().find(fits) {
                 Some(patch) => patch,
-                None => patches.push_mut(self.empty_patch(cell.kind, cell.rights)),
+                None => {
+                    let named = Vec::with_capacity(self.named.len());
+                    let patch = self.empty_patch(cell.kind, cell.rights, same_grants);
+                    patches.push_mut(Patch { named, ..patch })
+                }
             };
             patch.dags += cell.dags;
             patch.named.push(number);
@@ -109,8 +125,10 @@ impl<'e, const SIDES: usize> Patchwork<'e, SIDES> {
             let of_kind = patches.iter().filter(|patch| patch.kind == number);
             let dags = kind.dags - of_kind.map(|patch| patch.dags).sum::<usize>();
             if dags > 0 {
-                patches
-                    .push(Patch { dags, ..self.empty_patch(number, [Bounds::default(); SIDES]) });
+                patches.push(Patch {
+                    dags,
+                    ..self.empty_patch(number, [Bounds::default(); SIDES], false)
+                });
             }
         }
         patches
@@ -131,34 +149,40 @@ impl<'e, const SIDES: usize> Patchwork<'e, SIDES> {
         }
     }
 
-    fn gather_rights(&mut self, standings: [&Standing; SIDES]) {
-        self.turn += 1;
-        self.named.clear();
-        let each_side = self.sides.iter().zip(&self.last_of_class).zip(standings).enumerate();
-        for (side, ((engine, last_of_class), standing)) in each_side {
-            standing.each_grant(engine, |class, rights| {
-                let mut next = last_of_class.get(class as usize).copied().flatten();
-                while let Some(number) = next
-                    && let Some(cell) = self.cells.get_mut(number as usize)
-                {
-                    next = cell.previous_of_class.get(side).copied().flatten();
-                    if cell.named_in_turn != self.turn {
-                        cell.named_in_turn = self.turn;
-                        cell.rights = [Bounds::default(); SIDES];
-                        self.named.push(number);
-                    }
-                    if let Some(held) = cell.rights.get_mut(side) {
-                        *held = held.or(rights);
-                    }
+    fn gather_rights(&mut self, side: usize, standing: &Standing) {
+        let (Some(engine), Some(last_of_class)) =
+            (self.sides.get(side), self.last_of_class.get(side))
+        else {
+            return;
+        };
+        standing.each_grant(engine, |class, rights| {
+            let mut next = last_of_class.get(class as usize).copied().flatten();
+            while let Some(number) = next
+                && let Some(cell) = self.cells.get_mut(number as usize)
+            {
+                next = cell.previous_of_class.get(side).copied().flatten();
+                if cell.named_in_turn != self.turn {
+                    cell.named_in_turn = self.turn;
+                    cell.rights = [Bounds::default(); SIDES];
+                    self.named.push(number);
                 }
-            });
-        }
+                if let Some(held) = cell.rights.get_mut(side) {
+                    *held = held.or(rights);
+                }
+            }
+        });
     }
 
-    fn empty_patch(&self, kind: usize, rights: [Bounds<DagRights>; SIDES]) -> Patch<SIDES> {
+    fn empty_patch(
+        &self,
+        kind: usize,
+        rights: [Bounds<DagRights>; SIDES],
+        same_grants: bool,
+    ) -> Patch<SIDES> {
         let targets = array::from_fn(|side| {
             let unnamed = (*self.kinds.get(kind)?.targets.get(side)?)?;
-            Some(Target { rights: *rights.get(side)?, ..unnamed })
+            let read_from = if same_grants { 0 } else { side };
+            Some(Target { rights: *rights.get(read_from)?, ..unnamed })
         });
         Patch { targets, dags: 0, kind, named: Vec::new(), rights }
     }

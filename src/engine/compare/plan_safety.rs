@@ -52,7 +52,7 @@ impl PlanSafety {
                 }
                 Vec::new()
             });
-            for patch in patchwork.patches([old, midway, new]) {
+            for patch in patchwork.patches([old, midway, new], false) {
                 if !judged.contains(&patch.targets) {
                     judged.push(patch.targets);
                     found.note_dags(&who, &views(), patch.targets);

@@ -52,14 +52,18 @@ impl<'e> Touched<'e> {
         Some(Self { sides: [before, after], untouched, same_dags })
     }
 
-    /// Whether someone with these standings is certain to get the same answers on both sides.
-    pub fn changes_nothing_for(&self, [old, new]: [&Standing; 2]) -> bool {
-        let [before, after] = self.sides;
+    /// Whether someone with these standings is certain to hold the same on each DAG on both sides.
+    pub fn keeps_grants_of(&self, [old, new]: [&Standing; 2]) -> bool {
         let stays = |(&(old, held), &(new, still_held)): (&(u32, Verdict), &(u32, Verdict))| {
             self.untouched.get(old as usize) == Some(&Some(new)) && held == still_held
         };
-        old.roles.len() == new.roles.len()
-            && old.roles.iter().zip(&new.roles).all(stays)
+        old.roles.len() == new.roles.len() && old.roles.iter().zip(&new.roles).all(stays)
+    }
+
+    /// Whether they are certain to get the same answers on both sides.
+    pub fn changes_nothing_for(&self, [old, new]: [&Standing; 2]) -> bool {
+        let [before, after] = self.sides;
+        self.keeps_grants_of([old, new])
             && old.global_access(before) == new.global_access(after)
             && (self.same_dags || View::new(before, old).elsewhere.is_none())
     }
