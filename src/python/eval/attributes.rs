@@ -131,6 +131,13 @@ impl Evaluator<'_> {
         matches!(self.object(value), Some(Object::Function(_))) || self.has_method(value, "__get__")
     }
 
+    /// Whether it is a plain `property`, and of no subclass.
+    fn is_property(&self, value: &Value) -> bool {
+        let Some(Object::Instance { class, .. }) = self.object(value) else { return false };
+        class.address().is_some_and(|at| self.is_model(at))
+            && self.own_attribute(class, "_is_property_").is_some()
+    }
+
     /// Looks through `classes`, and binds what it finds to `receiver`: an instance or a class.
     fn inherited(&mut self, classes: &[Value], receiver: &Value, name: &str) -> Flow<Found> {
         let (instance, class) = match self.object(receiver) {
@@ -145,6 +152,10 @@ impl Evaluator<'_> {
         let may_be_function =
             |this: &Self, value: &Value| value.holds().iter().any(|it| this.is_method(it));
         Ok(match (self.defined_by(classes, name), outside) {
+            // What the model's `__get__` does, without following it: every DAG has properties.
+            (Some(property), _) if instance.address().is_some() && self.is_property(&property) => {
+                Some((self.call_method(&property, "fget", Arguments::of([instance]))?, true))
+            }
             (Some(descriptor), _) if self.has_method(&descriptor, "__get__") => Some((
                 self.call_method(&descriptor, "__get__", Arguments::of([instance, class]))?,
                 true,

@@ -97,7 +97,12 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn has_method(&self, value: &Value, name: &str) -> bool {
-        self.is_instance(value) && self.defined_by(&self.lineage(value), name).is_some()
+        let Some(Object::Instance { class, .. }) = self.object(value) else { return false };
+        let Some(Object::Class { ancestors, .. }) = self.object(class) else {
+            return self.defined_by(&self.lineage(class), name).is_some();
+        };
+        self.at.spend(ancestors.len());
+        [class].into_iter().chain(ancestors).any(|class| self.own_attribute(class, name).is_some())
     }
 
     pub(super) fn has_base(&self, value: &Value, dotted: &str) -> bool {

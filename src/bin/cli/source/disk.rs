@@ -20,19 +20,19 @@ pub fn file_name(path: &Path) -> String {
 }
 
 pub fn add_file(files: &mut Files, path: &Path) -> io::Result<()> {
-    let name = file_name(path);
-    let size = fs::metadata(path)?.len();
-    if files.admits(&name, size) {
-        files.add(&name, load(path, size)?);
-    }
-    Ok(())
+    load(files, &file_name(path), path)
 }
 
-/// `size` is only a hint, since a pipe does not know its own.
-fn load(path: &Path, size: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(size as usize);
-    fs::File::open(path)?.take(limits::ARCHIVE_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+fn load(files: &mut Files, name: &str, path: &Path) -> io::Result<()> {
+    let file = fs::File::open(path)?;
+    let size = file.metadata()?.len();
+    if files.admits(name, size) {
+        // A pipe does not know its size.
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.take(limits::ARCHIVE_BYTES + 1).read_to_end(&mut bytes)?;
+        files.add(name, bytes);
+    }
+    Ok(())
 }
 
 /// `dags/finance` for `repo/dags/finance`. Nothing for a folder that is or has a DAG folder itself.
@@ -84,12 +84,8 @@ pub fn entries(source: &Path) -> io::Result<Vec<Entry>> {
 
 pub fn add_folder(files: &mut Files, folder: &Path) -> io::Result<()> {
     for Entry { name, path } in entries(folder)? {
-        let size = fs::metadata(&path)?.len();
-        if files.admits(&name, size) {
-            match load(&path, size) {
-                Ok(bytes) => files.add(&name, bytes),
-                Err(error) => files.unreadable(&name, &error.to_string()),
-            }
+        if let Err(error) = load(files, &name, &path) {
+            files.unreadable(&name, &error.to_string());
         }
     }
     Ok(())

@@ -66,6 +66,8 @@ class classmethod(staticmethod):
 
 @stands_for("builtins.property")
 class property:
+    _is_property_ = True
+
     def __init__(
         self, fget: Any = None, fset: Any = None, fdel: Any = None, doc: Any = None
     ) -> None:
