@@ -1,10 +1,10 @@
 //! The review in a few numbers.
 
 use crate::catalog::Feature;
-use crate::engine::{Diff, Group, Verdict};
+use crate::engine::{Diff, Engine, GainByAnotherWay, Group, Verdict};
 use crate::model::DagAbility;
 use crate::text::words::{count, number};
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 
 /// The main counts have only named people who are certain to gain or lose more than a menu entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,16 +37,27 @@ pub fn moves(before: Verdict, after: Verdict, is_gain: bool) -> Verdict {
 
 /// Whether a group gains anything but menu entries, or with `false` loses it.
 pub(super) fn is_reached(group: &Group, is_gain: bool) -> Verdict {
+    is_reached_in(group, is_gain, &DagAbility::ALL, &|_| true)
+}
+
+/// The same, counting only some abilities on DAGs and some features.
+fn is_reached_in(
+    group: &Group,
+    is_gain: bool,
+    abilities: &[DagAbility],
+    counts: &dyn Fn(&Feature) -> bool,
+) -> Verdict {
     let mut reached = Verdict::Deny;
-    for change in group.features.iter().filter(|change| !matches!(change.feature, Feature::Menu(_)))
-    {
+    let features =
+        group.features.iter().filter(|change| !matches!(change.feature, Feature::Menu(_)));
+    for change in features.filter(|change| counts(&change.feature)) {
         reached = reached.or(moves(change.before, change.after, is_gain));
     }
     for change in group.dags.iter() {
         if reached == Verdict::Allow {
             break;
         }
-        for ability in DagAbility::ALL {
+        for &ability in abilities {
             reached =
                 reached.or(moves(change.before.of(ability), change.after.of(ability), is_gain));
         }
@@ -56,10 +67,41 @@ pub(super) fn is_reached(group: &Group, is_gain: bool) -> Verdict {
 
 impl Headcount {
     pub fn of(diff: &Diff) -> Self {
+        Self::with_gains(diff, &|group| is_reached(group, true))
+    }
+
+    /// For an upgrade: an ability that the version before it lacks counts as no gain.
+    pub fn of_what_it_has(diff: &Diff, before: &Engine) -> Self {
+        let abilities: Vec<_> = before.catalog().abilities_on_dags().collect();
+        let has = |feature: &Feature| {
+            matches!(feature, Feature::Detour(_))
+                || before.catalog().feature_rule(feature).is_some()
+        };
+        let counted = Self::with_gains(diff, &|group| is_reached_in(group, true, &abilities, &has));
+        Self { gains: counted.gains, ..Self::of(diff) }
+    }
+
+    /// Such as "3 gain, 1 loses". Before it says that nobody gains, it looks at the other ways.
+    pub fn in_brief(diff: &Diff, before: &Engine, after: &Engine) -> String {
+        let headcount = Self::of(diff);
+        if headcount.gains.certain > 0 {
+            return headcount.to_string();
+        }
+        let gains = GainByAnotherWay::between(before, after);
+        let everyone: BTreeSet<_> = gains.iter().flat_map(|gain| &gain.people).collect();
+        if everyone.is_empty() {
+            return headcount.to_string();
+        }
+        let certain = everyone.iter().filter(|who| who.email().is_some()).count();
+        let gains = Reached { certain, perhaps: 0, newcomers: Verdict::Allow };
+        format!("{} by another way, {}", gains.clause("gain"), headcount.losses.clause("lose"))
+    }
+
+    fn with_gains(diff: &Diff, gains: &dyn Fn(&Group) -> Verdict) -> Self {
         let mut headcount = Self::default();
         for group in &diff.groups {
             let named = group.people.iter().filter(|who| who.email().is_some()).count();
-            let (gains, loses) = (is_reached(group, true), is_reached(group, false));
+            let (gains, loses) = (gains(group), is_reached(group, false));
             for (reached, verdict) in
                 [(&mut headcount.gains, gains), (&mut headcount.losses, loses)]
             {
@@ -124,10 +166,9 @@ impl Headcount {
     }
 }
 
-/// Such as "3 gain, 1 loses".
-impl fmt::Display for Headcount {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let clause = |reached: Reached, verb: &str| match reached {
+impl Reached {
+    fn clause(self, verb: &str) -> String {
+        match self {
             Reached { certain: 0, perhaps: perhaps @ 1.., .. } => {
                 format!("{} may {verb}", number(perhaps))
             }
@@ -137,9 +178,15 @@ impl fmt::Display for Headcount {
             }
             Reached { certain: 1, .. } => format!("1 {verb}s"),
             Reached { certain, .. } => format!("{} {verb}", number(certain)),
-        };
+        }
+    }
+}
+
+/// Such as "3 gain, 1 loses".
+impl fmt::Display for Headcount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.gains != Reached::default() || self.losses != Reached::default() {
-            write!(f, "{}, {}", clause(self.gains, "gain"), clause(self.losses, "lose"))
+            write!(f, "{}, {}", self.gains.clause("gain"), self.losses.clause("lose"))
         } else if self.menus_only > 0 {
             f.write_str("only menus change")
         } else {

@@ -15,9 +15,10 @@ pub mod who_can;
 pub use cause::ShiftCause;
 pub(crate) use headcount::moves;
 pub use headcount::{Headcount, Reached};
+pub use render::Lead;
 pub use side_effects::{SideEffect, side_effects};
-pub(crate) use teams::role_names;
 pub use teams::{BeforeAndAfter, DagRange, TeamChange};
+pub(crate) use teams::{gives_control, role_names};
 pub use used::{LostUse, UsedAccess};
 
 use crate::catalog::Feature;

@@ -4,24 +4,45 @@ use super::{Line, Review, SideEffect, What};
 use crate::engine::Question;
 use crate::text::words::{number, some_of};
 use serde_json::{Value, json};
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 /// How many people of a line, and details of a side effect, the text names.
 const MOST_NAMED: usize = 10;
 
+/// What a review opens with.
+pub struct Lead {
+    pub headline: String,
+    pub rest: String,
+}
+
+impl fmt::Display for Lead {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(format!("{} {}", self.headline, self.rest).trim_end())
+    }
+}
+
 impl Review {
+    /// A gain by another way comes first, since the review's own counts leave it out.
+    pub fn lead(&self, effects: &[SideEffect]) -> Lead {
+        if let Some(gain) = effects.iter().find(|effect| effect.is_gain) {
+            let rest = format!("By the usual requests: {}", self.summary());
+            return Lead { headline: format!("{}.", gain.summary), rest };
+        }
+        let headcount = self.headcount();
+        Lead { headline: headcount.headline(), rest: headcount.besides().join(" ") }
+    }
+
     /// The headline, and what it leaves out.
     pub fn summary(&self) -> String {
-        let headcount = self.headcount();
-        let mut sentences = vec![headcount.headline()];
-        sentences.extend(headcount.besides());
-        sentences.join(" ")
+        self.lead(&[]).to_string()
     }
 
     pub fn to_text(&self, effects: &[SideEffect]) -> String {
-        let mut text = match effects.iter().find(|effect| effect.is_gain) {
-            Some(gain) => format!("{}.\nBy the usual requests: {}\n", gain.summary, self.summary()),
-            None => self.summary() + "\n",
+        let lead = self.lead(effects);
+        let mut text = if effects.iter().any(|effect| effect.is_gain) {
+            format!("{}\n{}\n", lead.headline, lead.rest)
+        } else {
+            format!("{lead}\n")
         };
         for section in &self.sections {
             let (kind, sign) = if section.is_gain { ("Gain", '+') } else { ("Loss", '-') };

@@ -3,8 +3,8 @@
 use super::Review;
 use super::headcount::{is_reached, moves};
 use crate::catalog::Feature;
-use crate::engine::{Engine, Group, Tally, Verdict, Who};
-use crate::model::{DagAbility, Role};
+use crate::engine::{DagChange, Engine, Group, Tally, Verdict, Who};
+use crate::model::{Ability, DagAbility, Detour, Role};
 use crate::text::words::{list, number, some_of};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -30,6 +30,26 @@ pub struct TeamChange {
 pub struct BeforeAndAfter {
     pub before: DagRange,
     pub after: DagRange,
+    /// How many people gain some DAG, or may.
+    gainers: usize,
+    losers: usize,
+}
+
+impl BeforeAndAfter {
+    pub fn has_changed(&self) -> bool {
+        self.before != self.after || self.gainers + self.losers > 0
+    }
+
+    /// " (some lost by 2)", where the ranges happen to match.
+    pub fn hidden_change(&self) -> String {
+        let mut clauses = Vec::new();
+        for (word, people) in [("some gained", self.gainers), ("some lost", self.losers)] {
+            if people > 0 && self.before == self.after {
+                clauses.push(format!("{word} by {}", number(people)));
+            }
+        }
+        if clauses.is_empty() { String::new() } else { format!(" ({})", clauses.join(", ")) }
+    }
 }
 
 /// How many DAGs each of some people has for certain, and the most that are unknown for any of them.
@@ -71,7 +91,7 @@ impl fmt::Display for DagRange {
 /// "250 → 46"
 impl fmt::Display for BeforeAndAfter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} → {}", self.before, self.after)
+        write!(f, "{} → {}{}", self.before, self.after, self.hidden_change())
     }
 }
 
@@ -82,7 +102,8 @@ impl TeamChange {
         for (start, conjunction, features) in
             [("Can now", "and", &self.gained), ("Can no longer", "or", &self.lost)]
         {
-            let Some(first) = features.first() else { continue };
+            let gravest = features.iter().find(|feature| gives_control(feature));
+            let Some(first) = gravest.or(features.first()) else { continue };
             let deeds = match features.len() {
                 1 | 2 => list(features.iter().map(Feature::verb), conjunction),
                 all => format!("{}, {conjunction} do {} other things", first.verb(), all - 1),
@@ -100,6 +121,13 @@ impl TeamChange {
             let [before, after] = group.tallies(ability);
             column.before.include(before);
             column.after.include(after);
+            for (people, is_gain) in [(&mut column.gainers, true), (&mut column.losers, false)] {
+                let moved =
+                    |it: &DagChange| moves(it.before.of(ability), it.after.of(ability), is_gain);
+                if group.dags.iter().any(|change| moved(change) != Verdict::Deny) {
+                    *people += group.people.len();
+                }
+            }
         }
         for change in
             group.features.iter().filter(|change| !matches!(change.feature, Feature::Menu(_)))
@@ -153,6 +181,15 @@ impl Review {
             let changes = is_reached(group, true).or(is_reached(group, false)) != Verdict::Deny;
             changes.then_some((group, someone))
         })
+    }
+}
+
+/// Whoever can change roles, or go around them, can get everything else.
+pub fn gives_control(feature: &Feature) -> bool {
+    match feature {
+        Feature::Ability(ability) => matches!(ability, Ability::ManageUsers | Ability::ManageRoles),
+        Feature::Detour(detour) => *detour != Detour::ReadBucket,
+        Feature::Menu(_) => false,
     }
 }
 

@@ -205,6 +205,17 @@ fn a_card_leads_with_the_largest_effect() {
 }
 
 #[test]
+fn a_fix_that_worsens_a_broken_expectation_says_so() {
+    let workspace = Workspace::from_json(EXAMPLE).unwrap();
+    let question = Question::Dag(DagAbility::View, "payroll_export".into());
+    let offer = &offers(&workspace, &who("elena"), &question)[0];
+    let warnings = broken_expectations(&workspace, &engine(&workspace), &offer.fix.edits);
+    let worsens =
+        "Worsens the expectation “Only finance, Admin and Op can view payroll_export”: it fails";
+    assert!(warnings.iter().any(|warning| warning.starts_with(worsens)), "{warnings:?}");
+}
+
+#[test]
 fn a_fix_that_breaks_an_expectation_says_so() {
     let on_payroll = |ability| Question::Dag(ability, "payroll".into());
     let expected = pinned(&who("ben"), &on_payroll(DagAbility::Trigger), Verdict::Deny);

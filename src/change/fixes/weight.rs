@@ -2,13 +2,13 @@
 
 use crate::catalog::Feature;
 use crate::engine::{DagAccess, DagSet, Diff, Verdict};
-use crate::model::{Ability, DagAbility, Detour};
-use crate::review::{Line, Review, What};
+use crate::model::{Ability, DagAbility};
+use crate::review::{Line, Review, What, gives_control};
 use std::cmp::Reverse;
 
 /// Connections, variables and the like belong to every team at once.
 const FEATURE: usize = 100;
-/// Whoever can change roles, or go around them, can get everything else.
+/// For what [`gives_control`].
 const CONTROL: usize = 1_000_000;
 /// A permission on all DAGs also opens those that are yet to come.
 const FUTURE_DAGS: usize = 100;
@@ -16,9 +16,8 @@ const FUTURE_DAGS: usize = 100;
 fn of_feature(feature: &Feature) -> usize {
     match feature {
         Feature::Menu(_) | Feature::Ability(Ability::OpenUi) => 1,
-        Feature::Ability(Ability::ManageUsers | Ability::ManageRoles) => CONTROL,
-        Feature::Ability(_) | Feature::Detour(Detour::ReadBucket) => FEATURE,
-        Feature::Detour(_) => CONTROL,
+        _ if gives_control(feature) => CONTROL,
+        Feature::Ability(_) | Feature::Detour(_) => FEATURE,
     }
 }
 

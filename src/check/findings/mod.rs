@@ -9,7 +9,7 @@ mod kinds;
 mod scene;
 
 pub use acceptance::{accept, still_accepted};
-pub use broken::broken_expectations;
+pub use broken::{FixEffects, broken_expectations};
 pub use finding::{Affected, Finding, Kind, Severity};
 pub use kinds::KINDS;
 

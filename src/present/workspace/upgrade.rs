@@ -1,9 +1,13 @@
 //! A preview of another version as a checklist: what to mend in which file and role, before upgrading.
 
 use crate::catalog::Feature;
-use crate::change::{Proposal, access_control::widened, fixes};
+use crate::change::{
+    Proposal,
+    access_control::widened,
+    fixes::{self, Offer},
+};
 use crate::check::Location;
-use crate::check::findings::{self, Finding, Severity};
+use crate::check::findings::{self, Finding, FixEffects, Severity};
 use crate::engine::{Diff, Engine, Group, Question, Survey, Verdict, Who};
 use crate::model::{Dag, DagAbility, DagId, Edit};
 use crate::review::{Headcount, Review, moves, role_names};
@@ -22,11 +26,15 @@ pub struct UpgradeChecklist {
     /// "From Airflow 2.11.1 to 3.1.8"
     pub title: String,
     pub headcount: Headcount,
+    /// What the headline leaves out, a sentence each.
+    pub besides: Vec<String>,
     /// The widest gains, as sentences. Most are abilities that only the other version has.
     pub gains: Vec<String>,
     pub files: Vec<UpgradeItem>,
     pub roles: Vec<UpgradeItem>,
     pub others: Vec<UpgradeItem>,
+    /// Whether DAGs that no item is about fail to import on both versions.
+    has_old_failures: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +46,8 @@ pub struct UpgradeItem {
     pub fix: Option<Proposal>,
     /// Whether today's version takes the fix too.
     pub is_fixable_now: bool,
+    /// Of a fix of a role, which may give much more than was lost.
+    pub effects: Option<FixEffects>,
 }
 
 /// The draft without its preview, and with it.
@@ -56,9 +66,19 @@ impl UpgradeChecklist {
         let sides = Sides { unpreviewed, today, workspace, previewed };
         let review = Review::between(&sides.today, previewed);
         let (from, to) = (sides.today.environment().airflow, previewed.environment().airflow);
+        let headcount = Headcount::of_what_it_has(review.diff(), &sides.today);
+        let mut besides = headcount.besides();
+        if headcount != review.headcount() {
+            besides.push(format!("Abilities that Airflow {from} lacks are not counted."));
+        }
+        if !sides.unpreviewed.edits().is_empty() {
+            besides.push("The draft's other edits count as done before the upgrade.".to_owned());
+        }
         let mut checklist = Self {
             title: format!("From Airflow {from} to {to}"),
-            headcount: review.headcount(),
+            headcount,
+            besides,
+            has_old_failures: false,
             gains: widest_gains(&review),
             files: Vec::new(),
             roles: Vec::new(),
@@ -85,6 +105,12 @@ impl UpgradeChecklist {
                 checklist.files.push(item);
             }
         }
+        let old_failures = sides.old_failures(&listed_dags);
+        if !old_failures.is_empty() {
+            checklist.has_old_failures = true;
+            let dags = some_of(old_failures.iter(), 3);
+            checklist.besides.push(format!("Failing to import on both versions: {dags}."));
+        }
         checklist.roles = sides.losses_by_role(&review, &listed_dags);
         checklist
     }
@@ -101,6 +127,7 @@ impl UpgradeChecklist {
             0 if self.headcount.losses.perhaps > 0 => {
                 "Nothing that is known needs mending.".to_owned()
             }
+            0 if self.has_old_failures => "Nothing more needs mending than does today.".to_owned(),
             0 => "Nothing in roles or access_control needs mending.".to_owned(),
             items => format!(
                 "{} to look at, of which {fixable} can be fixed before the upgrade.",
@@ -112,7 +139,7 @@ impl UpgradeChecklist {
     /// To paste into a ticket.
     pub fn to_text(&self) -> String {
         let mut sentences = vec![self.headcount.headline()];
-        sentences.extend(self.headcount.besides());
+        sentences.extend(self.besides.iter().cloned());
         sentences.extend(self.gains.iter().cloned());
         let mut text = format!("{}\n\n{}\n{}\n", self.title, sentences.join(" "), self.lead());
         for (heading, items) in self.parts().into_iter().filter(|(_, items)| !items.is_empty()) {
@@ -122,6 +149,11 @@ impl UpgradeChecklist {
                 let _ = writeln!(text, "[ ] {}: {failure}{}", item.subject, item.problem);
                 if let Some(advice) = item.advice() {
                     let _ = writeln!(text, "    {advice}");
+                }
+                if let Some(FixEffects { gist, warnings }) = &item.effects {
+                    for line in gist.iter().chain(warnings) {
+                        let _ = writeln!(text, "      {line}");
+                    }
                 }
             }
         }
@@ -157,7 +189,7 @@ struct Losses {
 impl Sides<'_> {
     fn item(&self, subject: String, problem: String, fix: Option<Proposal>) -> UpgradeItem {
         let is_fixable_now = fix.as_ref().is_some_and(|fix| self.works_today(&fix.edits));
-        UpgradeItem { subject, problem, fails_to_import: false, fix, is_fixable_now }
+        UpgradeItem { subject, problem, fails_to_import: false, fix, is_fixable_now, effects: None }
     }
 
     /// Whether today's version takes the edits, changes by them, and still reads each `access_control`.
@@ -179,6 +211,16 @@ impl Sides<'_> {
         let mut found = find(self.previewed);
         found.retain(|finding| finding.severity != Severity::Note && !known.contains(&finding.id));
         found
+    }
+
+    /// The DAGs that fail to import on both versions, but for those that are listed.
+    fn old_failures(&self, listed: &FxHashSet<&DagId>) -> Vec<&DagId> {
+        let fails = |engine: &Engine, id: &DagId| {
+            engine.environment().dags.get(id).is_some_and(|dag| fails_to_import(engine, dag))
+        };
+        let ids = self.previewed.environment().dags.iter().map(|dag| &dag.id);
+        ids.filter(|id| !listed.contains(id) && fails(self.previewed, id) && fails(&self.today, id))
+            .collect()
     }
 
     /// The upgrade syncs every DAG, which takes away what was granted by hand.
@@ -224,11 +266,11 @@ impl Sides<'_> {
             let problem =
                 format!("{} can no longer {}.", count(people, "person"), some_of(deeds.iter(), 4));
             let asked = first.filter(|_| items.len() < MOST_ROLES_WITH_FIXES);
-            items.push(self.item(
-                roles,
-                problem,
-                asked.and_then(|(who, question)| self.fix(&who, &question)),
-            ));
+            let offer = asked.and_then(|(who, question)| self.fix(&who, &question));
+            let effects =
+                offer.as_ref().map(|it| FixEffects::of(it, self.workspace, self.previewed));
+            let item = self.item(roles, problem, offer.map(|offer| offer.fix));
+            items.push(UpgradeItem { effects, ..item });
         }
         items
     }
@@ -244,7 +286,7 @@ impl Sides<'_> {
     }
 
     /// The smallest change of a role's permissions that gives it back, if possible one for today.
-    fn fix(&self, who: &Who, question: &Question) -> Option<Proposal> {
+    fn fix(&self, who: &Who, question: &Question) -> Option<Offer> {
         let is_of_a_role =
             |edit: &Edit| matches!(edit, Edit::Permission { .. } | Edit::DagGrant { .. });
         let trials = fixes::trials(self.workspace, self.previewed, who, question);
@@ -252,7 +294,7 @@ impl Sides<'_> {
             trials.map(|offer| offer.filter(|offer| offer.fix.edits.iter().all(is_of_a_role))),
         );
         let for_today = offers.iter().find(|offer| self.works_today(&offer.fix.edits));
-        Some(for_today.or(offers.first())?.fix.clone())
+        for_today.or(offers.first()).cloned()
     }
 }
 

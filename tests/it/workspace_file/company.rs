@@ -3,13 +3,14 @@
 use crate::build::*;
 use crate::findings::{EXAMPLE, engine};
 use rolecall::catalog::keys;
-use rolecall::engine::{Engine, Selection, Verdict};
+use rolecall::check::expectations::pinned;
+use rolecall::engine::{Diff, Engine, Question, Selection, Verdict};
 use rolecall::model::{
     AccessControl::{self, Absent},
-    Edit, Environment, Release,
+    DagAbility, Edit, Environment, Release,
 };
 use rolecall::present::workspace::*;
-use rolecall::review::{Reached, Review};
+use rolecall::review::{Headcount, Reached, Review, side_effects};
 use rolecall::workspace::Workspace;
 
 fn member(name: &str, role: &str, held: bool) -> Edit {
@@ -52,6 +53,66 @@ fn a_large_change_is_a_table_by_team() {
         rows.iter().map(|row| format!("{} {} {}", row.name, row.people, row.trigger)).collect();
     assert_eq!(told, ["finance 7 3 → 2", "ml 4 3 → 1", "Others, with UserNoDags 1 3 → 0"]);
     assert!(rows[0].besides_dags().starts_with("Can no longer read connections"));
+}
+
+#[test]
+fn a_teams_row_shows_what_its_ranges_hide_and_leads_with_the_gravest() {
+    let mut setup = vec![per_folder(true), dag("ml/a.py", Absent), dag("b.py", Absent)];
+    setup
+        .extend([user("ana", &["UserNoDags", "ml"]), user("ben", &["UserNoDags", "Viewer", "ml"])]);
+    setup.push(user("cy", &["UserNoDags"]));
+    let current = environment("2.11.1", setup);
+    let swap = [member("ana", "Viewer", true), member("ben", "Viewer", false)];
+    let edits = swap.into_iter().chain([member("cy", "Admin", true)]);
+    let (after, before) = (Engine::new(after(&current, edits)), Engine::new(current));
+    let rows = Review::between(&before, &after).by_team(&before, &after);
+    assert!(rows[0].view.has_changed());
+    assert_eq!(rows[0].view.to_string(), "1–2 → 1–2 (some gained by 1, some lost by 1)");
+    assert!(rows[1].besides_dags().starts_with("Can now manage users, and do "), "{rows:?}");
+}
+
+#[test]
+fn a_gain_by_another_way_leads_and_is_counted() {
+    let workspace = Workspace::from_json(EXAMPLE).unwrap();
+    let edited = workspace.edit([member("ana", "finance", false)]).unwrap();
+    let (before, after) = (engine(&workspace), engine(&edited));
+    let brief = Headcount::in_brief(&Diff::between(&before, &after), &before, &after);
+    assert_eq!(brief, "1 gains by another way, 1 loses");
+    let lead =
+        Review::between(&before, &after).lead(&side_effects(&before, &after, edited.edits()));
+    assert!(lead.headline.ends_with("gives new access to ana@example.com."), "{lead}");
+}
+
+#[test]
+fn the_checklist_says_what_a_fix_of_a_role_opens_and_breaks() {
+    let mut setup = vec![role("auditors"), dag("a.py", Absent), user("ana", &["auditors"])];
+    setup.extend(
+        ["Website", "Audit Logs"].map(|it| grant("auditors", &format!("can_read on {it}"))),
+    );
+    let hidden = pinned(&who("ana"), &Question::Dag(DagAbility::List, "a".into()), Verdict::Deny);
+    let workspace = Workspace::new(environment("2.11.1", setup)).expecting(hidden);
+    let text = checklist(&previewing(&workspace, Release::V3_1)).to_text();
+    assert!(text.contains("\n      ana@example.com can now "), "{text}");
+    assert!(text.contains("\n      Breaks the expectation “ana@example.com cannot"), "{text}");
+}
+
+#[test]
+fn the_checklist_says_what_it_does_not_count() {
+    let broken = dag("broken.py", map(&[("Viewer", &["can_fly"])]));
+    let current =
+        environment("2.11.1", [broken, user("ana", &["Op"]), user("ben", &["Op", "Viewer"])]);
+    let workspace = Workspace::new(current).edit([member("ben", "Op", false)]).unwrap();
+    let list = checklist(&previewing(&workspace, Release::V3_1));
+    let text = list.to_text();
+    assert_eq!(list.headcount.gains.certain, 0, "{text}");
+    for sentence in [
+        "Abilities that Airflow 2.11.1 lacks are not counted.",
+        "The draft's other edits count as done",
+        "Failing to import on both versions: broken.",
+        "can now backfill",
+    ] {
+        assert!(text.contains(sentence), "{text}");
+    }
 }
 
 #[test]

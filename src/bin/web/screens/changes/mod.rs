@@ -61,9 +61,9 @@ fn Outcome() -> impl IntoView {
         let (before, after) = (store.current.get(), store.draft.get());
         let review = Shared::new(Review::of(Diff::clone(&store.diff.get()), &before, &after));
         let effects = side_effects(&before, &after, store.peek().edits());
-        let headcount = review.headcount();
+        let lead = review.lead(&effects);
         view! {
-            <Card title=headcount.headline() lead=headcount.besides().join(" ")>
+            <Card title=lead.headline lead=lead.rest>
                 <ReviewList review linked=true />
                 {effects.into_iter().map(side_effect).collect_view()}
             </Card>
@@ -105,8 +105,11 @@ pub fn EditCount() -> impl IntoView {
 #[component]
 pub fn RunningCount() -> impl IntoView {
     let (store, edits) = (use_store(), edit_count());
-    let words =
-        move || format!("{} · {}", count(edits.get(), "edit"), Headcount::of(&store.diff.get()));
+    let words = move || {
+        let change =
+            Headcount::in_brief(&store.diff.get(), &store.current.get(), &store.draft.get());
+        format!("{} · {change}", count(edits.get(), "edit"))
+    };
     view! {
         <Show when=move || edits.get() != 0>
             <a class="running-count truncate" href=Place::Changes.route().href()>{words}</a>

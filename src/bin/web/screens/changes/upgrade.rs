@@ -1,6 +1,6 @@
 //! What to mend before the version that the draft previews.
 
-use crate::screens::review::ReviewList;
+use crate::screens::{findings::fix_effects, review::ReviewList};
 use crate::shared::Shared;
 use crate::store::{Store, use_store};
 use crate::widgets::{Badge, Button, Card, CopyButton, Kind, Notice};
@@ -25,13 +25,13 @@ pub fn checklist() -> AnyView {
         (!items.is_empty())
             .then(|| view! { <h3>{heading}</h3> {items} <p class="muted">{more}</p> }.into_any())
     };
-    let gains = checklist.gains.join(" ");
+    let (besides, gains) = (checklist.besides.join(" "), checklist.gains.join(" "));
     let parts: Vec<_> = checklist.parts().into_iter().map(part).collect();
     let review =
         Shared::new(Review::of((*store.diff.get()).clone(), &store.current.get(), &previewed));
     view! {
         <Card title=checklist.title.clone() lead=checklist.lead() actions=share>
-            <p><strong>{headcount.headline()}</strong> " " {headcount.besides().join(" ")}</p>
+            <p><strong>{headcount.headline()}</strong> " " {besides}</p>
             <p class="muted">{gains}</p>
             {parts}
             <Notice>"This covers access only, and no other change that the DAGs' code may need. Fixes stay in the draft: end the preview to get their plan."</Notice>
@@ -46,7 +46,7 @@ pub fn checklist() -> AnyView {
 
 fn item(store: Store, item: UpgradeItem) -> AnyView {
     let advice = item.advice();
-    let UpgradeItem { subject, problem, fails_to_import, fix, is_fixable_now } = item;
+    let UpgradeItem { subject, problem, fails_to_import, fix, is_fixable_now, effects } = item;
     let label = subject.clone();
     let button = fix.filter(|_| is_fixable_now).map(|fix| {
         let apply = move |_| store.edit(format!("Applied: {}", fix.label), fix.edits.clone());
@@ -61,6 +61,7 @@ fn item(store: Store, item: UpgradeItem) -> AnyView {
                 </p>
                 <p>{problem}</p>
                 <p class="muted">{advice}</p>
+                {effects.map(fix_effects)}
             </div>
             {button}
         </div>

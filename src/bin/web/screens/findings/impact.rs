@@ -6,6 +6,7 @@ use crate::store::use_store;
 use crate::widgets::{Notice, WindowedList};
 use leptos::prelude::*;
 use rolecall::change::fixes::Impact;
+use rolecall::check::findings::FixEffects;
 use rolecall::model::Edit;
 use rolecall::review::edits::describe;
 use rolecall::text::{
@@ -21,11 +22,12 @@ pub fn details(Impact { review, side_effects }: Impact, edits: Vec<Edit>) -> Any
         let title = text.clone();
         view! { <span class="truncate" title=title>{text}</span> }.into_any()
     };
+    let summary = review.lead(&side_effects).to_string();
     let effects = side_effects
         .into_iter()
         .map(|effect| note(format!("{}: {}.", effect.summary, some_of(effect.details.iter(), 3))));
     view! {
-        <p>{review.summary()}</p>
+        <p>{summary}</p>
         <ReviewList review=Shared::new(review) />
         {effects.collect_view()}
         <details class="cause">
@@ -38,6 +40,12 @@ pub fn details(Impact { review, side_effects }: Impact, edits: Vec<Edit>) -> Any
 
 pub fn note(text: String) -> AnyView {
     view! { <Notice tone=Tone::Neutral>{text}</Notice> }.into_any()
+}
+
+/// Beside a fix that one click applies.
+pub fn fix_effects(effects: FixEffects) -> AnyView {
+    let lines = effects.gist.into_iter().map(|line| view! { <li>{line}</li> }).collect_view();
+    view! { <ul class="muted">{lines}</ul> {warnings(effects.warnings)} }.into_any()
 }
 
 /// One for each expectation that a change would break.

@@ -12,6 +12,7 @@ mod report;
 
 pub use expectations::PinButton;
 pub use fixes::Fixes;
+pub use impact::fix_effects;
 pub use recipes::Recipes;
 pub use report::after_paint;
 

@@ -61,8 +61,9 @@ fn engine_of(environment: &Environment) -> Shared<Engine> {
 fn team_table(teams: Vec<TeamChange>) -> AnyView {
     let hidden = teams.len().saturating_sub(MOST_TEAMS);
     let dags = |label: &'static str, change: BeforeAndAfter| {
-        let (before, after) = (change.before.to_string(), change.after.to_string());
-        let has_changed = change.before != change.after;
+        let (before, after) =
+            (change.before.to_string(), change.after.to_string() + &change.hidden_change());
+        let has_changed = change.has_changed();
         view! {
             <td class="number" data-label=label>
                 <span class="muted">{has_changed.then(|| format!("{before} → "))}</span>

@@ -1,12 +1,13 @@
 //! The lost access that the event log shows to be in use, by team, each with its smallest fix.
 
 use crate::browser;
+use crate::screens::findings::fix_effects;
 use crate::shared::Shared;
 use crate::store::use_store;
 use crate::widgets::{Button, Icon, Kind, Notice};
 use leptos::{prelude::*, task::spawn_local};
 use rolecall::change::{Proposal, fixes};
-use rolecall::check::findings::broken_expectations;
+use rolecall::check::findings::FixEffects;
 use rolecall::engine::{Engine, Who};
 use rolecall::review::{LostUse, UsedAccess};
 use rolecall::text::{
@@ -99,7 +100,7 @@ fn team(name: Option<&str>, lost: &[&LostUse], is_alone: bool, mender: Mender) -
 #[derive(Clone)]
 enum Search {
     Running,
-    Found { fix: Proposal, largest_effect: Option<String>, warnings: Vec<String> },
+    Found { fix: Proposal, effects: FixEffects },
     Nothing,
 }
 
@@ -121,11 +122,9 @@ fn line(lost: &LostUse, Mender { base, after, is_draft }: Mender) -> AnyView {
             }
         }
         search.try_set(match fixes::best(tried).into_iter().next() {
-            Some(offer) => Search::Found {
-                largest_effect: offer.gist().into_iter().next(),
-                warnings: broken_expectations(&base, &after, &offer.fix.edits),
-                fix: offer.fix,
-            },
+            Some(offer) => {
+                Search::Found { effects: FixEffects::of(&offer, &base, &after), fix: offer.fix }
+            }
             None => Search::Nothing,
         });
     });
@@ -134,20 +133,9 @@ fn line(lost: &LostUse, Mender { base, after, is_draft }: Mender) -> AnyView {
         Search::Found { fix, .. } => format!("Smallest fix: {}", fix.label),
         Search::Nothing => "No small change is sure to give it back.".to_owned(),
     };
-    let effects = move || {
-        let Search::Found { largest_effect, warnings, .. } = search.get() else {
-            return Vec::new();
-        };
-        let mut notes = Vec::new();
-        if let Some(effect) = largest_effect {
-            notes.push(
-                view! { <div><small>{format!("With it, {effect}.")}</small></div> }.into_any(),
-            );
-        }
-        for text in warnings {
-            notes.push(view! { <Notice tone=Tone::Warn>{text}</Notice> }.into_any());
-        }
-        notes
+    let effects = move || match search.get() {
+        Search::Found { effects, .. } => fix_effects(effects),
+        Search::Running | Search::Nothing => ().into_any(),
     };
     let button = move || {
         let Search::Found { fix, .. } = search.get() else { return None };
