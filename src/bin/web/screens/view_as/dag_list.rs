@@ -62,6 +62,7 @@ pub fn DagList(subject: Subject, surface: Surface) -> impl IntoView {
             {(surface == Surface::Airflow).then(|| view! { <MenuBar subject /> })}
             <div class="toolbar">
                 <strong class="grow" role="status">{move || surface.summary(&engine.get(), &who.get())}</strong>
+                <small class="changed-key" hidden=move || engine.get() == current.get()>"Changed by the draft"</small>
                 <SearchField label="Filter DAGs" value=search on_input=move |text: String| router.replace(Param::Search, &text) />
                 <Segmented
                     label="Which DAGs"
@@ -77,7 +78,7 @@ pub fn DagList(subject: Subject, surface: Surface) -> impl IntoView {
 
 fn width(heading: &str) -> &'static str {
     if heading.split(' ').any(|word| word.len() > 6) {
-        "minmax(58px, 64px)"
+        "minmax(64px, 72px)"
     } else {
         "minmax(42px, 64px)"
     }
