@@ -106,8 +106,13 @@ pub fn EditCount() -> impl IntoView {
 pub fn RunningCount() -> impl IntoView {
     let (store, edits) = (use_store(), edit_count());
     let words = move || {
-        let change =
-            Headcount::in_brief(&store.diff.get(), &store.current.get(), &store.draft.get());
+        // The checklist counts a preview in its own way, and says how.
+        let change = match previewed_version(&store.workspace()) {
+            Some(version) => format!("a preview of {version}"),
+            None => {
+                Headcount::in_brief(&store.diff.get(), &store.current.get(), &store.draft.get())
+            }
+        };
         format!("{} · {change}", count(edits.get(), "edit"))
     };
     view! {
