@@ -31,10 +31,10 @@ impl Workspace {
     }
 
     /// Adds to [`Self::accepted_for`]. Earlier names stay: the draft and the current state may each have their own.
-    pub fn accepting_for(mut self, finding: &Text, names: Vec<Text>) -> Self {
-        if self.accepted.contains_key(finding) && !names.is_empty() {
+    pub fn accepting_for(mut self, finding: &Text, names: &[Text]) -> Self {
+        if self.accepted.contains_key(finding) {
             let all = Arc::make_mut(&mut self.accepted_for).entry(finding.clone()).or_default();
-            all.extend(names);
+            all.extend_from_slice(names);
             all.sort();
             all.dedup();
         }

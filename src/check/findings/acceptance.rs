@@ -1,6 +1,7 @@
 //! Accepting findings, and when an acceptance no longer holds.
 
 use super::Finding;
+use crate::engine::Who;
 use crate::model::Text;
 use crate::text::words::some_of;
 use crate::workspace::Workspace;
@@ -12,7 +13,9 @@ pub fn accept(workspace: &Workspace, findings: &[Finding], reason: &str) -> Work
     let ids: Vec<_> = findings.iter().map(|finding| finding.id.clone()).collect();
     let mut next = workspace.accept(&ids, reason);
     for finding in findings {
-        next = next.accepting_for(&finding.id, cases(finding));
+        if let Some(cases) = &finding.cases {
+            next = next.accepting_for(&finding.id, cases);
+        }
     }
     next
 }
@@ -21,23 +24,23 @@ pub fn accept(workspace: &Workspace, findings: &[Finding], reason: &str) -> Work
 pub fn still_accepted(workspace: &Workspace, findings: &mut [Finding]) -> BTreeMap<Text, Text> {
     let mut reasons = workspace.accepted().clone();
     for finding in findings {
-        let Some(accepted_for) = workspace.accepted_for(&finding.id) else { continue };
-        let accepted_for: FxHashSet<&Text> = accepted_for.iter().collect();
-        let mut later = cases(finding);
-        later.retain(|case| !accepted_for.contains(case));
-        if !later.is_empty() {
-            reasons.remove(&finding.id);
+        let Some(cases) = finding.cases.as_ref().filter(|_| reasons.contains_key(&finding.id))
+        else {
+            continue;
+        };
+        let Some(accepted_for) = workspace.accepted_for(&finding.id) else {
             finding.message +=
-                &format!(" It was accepted, but not for {}.", some_of(later.iter(), 3));
+                " Its acceptance covers later cases too, until you reopen it and accept it anew.";
+            continue;
+        };
+        let accepted_for: FxHashSet<&Text> = accepted_for.iter().collect();
+        let later: Vec<_> = cases.iter().filter(|case| !accepted_for.contains(case)).collect();
+        if !later.is_empty() {
+            // Only the id of someone new differs from its name.
+            let names = some_of(later.iter().map(|case| Who::from_id(case)), 3);
+            reasons.remove(&finding.id);
+            finding.message += &format!(" It was accepted, but not for {names}.");
         }
     }
     reasons
-}
-
-fn cases(finding: &Finding) -> Vec<Text> {
-    if !finding.has_cases {
-        return Vec::new();
-    }
-    let people = finding.people.iter().map(|who| Text::from(who.id()));
-    people.chain(finding.dags.iter().map(|dag| Text::from(&**dag))).collect()
 }

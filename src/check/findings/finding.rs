@@ -70,7 +70,7 @@ impl Kind {
             roles: Vec::new(),
             dags: Vec::new(),
             every_dag: false,
-            has_cases: false,
+            cases: None,
             location: None,
             fix: None,
         }
@@ -90,8 +90,8 @@ pub struct Finding {
     /// Empty with `every_dag`.
     pub dags: Vec<DagId>,
     pub every_dag: bool,
-    /// Whether each of `people` and `dags` is a case of the mistake, so that a later one is not accepted yet.
-    pub(super) has_cases: bool,
+    /// Where one id stands for several people, DAGs or files: their names. A later one is not accepted yet.
+    pub(super) cases: Option<Vec<Text>>,
     pub location: Option<Location>,
     pub fix: Option<Proposal>,
 }
@@ -142,8 +142,11 @@ impl Finding {
         self
     }
 
+    /// Makes a case of each person and DAG that it has so far.
     pub(super) fn with_cases(self) -> Self {
-        Self { has_cases: true, ..self }
+        let people = self.people.iter().map(|who| Text::from(who.id()));
+        let cases = people.chain(self.dags.iter().map(|dag| Text::from(&**dag))).collect();
+        Self { cases: Some(cases), ..self }
     }
 
     pub(super) fn on_every_dag(self) -> Self {

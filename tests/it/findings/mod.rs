@@ -184,3 +184,29 @@ fn an_accepted_error_fails_the_check_again_for_a_later_person() {
         assert_eq!(failures(&accept(&again, std::slice::from_ref(spread), "")), 1);
     }
 }
+
+#[test]
+fn accepting_a_finding_that_lists_nobody_accepts_nobody() {
+    let id = "folder-named-like-built-in:Viewer";
+    let is_accepted = |workspace: &Workspace| {
+        CheckReport::new(workspace, &engine(workspace)).accepted.contains_key(id)
+    };
+    let workspace = teams("2.11.1", [dag("Viewer/stats.py", AccessControl::Absent)]);
+    let accepted = accept(&workspace, &[finding(&workspace, id)], "Nobody is a Viewer");
+    assert!(is_accepted(&accepted));
+    assert!(!is_accepted(&accepted.edit([user("cy", &["Viewer"])]).unwrap()));
+
+    let id = Text::from("admin-in-effect:helpdesk:warning");
+    let idle = teams("2.11.1", [role("helpdesk"), grant("helpdesk", "can_edit on Users")]);
+    assert_eq!(accept(&idle, &[finding(&idle, &id)], "Unused").accepted_for(&id), Some(&[][..]));
+}
+
+#[test]
+fn an_acceptance_from_before_cases_were_kept_holds_and_says_how_wide_it_is() {
+    let id = "folder-named-like-built-in:Viewer";
+    let workspace = teams("2.11.1", [dag("Viewer/stats.py", AccessControl::Absent)]);
+    let accepted = workspace.accept(&[id.into()], "On purpose");
+    let report = CheckReport::new(&accepted, &engine(&accepted));
+    assert!(report.accepted.contains_key(id));
+    assert!(report.findings.iter().any(|each| each.message.contains("covers later cases too")));
+}

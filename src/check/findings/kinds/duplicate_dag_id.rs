@@ -20,7 +20,8 @@ fn find(scene: &Scene<'_>) -> Vec<Finding> {
         let files: Vec<_> =
             dag.file.iter().chain(&dag.also_in).map(|file| format!("dags/{file}")).collect();
         let message = format!("{} is defined in {}.", dag.id, some_of(files.iter(), 4));
-        KIND.about(&dag.id, message).at(dag, None)
+        let cases = Some(files.into_iter().map(Into::into).collect());
+        Finding { cases, ..KIND.about(&dag.id, message).at(dag, None) }
     };
     scene.environment.dags.iter().filter(|dag| !dag.also_in.is_empty()).map(about).collect()
 }

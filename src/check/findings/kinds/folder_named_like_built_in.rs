@@ -28,6 +28,7 @@ fn about(scene: &Scene<'_>, folder: &str, dags: &[&Dag]) -> Finding {
     KIND.about(folder, format!("dags/{folder} lets every {folder} read and edit its {many}."))
         .lowered_if(anyway == Verdict::Allow, Severity::Warning)
         .for_role(folder)
+        .affecting(scene.members(folder))
         .on_dags(dags)
         .with_cases()
         .fixed_by(format!("Rename the folder to {name}"), scene.rename_folder(folder, &name))
