@@ -114,3 +114,36 @@ test("erasing everything asks nothing more about typed text", async ({ page }) =
   await Promise.all([page.waitForEvent("load"), press(page, "Erase")]);
   await expect(page.getByLabel("Project")).toHaveValue("");
 });
+
+test("Back within one screen brings its folds back, and erasing forgets them", async ({ page }) => {
+  await open(page, "view-as", company());
+  const finance = page.getByRole("button", { name: /^finance 46/ });
+  await finance.click();
+  await pick(page, "Person", "ana.kim@example.com");
+  await finance.click();
+  await page.goBack();
+  await expect(finance).toHaveAttribute("aria-expanded", "true");
+
+  await goTo(page, "DAGs");
+  await press(page, "Contents of finance");
+  const remembered = () => page.evaluate(() => JSON.stringify(sessionStorage));
+  await expect.poll(remembered).toContain("finance");
+  await press(page, "Workspace");
+  await page.getByText("Erase everything…").click();
+  await Promise.all([page.waitForEvent("load"), press(page, "Erase")]);
+  expect(await remembered()).not.toContain("finance");
+});
+
+test("Changes keeps its open sections, and so its scroll position", async ({ page }) => {
+  await open(page, "teams", company());
+  await press(page, "Start from the folders");
+  await press(page, "Draft the changes");
+  await goTo(page, "Changes");
+  await page.getByText("Every change, by cause").click();
+  await saved(page);
+  await scroll(page.locator(".page"), 900);
+  await expectKeptThroughBackAndReload(page, async () => {
+    await expect(page.locator("details[open]").getByText("Every change, by cause")).toBeVisible();
+    await expect(page.locator(".page")).toHaveJSProperty("scrollTop", 900);
+  });
+});

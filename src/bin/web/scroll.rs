@@ -27,10 +27,12 @@ pub fn new_entry() -> String {
 pub fn watch() {
     let on_scroll = || record(&entry().unwrap_or_default());
     let listener = Closure::<dyn Fn()>::new(on_scroll).into_js_value();
-    // Scroll events do not bubble, so they are caught on the way down.
-    document()
-        .add_event_listener_with_callback_and_bool("scroll", listener.unchecked_ref(), true)
-        .ok();
+    // These events do not bubble, so they are caught on the way down.
+    for event in ["scroll", "toggle"] {
+        document()
+            .add_event_listener_with_callback_and_bool(event, listener.unchecked_ref(), true)
+            .ok();
+    }
 }
 
 /// Once the screen is drawn, scrolls it as the present entry had it, or notes how a new entry starts.
@@ -39,7 +41,9 @@ pub fn arrive() {
     SHOWN.set(entry.clone());
     match tab::recall(&entry) {
         Some(wanted) => {
-            Restoration { entry, wanted, heights: Vec::new(), frames_left: MOST_FRAMES }.go_on();
+            let unfolded = tab::recall(&unfolded_key(&entry)).unwrap_or_default();
+            Restoration { entry, wanted, unfolded, heights: Vec::new(), frames_left: MOST_FRAMES }
+                .go_on();
         }
         None => request_animation_frame(move || record(&entry)),
     }
@@ -49,6 +53,8 @@ pub fn arrive() {
 struct Restoration {
     entry: String,
     wanted: String,
+    /// The sections that were open, since the positions depend on them.
+    unfolded: String,
     /// Of the scrollers' contents, at the last try.
     heights: Vec<i32>,
     frames_left: u32,
@@ -61,9 +67,10 @@ impl Restoration {
                 return;
             }
             self.frames_left -= 1;
-            let heights = scrollers().iter().map(Element::scroll_height).collect();
+            let heights = elements(SCROLLERS).iter().map(Element::scroll_height).collect();
             if self.heights != heights {
                 self.heights = heights;
+                unfold(&self.unfolded);
                 scroll_to(&self.wanted);
             }
             if offsets() != self.wanted {
@@ -76,24 +83,46 @@ impl Restoration {
 fn record(entry: &str) {
     if SHOWN.with_borrow(|shown| shown == entry) {
         tab::remember(entry, &offsets());
+        let open = elements(".screen details[open] > summary");
+        let titles: Vec<String> = open.iter().map(title).collect();
+        tab::remember(&unfolded_key(entry), &titles.join("\n"));
+    }
+}
+
+fn unfolded_key(entry: &str) -> String {
+    format!("{entry} sections")
+}
+
+fn title(summary: &Element) -> String {
+    summary.text_content().unwrap_or_default()
+}
+
+fn unfold(titles: &str) {
+    for summary in elements(".screen details:not([open]) > summary") {
+        let own = title(&summary);
+        if let Some(section) = summary.parent_element()
+            && titles.lines().any(|title| title == own)
+        {
+            section.set_attribute("open", "").ok();
+        }
     }
 }
 
 /// The left and top of each scroller, between spaces.
 fn offsets() -> String {
     let of = |scroller: &Element| format!("{} {} ", scroller.scroll_left(), scroller.scroll_top());
-    scrollers().iter().map(of).collect()
+    elements(SCROLLERS).iter().map(of).collect()
 }
 
 fn scroll_to(offsets: &str) {
     let mut offsets = offsets.split_whitespace().filter_map(|offset| offset.parse().ok());
-    for scroller in scrollers() {
+    for scroller in elements(SCROLLERS) {
         scroller.set_scroll_left(offsets.next().unwrap_or(0));
         scroller.set_scroll_top(offsets.next().unwrap_or(0));
     }
 }
 
-fn scrollers() -> Vec<Element> {
-    let Ok(found) = document().query_selector_all(SCROLLERS) else { return Vec::new() };
+fn elements(selector: &str) -> Vec<Element> {
+    let Ok(found) = document().query_selector_all(selector) else { return Vec::new() };
     (0..found.length()).filter_map(|at| Some(found.get(at)?.unchecked_into())).collect()
 }

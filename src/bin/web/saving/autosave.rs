@@ -140,7 +140,7 @@ impl Autosave {
         self.status.set(Status::Removed);
         self.settle(self.store.peek(), None);
         self.parked.set_value(Vec::new());
-        tab::forget_slot();
+        tab::forget_all();
         leaving::reload_unasked();
     }
 

@@ -30,10 +30,14 @@ pub(super) fn remember_slot(slot: &str) {
     }
 }
 
-pub(super) fn forget_slot() {
+pub(super) fn forget_all() {
     for storage in [window().session_storage(), window().local_storage()] {
-        if let Ok(Some(storage)) = storage {
-            storage.remove_item(&key(SLOT)).ok();
+        let Ok(Some(storage)) = storage else { continue };
+        let names = (0..storage.length().unwrap_or(0)).filter_map(|at| storage.key(at).ok()?);
+        // Another app on this site may share the storage.
+        let ours: Vec<String> = names.filter(|name| name.starts_with(&key(""))).collect();
+        for name in ours {
+            storage.remove_item(&name).ok();
         }
     }
 }

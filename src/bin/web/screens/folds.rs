@@ -12,10 +12,17 @@ pub fn kept<T: Send + Sync + 'static>(
     let key = move || format!("{} {list}", scroll::entry().unwrap_or_default());
     let folds = RwSignal::new(read(&tab::recall(&key()).unwrap_or_default()));
     let router = use_router();
-    Effect::new(move || {
-        // A new entry on the same screen starts with the folds as they are.
+    Effect::new(move |earlier_key: Option<String>| {
         router.route();
-        tab::remember(&key(), &write(&folds.read()));
+        let key = key();
+        // Back finds the entry's own folds. A new entry starts with them as they are.
+        if earlier_key.is_some_and(|earlier| earlier != key)
+            && let Some(stored) = tab::recall(&key)
+        {
+            folds.set(read(&stored));
+        }
+        tab::remember(&key, &write(&folds.read()));
+        key
     });
     folds
 }

@@ -45,7 +45,8 @@ pub fn FormDialog(
     #[prop(into)] on_close: Callback<()>,
     children: Children,
 ) -> impl IntoView {
-    let (form, refusal, is_edited) = (Form::provide(), RwSignal::new(None), RwSignal::new(false));
+    let (form, refusal) = (Form::provide(), RwSignal::new(None));
+    let is_edited = form.is_edited;
     let on_submit = move |event: web_sys::SubmitEvent| match form
         .submit(&event)
         .and_then(|()| on_submit.run(()))

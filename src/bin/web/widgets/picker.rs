@@ -28,7 +28,9 @@ pub fn Picker(
     let shortlist = Memo::new(move |_| {
         Shortlist::new(&all.get(), typed.read().as_deref().unwrap_or_default(), free)
     });
+    let form = use_context::<Form>();
     let state = State {
+        form,
         label,
         inline,
         on_pick,
@@ -39,7 +41,6 @@ pub fn Picker(
         highlighted: RwSignal::new(None),
         complaint: RwSignal::new(None),
     };
-    let form = use_context::<Form>();
     if let Some(form) = form {
         form.add(Callback::new(move |()| state.settle()));
     }
@@ -91,6 +92,7 @@ pub fn Picker(
 
 #[derive(Clone, Copy)]
 struct State {
+    form: Option<Form>,
     label: &'static str,
     inline: bool,
     on_pick: Callback<String>,
@@ -137,6 +139,9 @@ impl State {
         let choice = self.shortlist.read_untracked().choices.get(at).cloned();
         if let Some(choice) = choice {
             self.reset();
+            if let Some(form) = self.form {
+                form.is_edited.set(true);
+            }
             self.on_pick.run(choice.value);
         }
     }
