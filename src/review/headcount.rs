@@ -1,7 +1,7 @@
 //! The review in a few numbers.
 
 use crate::catalog::Feature;
-use crate::engine::{Diff, Engine, GainByAnotherWay, Group, Verdict};
+use crate::engine::{Diff, Engine, GainByAnotherWay, Group, Verdict, Who};
 use crate::model::DagAbility;
 use crate::text::words::{count, number};
 use std::{collections::BTreeSet, fmt};
@@ -88,12 +88,20 @@ impl Headcount {
             return headcount.to_string();
         }
         let gains = GainByAnotherWay::between(before, after);
-        let everyone: BTreeSet<_> = gains.iter().flat_map(|gain| &gain.people).collect();
-        if everyone.is_empty() {
+        let reached = |verdict| {
+            let gains = gains.iter().filter(|gain| gain.verdict == verdict);
+            gains.flat_map(|gain| &gain.people).collect::<BTreeSet<_>>()
+        };
+        let named =
+            |people: &BTreeSet<&Who>| people.iter().filter(|who| who.email().is_some()).count();
+        let (certain, perhaps) = (reached(Verdict::Allow), reached(Verdict::Unknown));
+        let gains = if !certain.is_empty() {
+            Reached { certain: named(&certain), perhaps: 0, newcomers: Verdict::Allow }
+        } else if !perhaps.is_empty() && headcount.gains == Reached::default() {
+            Reached { certain: 0, perhaps: named(&perhaps), newcomers: Verdict::Unknown }
+        } else {
             return headcount.to_string();
-        }
-        let certain = everyone.iter().filter(|who| who.email().is_some()).count();
-        let gains = Reached { certain, perhaps: 0, newcomers: Verdict::Allow };
+        };
         format!("{} by another way, {}", gains.clause("gain"), headcount.losses.clause("lose"))
     }
 

@@ -1,7 +1,7 @@
 //! The review as plain text and as JSON.
 
-use super::{Line, Review, SideEffect, What};
-use crate::engine::Question;
+use super::{Line, Reached, Review, SideEffect, What};
+use crate::engine::{Question, Verdict};
 use crate::text::words::{number, some_of};
 use serde_json::{Value, json};
 use std::fmt::{self, Write};
@@ -22,9 +22,16 @@ impl fmt::Display for Lead {
 }
 
 impl Review {
-    /// A gain by another way comes first, since the review's own counts leave it out.
+    /// A gain by another way comes first, since the review's own counts leave it out. One that is
+    /// not certain does so only if they have no gain.
+    fn leading_gain<'a>(&self, effects: &'a [SideEffect]) -> Option<&'a SideEffect> {
+        let with = |verdict| effects.iter().find(|effect| effect.gain == verdict);
+        let has_no_gain = |_: &&SideEffect| self.headcount().gains == Reached::default();
+        with(Verdict::Allow).or_else(|| with(Verdict::Unknown).filter(has_no_gain))
+    }
+
     pub fn lead(&self, effects: &[SideEffect]) -> Lead {
-        if let Some(gain) = effects.iter().find(|effect| effect.is_gain) {
+        if let Some(gain) = self.leading_gain(effects) {
             let rest = format!("By the usual requests: {}", self.summary());
             return Lead { headline: format!("{}.", gain.summary), rest };
         }
@@ -39,7 +46,7 @@ impl Review {
 
     pub fn to_text(&self, effects: &[SideEffect]) -> String {
         let lead = self.lead(effects);
-        let mut text = if effects.iter().any(|effect| effect.is_gain) {
+        let mut text = if self.leading_gain(effects).is_some() {
             format!("{}\n{}\n", lead.headline, lead.rest)
         } else {
             format!("{lead}\n")

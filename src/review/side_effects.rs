@@ -1,7 +1,7 @@
 //! What a draft brings about that none of its edits asks for.
 
 use crate::catalog::Effect;
-use crate::engine::{Declared, Engine, GainByAnotherWay, Origin, Rest};
+use crate::engine::{Declared, Engine, GainByAnotherWay, Origin, Rest, Verdict};
 use crate::model::{DagId, DagRight, Doubt, Edit, Held, MANIFEST_ADVICE};
 use crate::text::words::{count, list, some_of};
 use rustc_hash::FxHashSet;
@@ -12,7 +12,7 @@ pub struct SideEffect {
     pub summary: String,
     pub details: Vec<String>,
     /// Whether it gives someone access that the review's own lines leave out.
-    pub is_gain: bool,
+    pub gain: Verdict,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -145,18 +145,21 @@ pub fn side_effects(before: &Engine, after: &Engine, edits: &[Edit]) -> Vec<Side
         Some(SideEffect {
             summary: kind.summary(details.len()),
             details: kind.folded(details),
-            is_gain: false,
+            gain: Verdict::Deny,
         })
     };
-    by_other_ways(before, after)
-        .into_iter()
-        .chain(Kind::ALL.into_iter().filter_map(effect))
-        .collect()
+    let gains = GainByAnotherWay::between(before, after);
+    let by_ways = [Verdict::Allow, Verdict::Unknown].map(|verdict| by_other_ways(&gains, verdict));
+    by_ways.into_iter().flatten().chain(Kind::ALL.into_iter().filter_map(effect)).collect()
 }
 
-fn by_other_ways(before: &Engine, after: &Engine) -> Option<SideEffect> {
-    let gains = GainByAnotherWay::between(before, after);
-    let everyone: BTreeSet<_> = gains.iter().flat_map(|gain| &gain.people).collect();
+fn by_other_ways(gains: &[GainByAnotherWay], verdict: Verdict) -> Option<SideEffect> {
+    let gains = gains.iter().filter(|gain| gain.verdict == verdict);
+    let (can, gives) = match verdict {
+        Verdict::Allow => ("can now", "gives"),
+        _ => ("may now be able to", "may give"),
+    };
+    let everyone: BTreeSet<_> = gains.clone().flat_map(|gain| &gain.people).collect();
     if everyone.is_empty() {
         return None;
     }
@@ -168,13 +171,13 @@ fn by_other_ways(before: &Engine, after: &Engine) -> Option<SideEffect> {
             Effect::Ability(ability) => ability.verb().to_owned(),
             Effect::ShowsId => "see DAGs' ids".to_owned(),
         };
-        format!("{} can now {deed}, {}", some_of(gain.people.iter(), 3), gain.way.how)
+        format!("{} {can} {deed}, {}", some_of(gain.people.iter(), 3), gain.way.how)
     };
     let people = some_of(everyone.iter(), 2);
     Some(SideEffect {
-        summary: format!("Another way than the usual request gives new access to {people}"),
-        details: gains.iter().map(detail).collect(),
-        is_gain: true,
+        summary: format!("Another way than the usual request {gives} new access to {people}"),
+        details: gains.map(detail).collect(),
+        gain: verdict,
     })
 }
 

@@ -5,7 +5,7 @@ use super::headcount::{is_reached, moves};
 use crate::catalog::Feature;
 use crate::engine::{DagChange, Engine, Group, Tally, Verdict, Who};
 use crate::model::{Ability, DagAbility, Detour, Role};
-use crate::text::words::{list, number, some_of};
+use crate::text::words::{count, list, number, some_of};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
@@ -40,12 +40,12 @@ impl BeforeAndAfter {
         self.before != self.after || self.gainers + self.losers > 0
     }
 
-    /// " (some lost by 2)", where the ranges happen to match.
+    /// " (lost by 2 people)", where the ranges happen to match.
     pub fn hidden_change(&self) -> String {
         let mut clauses = Vec::new();
-        for (word, people) in [("some gained", self.gainers), ("some lost", self.losers)] {
+        for (word, people) in [("gained", self.gainers), ("lost", self.losers)] {
             if people > 0 && self.before == self.after {
-                clauses.push(format!("{word} by {}", number(people)));
+                clauses.push(format!("{word} by {}", count(people, "person")));
             }
         }
         if clauses.is_empty() { String::new() } else { format!(" ({})", clauses.join(", ")) }

@@ -184,8 +184,8 @@ fn tallies_by_any_way_agree_with_single_checks() {
     }
 }
 
-/// The people who gain by each way, and the DAGs, by the way's request and effect.
-type Gains = BTreeMap<(String, &'static str), (BTreeSet<Who>, BTreeSet<DagId>)>;
+/// The people who gain by each way, and the DAGs, by the way's name and its new verdict.
+type Gains = BTreeMap<(String, Verdict), (BTreeSet<Who>, BTreeSet<DagId>)>;
 
 fn gains_by_checks(before: &Engine, after: &Engine, counts: impl Fn(&Question) -> bool) -> Gains {
     let mut gains = Gains::new();
@@ -193,8 +193,8 @@ fn gains_by_checks(before: &Engine, after: &Engine, counts: impl Fn(&Question) -
         let (old, new) = (before.view(&who), after.view(&who));
         for question in questions(after).iter().filter(|question| counts(question)) {
             for (way, verdict) in new.other_ways(question) {
-                if verdict == Verdict::Allow && old.by_any_way(question) != Verdict::Allow {
-                    let (people, dags) = gains.entry(name_of(way)).or_default();
+                if old.by_any_way(question) < verdict {
+                    let (people, dags) = gains.entry((name_of(way), verdict)).or_default();
                     people.insert(who.clone());
                     dags.extend(question.dag().cloned());
                 }
@@ -204,8 +204,8 @@ fn gains_by_checks(before: &Engine, after: &Engine, counts: impl Fn(&Question) -
     gains
 }
 
-fn name_of(way: &Way) -> (String, &'static str) {
-    (format!("{} {}", way.rule.request, way.how), way.effect.id())
+fn name_of(way: &Way) -> String {
+    format!("{} {} {}", way.effect.id(), way.rule.request, way.how)
 }
 
 fn is_within(some: &Gains, all: &Gains) -> bool {
@@ -245,8 +245,9 @@ fn gains_by_other_ways_agree_with_single_checks() {
         }
         let (before, after) = (Engine::new(current), Engine::new(draft));
         let found = GainByAnotherWay::between(&before, &after).into_iter();
-        let found: Gains =
-            found.map(|gain| (name_of(gain.way), (gain.people, gain.dags))).collect();
+        let found: Gains = found
+            .map(|gain| ((name_of(gain.way), gain.verdict), (gain.people, gain.dags)))
+            .collect();
         // A way that someone had to every DAG need not be reported again for a new one.
         let is_not_new = |question: &Question| {
             question.dag().is_none_or(|dag| before.environment().dags.contains(dag))

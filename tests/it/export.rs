@@ -293,7 +293,7 @@ fn the_summary_fits_a_github_comment() {
     let effect = |number| SideEffect {
         summary: name(number),
         details: vec!["_".repeat(100_000)],
-        is_gain: false,
+        gain: rolecall::engine::Verdict::Deny,
     };
     let effects: Vec<_> = (0..120).map(effect).collect();
     let text = Plan::of(&workspace).unwrap().markdown(&Review::between(&before, &after), &effects);

@@ -13,7 +13,7 @@ pub(in crate::engine) struct Target {
     pub waits_for_assets: Verdict,
 }
 
-pub(super) fn waits_for_assets(schedule: Schedule) -> Verdict {
+pub(in crate::engine) fn waits_for_assets(schedule: Schedule) -> Verdict {
     match schedule {
         Schedule::OnAssets => Verdict::Allow,
         Schedule::NotRead | Schedule::Computed => Verdict::Unknown,
@@ -123,12 +123,12 @@ impl<'e> View<'e> {
         target.map_or_else(DagAccess::default, |target| self.with_rights(target.rights))
     }
 
-    /// Whether a way to an ability that is not about DAGs allows for certain what the button does not.
-    pub(in crate::engine) fn opens_feature(&self, way: &Way) -> bool {
+    /// Whether a way to an ability that is not about DAGs has this verdict, and the button a lesser one.
+    pub(in crate::engine) fn opens_feature(&self, way: &Way, verdict: Verdict) -> bool {
         let Effect::Ability(ability) = way.effect else { return false };
-        self.judge_way(way, Target::default()) == Verdict::Allow
+        self.judge_way(way, Target::default()) == verdict
             && self.engine.has(&Feature::Ability(ability))
-            && self.answer(&ability.into()) != Verdict::Allow
+            && self.answer(&ability.into()) < verdict
     }
 
     pub(in crate::engine) fn opens(&self, way: &Way, target: Target, verdict: Verdict) -> bool {

@@ -6,24 +6,37 @@ use super::pairs::{Pair, pairs};
 use super::patches::{Patch, Patchwork, Targets};
 use super::touched::Touched;
 use crate::catalog::{Effect, Way};
-use crate::engine::access::{Engine, Verdict, View, Who};
-use crate::model::{Dag, DagId, Schedule};
+use crate::engine::access::{Engine, Verdict, View, Who, other_ways::waits_for_assets};
+use crate::model::{DagId, Schedule};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
-/// People who can now do something by one way, and could not for certain by any way before.
+/// People for whom one way is now nearer to allowed than any way was before.
 #[derive(Clone, Debug)]
 pub struct GainByAnotherWay {
     pub way: &'static Way,
+    /// Allowed, or unknown where it was denied.
+    pub verdict: Verdict,
     pub people: BTreeSet<Who>,
     /// Those that it opens to any of them. Empty if it is not about DAGs.
     pub dags: BTreeSet<DagId>,
 }
 
+/// A way with a verdict that it may newly have.
+#[derive(Clone, Copy)]
+struct Opening {
+    way: &'static Way,
+    verdict: Verdict,
+}
+
 impl GainByAnotherWay {
     pub fn between(before: &Engine, after: &Engine) -> Vec<Self> {
         let sides = [before, after];
-        let (cells, pairs, ways) = (cells(sides), pairs(sides), &after.catalog().ways);
+        let (cells, pairs) = (cells(sides), pairs(sides));
+        let mut ways = Vec::new();
+        for verdict in [Verdict::Allow, Verdict::Unknown] {
+            ways.extend(after.catalog().ways.iter().map(|way| Opening { way, verdict }));
+        }
         let mut patchwork = patchwork(sides, &cells);
         let touched = Touched::between(before, after).filter(|_| !has_new_schedule(before, after));
         let mut known = FxHashMap::default();
@@ -35,7 +48,7 @@ impl GainByAnotherWay {
             }
             let new_ways = (known.entry([old.global_access(before), new.global_access(after)]))
                 .or_insert_with(|| {
-                    NewWays::new(ways, View::new(before, old), View::new(after, new))
+                    NewWays::new(&ways, View::new(before, old), View::new(after, new))
                 });
             for &way in &new_ways.to_features {
                 if let Some(found) = found.get_mut(way) {
@@ -53,25 +66,27 @@ impl GainByAnotherWay {
             }
         }
         let gained = ways.iter().zip(found).filter(|(_, found)| !found.pairs.is_empty());
-        gained.map(|(way, found)| found.into_gain(way, &pairs, &cells)).collect()
+        gained.map(|(&way, found)| found.into_gain(way, &pairs, &cells)).collect()
     }
 }
 
 /// A schedule opens a way without touching any role.
 fn has_new_schedule(before: &Engine, after: &Engine) -> bool {
-    let waits = |dag: Option<&Dag>| dag.is_some_and(|dag| dag.schedule == Schedule::OnAssets);
-    let mut changed = before.environment.dags.differences(&after.environment.dags);
-    changed.any(|(old, new)| waits(new) && !waits(old))
+    before.environment.dags.differences(&after.environment.dags).any(|sides| match sides {
+        (Some(old), Some(new)) => waits_for_assets(new.schedule) > waits_for_assets(old.schedule),
+        (None, Some(new)) => matches!(new.schedule, Schedule::OnAssets | Schedule::Computed),
+        (_, None) => false,
+    })
 }
 
 fn is_in(after: &Engine, pair: &Pair) -> bool {
     pair.cohorts.1.is_some() || after.newcomers().any(|who| pair.people.contains(&who))
 }
 
-/// The ways that newly open, by their places in the catalog, for everyone who has one global access
+/// The ways that newly open, by their places in `ways`, for everyone who has one global access
 /// before and one after.
 struct NewWays<'e> {
-    ways: &'static [Way],
+    ways: &'e [Opening],
     /// Of any one of them.
     old: View<'e>,
     new: View<'e>,
@@ -80,10 +95,10 @@ struct NewWays<'e> {
 }
 
 impl<'e> NewWays<'e> {
-    fn new(ways: &'static [Way], old: View<'e>, new: View<'e>) -> Self {
-        let to_features = places(ways, &|way| match way.effect {
+    fn new(ways: &'e [Opening], old: View<'e>, new: View<'e>) -> Self {
+        let to_features = places(ways, &|Opening { way, verdict }| match way.effect {
             Effect::Ability(ability) => {
-                new.opens_feature(way) && old.by_any_way(&ability.into()) != Verdict::Allow
+                new.opens_feature(way, verdict) && old.by_any_way(&ability.into()) < verdict
             }
             Effect::OnDag(_) | Effect::ShowsId => false,
         });
@@ -99,15 +114,15 @@ impl<'e> NewWays<'e> {
         self.judged.get(at).map_or(&[], |(_, ways)| ways)
     }
 
-    fn is_new(&self, way: &Way, [was, is]: Targets<2>) -> bool {
+    fn is_new(&self, Opening { way, verdict }: Opening, [was, is]: Targets<2>) -> bool {
         let (Effect::OnDag(ability), Some(is)) = (way.effect, is) else { return false };
-        self.new.opens(way, is, Verdict::Allow)
-            && was.is_none_or(|was| self.old.judge_all(ability, was) != Verdict::Allow)
+        self.new.opens(way, is, verdict)
+            && was.is_none_or(|was| self.old.judge_all(ability, was) < verdict)
     }
 }
 
-fn places(ways: &[Way], pick: &dyn Fn(&Way) -> bool) -> Vec<usize> {
-    ways.iter().enumerate().filter(|(_, way)| pick(way)).map(|(place, _)| place).collect()
+fn places(ways: &[Opening], pick: &dyn Fn(Opening) -> bool) -> Vec<usize> {
+    ways.iter().enumerate().filter(|(_, way)| pick(**way)).map(|(place, _)| place).collect()
 }
 
 /// To whom one way opens, and what.
@@ -149,11 +164,12 @@ impl Found {
         }
     }
 
-    fn into_gain(self, way: &'static Way, pairs: &[Pair], cells: &[Cell]) -> GainByAnotherWay {
+    fn into_gain(self, opening: Opening, pairs: &[Pair], cells: &[Cell]) -> GainByAnotherWay {
         let pairs = self.pairs.iter().filter_map(|&number| pairs.get(number));
         let cells = cells.iter().zip(self.is_open).filter(|(_, is_open)| *is_open);
         GainByAnotherWay {
-            way,
+            way: opening.way,
+            verdict: opening.verdict,
             people: pairs.flat_map(|pair| &pair.people).cloned().collect(),
             dags: cells.flat_map(|(cell, _)| &cell.dags).cloned().collect(),
         }

@@ -139,6 +139,9 @@ fn a_change_that_opens_only_another_way_is_reported() {
     let scheduled = report(teams("2.11.1", Schedule::OnAssets));
     assert!(scheduled.starts_with("Another way"), "{scheduled}");
     assert!(scheduled.contains("can now trigger pay_out, by posting an event"), "{scheduled}");
+    let computed = report(teams("2.11.1", Schedule::Computed));
+    assert!(computed.starts_with("Another way than the usual request may give"), "{computed}");
+    assert!(computed.contains("may now be able to trigger pay_out, by posting"), "{computed}");
     let leaves = Edit::Membership { email: email("ana"), role: "marketing".into(), held: false };
     let teamless = report(after(&before, [leaves]));
     assert!(teamless.contains("can now read the rendered templates of pay_out,"), "{teamless}");

@@ -67,7 +67,7 @@ fn a_teams_row_shows_what_its_ranges_hide_and_leads_with_the_gravest() {
     let (after, before) = (Engine::new(after(&current, edits)), Engine::new(current));
     let rows = Review::between(&before, &after).by_team(&before, &after);
     assert!(rows[0].view.has_changed());
-    assert_eq!(rows[0].view.to_string(), "1–2 → 1–2 (some gained by 1, some lost by 1)");
+    assert_eq!(rows[0].view.to_string(), "1–2 → 1–2 (gained by 1 person, lost by 1 person)");
     assert!(rows[1].besides_dags().starts_with("Can now manage users, and do "), "{rows:?}");
 }
 

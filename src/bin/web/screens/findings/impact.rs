@@ -45,7 +45,8 @@ pub fn note(text: String) -> AnyView {
 /// Beside a fix that one click applies.
 pub fn fix_effects(effects: FixEffects) -> AnyView {
     let lines = effects.gist.into_iter().map(|line| view! { <li>{line}</li> }).collect_view();
-    view! { <ul class="muted">{lines}</ul> {warnings(effects.warnings)} }.into_any()
+    view! { <div class="section"><ul class="muted">{lines}</ul> {warnings(effects.warnings)}</div> }
+        .into_any()
 }
 
 /// One for each expectation that a change would break.
