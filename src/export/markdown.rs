@@ -24,7 +24,8 @@ impl Plan {
             "" => "Airflow".to_owned(),
             name => escape(name),
         };
-        let mut text = format!("## Access changes in {name}\n\n{}\n", review.summary());
+        let lead = escape(&review.lead(effects).to_string());
+        let mut text = format!("## Access changes in {name}\n\n{lead}\n");
         for warning in &self.warnings {
             let kind = if warning.is_grave() { "Warning" } else { "Note" };
             let _ = writeln!(text, "\n> **{kind}:** {}", escape(&warning.to_string()));

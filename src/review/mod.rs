@@ -16,7 +16,7 @@ pub use cause::ShiftCause;
 pub(crate) use headcount::moves;
 pub use headcount::{Headcount, Reached};
 pub use render::Lead;
-pub use side_effects::{SideEffect, side_effects};
+pub use side_effects::{SideEffect, gains_by_other_ways, side_effects};
 pub use teams::{BeforeAndAfter, DagRange, TeamChange};
 pub(crate) use teams::{gives_control, role_names};
 pub use used::{LostUse, UsedAccess};

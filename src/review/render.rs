@@ -22,35 +22,32 @@ impl fmt::Display for Lead {
 }
 
 impl Review {
-    /// A gain by another way comes first, since the review's own counts leave it out. One that is
-    /// not certain does so only if they have no gain.
-    fn leading_gain<'a>(&self, effects: &'a [SideEffect]) -> Option<&'a SideEffect> {
-        let with = |verdict| effects.iter().find(|effect| effect.gain == verdict);
-        let has_no_gain = |_: &&SideEffect| self.headcount().gains == Reached::default();
-        with(Verdict::Allow).or_else(|| with(Verdict::Unknown).filter(has_no_gain))
-    }
-
+    /// The review's own counts leave out gains by another way, so one leads where they would say "nobody".
     pub fn lead(&self, effects: &[SideEffect]) -> Lead {
-        if let Some(gain) = self.leading_gain(effects) {
-            let rest = format!("By the usual requests: {}", self.summary());
-            return Lead { headline: format!("{}.", gain.summary), rest };
-        }
         let headcount = self.headcount();
-        Lead { headline: headcount.headline(), rest: headcount.besides().join(" ") }
-    }
-
-    /// The headline, and what it leaves out.
-    pub fn summary(&self) -> String {
-        self.lead(&[]).to_string()
+        let (headline, mut rest) = (headcount.headline(), headcount.besides());
+        let Some(gain) = effects.iter().find(|effect| effect.gain != Verdict::Deny) else {
+            return Lead { headline, rest: rest.join(" ") };
+        };
+        let is_news = match gain.gain {
+            Verdict::Allow => headcount.gains.certain == 0,
+            _ => headcount.gains == Reached::default(),
+        };
+        let by_another_way = format!("{}.", gain.summary);
+        if is_news {
+            rest.insert(0, format!("By the usual requests: {headline}"));
+            return Lead { headline: by_another_way, rest: rest.join(" ") };
+        }
+        rest.push(by_another_way);
+        Lead { headline, rest: rest.join(" ") }
     }
 
     pub fn to_text(&self, effects: &[SideEffect]) -> String {
-        let lead = self.lead(effects);
-        let mut text = if self.leading_gain(effects).is_some() {
-            format!("{}\n{}\n", lead.headline, lead.rest)
-        } else {
-            format!("{lead}\n")
-        };
+        let mut text = format!(
+            "{}
+",
+            self.lead(effects)
+        );
         for section in &self.sections {
             let (kind, sign) = if section.is_gain { ("Gain", '+') } else { ("Loss", '-') };
             let _ = writeln!(text, "\n{kind}: {}", section.cause);

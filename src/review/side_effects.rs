@@ -148,9 +148,16 @@ pub fn side_effects(before: &Engine, after: &Engine, edits: &[Edit]) -> Vec<Side
             gain: Verdict::Deny,
         })
     };
+    let mut effects = gains_by_other_ways(before, after);
+    effects.extend(Kind::ALL.into_iter().filter_map(effect));
+    effects
+}
+
+/// Only the side effects that are gains, the certain one first.
+pub fn gains_by_other_ways(before: &Engine, after: &Engine) -> Vec<SideEffect> {
     let gains = GainByAnotherWay::between(before, after);
-    let by_ways = [Verdict::Allow, Verdict::Unknown].map(|verdict| by_other_ways(&gains, verdict));
-    by_ways.into_iter().flatten().chain(Kind::ALL.into_iter().filter_map(effect)).collect()
+    let verdicts = [Verdict::Allow, Verdict::Unknown];
+    verdicts.into_iter().filter_map(|verdict| by_other_ways(&gains, verdict)).collect()
 }
 
 fn by_other_ways(gains: &[GainByAnotherWay], verdict: Verdict) -> Option<SideEffect> {

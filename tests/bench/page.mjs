@@ -1,7 +1,7 @@
 // Times the release page in Chromium: screens, edits, scrolling, memory and the first download.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { SCRATCH, SHAPES, changed, estate, writeWorkspace } from "./estate.mjs";
 import { median, printTable, timedClick, withPage } from "./harness.mjs";
 
@@ -130,8 +130,10 @@ async function firstVisit(page) {
   const bodies = [];
   page.on("response", (response) => bodies.push(response.body()));
   await page.goto("./", { waitUntil: "networkidle" });
-  const bytes = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0);
-  console.log(`First visit: ${Math.round(bytes / 1000)} kB gzipped, in ${bodies.length} files\n`);
+  const files = await Promise.all(bodies);
+  const kB = (compress) => Math.round(files.reduce((sum, file) => sum + compress(file).length, 0) / 1000);
+  const [gzip, brotli] = [kB((file) => gzipSync(file, { level: 9 })), kB(brotliCompressSync)];
+  console.log(`First visit: ${gzip} kB gzipped, or ${brotli} kB with brotli, in ${files.length} files\n`);
 }
 
 await withPage(firstVisit);

@@ -7,7 +7,7 @@ use rolecall::change::revocations;
 use rolecall::engine::{Draft, Engine, Selection, edits_between, inexpressible};
 use rolecall::export::Plan;
 use rolecall::model::{Edit, Environment};
-use rolecall::review::{Review, edits::describe, side_effects};
+use rolecall::review::{Review, edits::describe, gains_by_other_ways, side_effects};
 use rolecall::text::words::list;
 use std::{fmt::Display, io::Write, process::ExitCode};
 
@@ -81,7 +81,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<ExitCode, Fail
         Format::Commands => plan.commands_text(),
         Format::Terraform => plan.terraform(),
         Format::Markdown if arguments.rollback => {
-            plan.markdown(&Review::between(&after, &before), &[])
+            plan.markdown(&Review::between(&after, &before), &gains_by_other_ways(&after, &before))
         }
         Format::Markdown => plan.markdown(
             &Review::between(&before, &after),

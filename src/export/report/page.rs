@@ -5,7 +5,7 @@ use crate::change::revocations::still_held;
 use crate::check::{CheckReport, Holders, Privilege, expectations, isolation};
 use crate::engine::{self, Engine, Verdict, Who};
 use crate::model::Environment;
-use crate::review::Review;
+use crate::review::{Review, gains_by_other_ways};
 use crate::text::words::{capitalized, count, list, number, some_of};
 use crate::workspace::Workspace;
 use std::cmp::Reverse;
@@ -196,13 +196,18 @@ fn changes(html: &mut Html, earlier: &Environment, engine: &Engine) {
         .collected
         .map_or_else(|| "the earlier workspace".to_owned(), |date| date.to_string());
     html.element("h2", &format!("Changes since {since}"));
-    let review = Review::between(&Engine::new(earlier.clone()), engine);
+    let earlier = Engine::new(earlier.clone());
+    let review = Review::between(&earlier, engine);
     for (title, is_gain) in [("Access gained", true), ("Access lost", false)] {
         let sections = review.sections.iter().filter(|section| section.is_gain == is_gain);
-        let lines: Vec<String> = sections
+        let mut lines: Vec<String> = sections
             .flat_map(|section| &section.lines)
             .map(|line| format!("{}.", review.sentence(line)))
             .collect();
+        if is_gain {
+            let gains = gains_by_other_ways(&earlier, engine).into_iter();
+            lines.extend(gains.flat_map(|gain| gain.details).map(|detail| detail + "."));
+        }
         html.element("h3", title);
         html.list(&lines, "None.");
     }

@@ -10,7 +10,7 @@ use crate::check::Location;
 use crate::check::findings::{self, Finding, FixEffects, Severity};
 use crate::engine::{Diff, Engine, Group, Question, Survey, Verdict, Who};
 use crate::model::{Dag, DagAbility, DagId, Edit};
-use crate::review::{Headcount, Review, moves, role_names};
+use crate::review::{Headcount, Review, gains_by_other_ways, moves, role_names};
 use crate::text::words::{count, list, some_of};
 use crate::workspace::Workspace;
 use rustc_hash::FxHashSet;
@@ -68,6 +68,9 @@ impl UpgradeChecklist {
         let (from, to) = (sides.today.environment().airflow, previewed.environment().airflow);
         let headcount = Headcount::of_what_it_has(review.diff(), &sides.today);
         let mut besides = headcount.besides();
+        for gain in gains_by_other_ways(&sides.today, previewed) {
+            besides.push(format!("{}.", gain.summary));
+        }
         if headcount != review.headcount() {
             besides.push(format!("Abilities that Airflow {from} lacks are not counted."));
         }

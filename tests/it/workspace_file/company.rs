@@ -45,7 +45,7 @@ fn a_large_change_is_a_table_by_team() {
     let review = Review::between(&before, &after);
     assert!(review.is_large());
     assert_eq!(
-        review.summary(),
+        review.lead(&[]).to_string(),
         "Nobody gains access, and 12 people lose some. Someone new loses access."
     );
     let rows = review.by_team(&before, &after);
@@ -81,6 +81,12 @@ fn a_gain_by_another_way_leads_and_is_counted() {
     let lead =
         Review::between(&before, &after).lead(&side_effects(&before, &after, edited.edits()));
     assert!(lead.headline.ends_with("gives new access to ana@example.com."), "{lead}");
+    let plan = rolecall::export::Plan::of(&edited).unwrap();
+    let effects = side_effects(&before, &after, edited.edits());
+    let summary = plan.markdown(&Review::between(&before, &after), &effects);
+    assert!(summary.lines().nth(2).unwrap().starts_with("Another way"), "{summary}");
+    let report = rolecall::export::report::report(&edited.applied(), &after, Some(&workspace));
+    assert!(report.unwrap().contains("ana@example.com can now read the rendered"));
 }
 
 #[test]
@@ -123,7 +129,7 @@ fn the_headline_never_says_nobody_where_someone_may() {
     unknown.roles.get_mut("team").unwrap().basis = rolecall::model::Basis::Unknown;
     let review = Review::between(&Engine::new(current), &Engine::new(unknown));
     let summary = "Nobody is known to gain access, and nobody loses any. 1 person may gain access.";
-    assert_eq!(review.summary(), summary);
+    assert_eq!(review.lead(&[]).to_string(), summary);
     assert_eq!(review.headcount().to_string(), "1 may gain, 0 lose");
 }
 

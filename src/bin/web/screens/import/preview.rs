@@ -12,7 +12,7 @@ use rolecall::present::{
     import::{ImportPreview, checklist, hidden_files_warning, problems},
     workspace::releases,
 };
-use rolecall::review::Review;
+use rolecall::review::{Review, gains_by_other_ways};
 use rolecall::text::{
     label::Tone,
     query::Choice,
@@ -167,9 +167,12 @@ fn difference(difference: &Difference) -> AnyView {
 
 fn drift(preview: &ImportPreview, drift: &ImportDrift) -> AnyView {
     let after = Engine::new((**preview.workspace.current()).clone());
-    let review = Shared::new(Review::between(&use_store().current.get_untracked(), &after));
-    let is_same = preview.drift.is_empty() && review.is_empty();
-    let lead = if is_same { "Nothing has changed.".to_owned() } else { review.summary() };
+    let before = use_store().current.get_untracked();
+    let (review, gains) =
+        (Shared::new(Review::between(&before, &after)), gains_by_other_ways(&before, &after));
+    let is_same = preview.drift.is_empty() && review.is_empty() && gains.is_empty();
+    let lead =
+        if is_same { "Nothing has changed.".to_owned() } else { review.lead(&gains).to_string() };
     let differences: Vec<_> = drift.differences.iter().map(difference).collect();
     let conflicts = lists::sentences(preview.conflicts.clone());
     let conflicts = (!conflicts.is_empty()).then(|| {
