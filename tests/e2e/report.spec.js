@@ -50,6 +50,6 @@ test("the overview of a company leads with who is privileged, and fits a phone",
 test("the first visit leads to the company, whose figures lead to those whom they count", async ({ page }) => {
   await open(page);
   await page.getByRole("link", { name: "a company of 300" }).click();
-  await page.getByRole("link", { name: /^6 can manage users or roles.*9 more could take it/ }).click();
+  await page.getByRole("link", { name: /^6 can manage users or roles.*9 more could grant it to themselves/ }).click();
   await expect(page.getByText("15 people can manage users.")).toBeVisible();
 });

@@ -64,7 +64,7 @@ fn a_draft_is_not_passed_off_as_the_environment() {
 fn a_figure_leads_to_the_list_of_those_whom_it_counts() {
     let engine = engine(&company());
     let figures = overview("2027-01-04").privileges;
-    assert!(figures[0].detail.ends_with("9 more could take it."));
+    assert!(figures[0].detail.ends_with("9 more could grant it to themselves."));
     for (figure, privilege) in figures.iter().zip(&Privilege::ALL[..3]) {
         let list = WhoCan::of(&engine, figure.route.param(Param::Ability), None).unwrap();
         let listed: Vec<_> = list.entries.into_iter().map(|entry| entry.who).collect();

@@ -111,7 +111,7 @@ fn figure(holders: &Holders, all: &[Holders], people: usize) -> Figure {
         details.push("So can anyone new.".to_owned());
     }
     if let takers @ 1.. = takers(holders, all) {
-        details.push(format!("{} more could take it.", number(takers)));
+        details.push(format!("{} more could grant it to themselves.", number(takers)));
     }
     let is_wide = *newcomers == Verdict::Allow || certain.len() > 5 && certain.len() * 2 > people;
     let who_can = |ability: Ability| Place::WhoCan.with(Param::Ability, ability.id());

@@ -108,7 +108,7 @@ pub fn RunningCount() -> impl IntoView {
     let words = move || {
         // The checklist counts a preview in its own way, and says how.
         let change = match previewed_version(&store.workspace()) {
-            Some(version) => format!("a preview of {version}"),
+            Some(_) => "a preview".to_owned(),
             None => {
                 Headcount::in_brief(&store.diff.get(), &store.current.get(), &store.draft.get())
             }
