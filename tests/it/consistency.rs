@@ -187,11 +187,11 @@ fn tallies_by_any_way_agree_with_single_checks() {
 /// The people who gain by each way, and the DAGs, by the way's name and its new verdict.
 type Gains = BTreeMap<(String, Verdict), (BTreeSet<Who>, BTreeSet<DagId>)>;
 
-fn gains_by_checks(before: &Engine, after: &Engine, counts: impl Fn(&Question) -> bool) -> Gains {
+fn gains_by_checks(before: &Engine, after: &Engine) -> Gains {
     let mut gains = Gains::new();
     for who in everyone(after) {
         let (old, new) = (before.view(&who), after.view(&who));
-        for question in questions(after).iter().filter(|question| counts(question)) {
+        for question in &questions(after) {
             for (way, verdict) in new.other_ways(question) {
                 if old.by_any_way(question) < verdict {
                     let (people, dags) = gains.entry((name_of(way), verdict)).or_default();
@@ -206,12 +206,6 @@ fn gains_by_checks(before: &Engine, after: &Engine, counts: impl Fn(&Question) -
 
 fn name_of(way: &Way) -> String {
     format!("{} {} {}", way.effect.id(), way.rule.request, way.how)
-}
-
-fn is_within(some: &Gains, all: &Gains) -> bool {
-    some.iter().all(|(way, (people, dags))| {
-        all.get(way).is_some_and(|all| people.is_subset(&all.0) && dags.is_subset(&all.1))
-    })
 }
 
 /// Gives a role some of what one way needs.
@@ -248,12 +242,7 @@ fn gains_by_other_ways_agree_with_single_checks() {
         let found: Gains = found
             .map(|gain| ((name_of(gain.way), gain.verdict), (gain.people, gain.dags)))
             .collect();
-        // A way that someone had to every DAG need not be reported again for a new one.
-        let is_not_new = |question: &Question| {
-            question.dag().is_none_or(|dag| before.environment().dags.contains(dag))
-        };
-        assert!(is_within(&gains_by_checks(&before, &after, is_not_new), &found), "seed {seed}");
-        assert!(is_within(&found, &gains_by_checks(&before, &after, |_| true)), "seed {seed}");
+        assert_eq!(found, gains_by_checks(&before, &after), "seed {seed}");
         with_gains += usize::from(!found.is_empty());
     }
     assert!(with_gains > 30, "only {with_gains} drafts opened a way");

@@ -7,7 +7,7 @@ use super::patches::{Patch, Patchwork, Targets};
 use super::touched::Touched;
 use crate::catalog::{Effect, Way};
 use crate::engine::access::{Engine, Verdict, View, Who, other_ways::waits_for_assets};
-use crate::model::{DagId, Schedule};
+use crate::model::DagId;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -38,7 +38,7 @@ impl GainByAnotherWay {
             ways.extend(after.catalog().ways.iter().map(|way| Opening { way, verdict }));
         }
         let mut patchwork = patchwork(sides, &cells);
-        let touched = Touched::between(before, after).filter(|_| !has_new_schedule(before, after));
+        let touched = Touched::between(before, after).filter(|_| !has_new_target(before, after));
         let mut known = FxHashMap::default();
         let mut found: Vec<_> = ways.iter().map(|_| Found::default()).collect();
         for (number, pair) in pairs.iter().enumerate().filter(|(_, pair)| is_in(after, pair)) {
@@ -70,11 +70,11 @@ impl GainByAnotherWay {
     }
 }
 
-/// A schedule opens a way without touching any role.
-fn has_new_schedule(before: &Engine, after: &Engine) -> bool {
+/// A new DAG, or one that starts to wait for assets, opens a way without touching any role.
+fn has_new_target(before: &Engine, after: &Engine) -> bool {
     before.environment.dags.differences(&after.environment.dags).any(|sides| match sides {
         (Some(old), Some(new)) => waits_for_assets(new.schedule) > waits_for_assets(old.schedule),
-        (None, Some(new)) => matches!(new.schedule, Schedule::OnAssets | Schedule::Computed),
+        (None, Some(_)) => true,
         (_, None) => false,
     })
 }
