@@ -1,6 +1,12 @@
-//! The group that is named like a folder, to propose as its team.
+//! Which folders can be teams, and the group to propose for each.
 
-use crate::model::{Environment, MemberId};
+use crate::engine::Engine;
+use crate::model::{Environment, MemberId, RoleName};
+
+pub fn can_be_team(engine: &Engine, folder: &str) -> bool {
+    let is_base = folder == engine.settings().composer.no_dags_role;
+    !is_base && !engine.settings().is_built_in(folder) && RoleName::from(folder).validate().is_ok()
+}
 
 /// Each group's name in [`words`], with its address.
 pub struct TeamGroups(Vec<(String, String)>);

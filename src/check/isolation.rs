@@ -1,6 +1,6 @@
 //! How far each team's folder is kept from everyone else.
 
-use crate::engine::{Engine, Tally, Verdict};
+use crate::engine::{Engine, Verdict};
 use crate::model::{DagAbility, Role};
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -49,7 +49,7 @@ pub fn isolation(engine: &Engine, most: usize) -> Vec<FolderReach> {
         let view = engine.view(&who);
         for (reach, subset) in all.iter_mut().zip(&subsets) {
             let runs = view.tally_in(subset, DagAbility::Trigger);
-            reach.newcomers = reach.newcomers.or(on_any(runs));
+            reach.newcomers = reach.newcomers.or(runs.any());
         }
     }
     for cohort in engine.cohorts() {
@@ -57,7 +57,7 @@ pub fn isolation(engine: &Engine, most: usize) -> Vec<FolderReach> {
         let holds = |name: &str| engine.cohort_roles(cohort).any(|role| *role.name == *name);
         for (reach, subset) in all.iter_mut().zip(&subsets) {
             let [runs, views] = [DagAbility::Trigger, DagAbility::View]
-                .map(|ability| on_any(view.tally_in(subset, ability)));
+                .map(|ability| view.tally_in(subset, ability).any());
             let count = match runs.or(views) {
                 Verdict::Deny => continue,
                 Verdict::Unknown => &mut reach.unknown,
@@ -73,12 +73,4 @@ pub fn isolation(engine: &Engine, most: usize) -> Vec<FolderReach> {
         }
     }
     all
-}
-
-fn on_any(tally: Tally) -> Verdict {
-    match tally {
-        Tally { allowed: 1.., .. } => Verdict::Allow,
-        Tally { unknown: 1.., .. } => Verdict::Unknown,
-        _ => Verdict::Deny,
-    }
 }

@@ -1,7 +1,7 @@
 //! Who holds the abilities that can take over an environment, or reach every team's secrets.
 
 use crate::catalog::Feature;
-use crate::engine::{Engine, Question, Tally, Verdict, View, Who};
+use crate::engine::{Engine, Question, Verdict, View, Who};
 use crate::model::{Ability, DagAbility, Detour};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,11 +58,7 @@ impl Privilege {
         if self != Self::RunEveryDag {
             return lasting;
         }
-        lasting.or(match view.tally(DagAbility::Trigger) {
-            Tally { denied: 1.., .. } | Tally { allowed: 0, unknown: 0, .. } => Verdict::Deny,
-            Tally { unknown: 1.., .. } => Verdict::Unknown,
-            _ => Verdict::Allow,
-        })
+        lasting.or(view.tally(DagAbility::Trigger).every())
     }
 
     /// Whether they have it whatever DAGs are added.

@@ -197,8 +197,7 @@ impl<'e> Sides<'e> {
 
 /// Someone's roles, to show beside their name.
 pub fn role_names(engine: &Engine, who: &Who) -> String {
-    let names: Vec<&str> = engine.roles_of(who).into_iter().map(|(role, _)| &**role).collect();
-    names.join(", ")
+    crate::review::role_names(engine, who).join(", ")
 }
 
 fn rows_of(engine: &Engine, query: &Query) -> Vec<Who> {

@@ -84,7 +84,7 @@ impl Headcount {
     /// Such as "3 gain, 1 loses". Before it says that nobody gains, it looks at the other ways.
     pub fn in_brief(diff: &Diff, before: &Engine, after: &Engine) -> String {
         let headcount = Self::of(diff);
-        if headcount.gains.certain > 0 {
+        if !headcount.gains.is_weaker_than(Verdict::Allow) {
             return headcount.to_string();
         }
         let gains = GainByAnotherWay::between(before, after);
@@ -97,7 +97,7 @@ impl Headcount {
         let (certain, perhaps) = (reached(Verdict::Allow), reached(Verdict::Unknown));
         let gains = if !certain.is_empty() {
             Reached { certain: named(&certain), perhaps: 0, newcomers: Verdict::Allow }
-        } else if !perhaps.is_empty() && headcount.gains == Reached::default() {
+        } else if !perhaps.is_empty() && headcount.gains.is_weaker_than(Verdict::Unknown) {
             Reached { certain: 0, perhaps: named(&perhaps), newcomers: Verdict::Unknown }
         } else {
             return headcount.to_string();
@@ -175,6 +175,14 @@ impl Headcount {
 }
 
 impl Reached {
+    /// Whether a gain by another way, with this verdict, says more than these counts do.
+    pub(super) fn is_weaker_than(self, gain: Verdict) -> bool {
+        match gain {
+            Verdict::Allow => self.certain == 0,
+            _ => self == Self::default(),
+        }
+    }
+
     fn clause(self, verb: &str) -> String {
         match self {
             Reached { certain: 0, perhaps: perhaps @ 1.., .. } => {

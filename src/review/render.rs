@@ -1,6 +1,6 @@
 //! The review as plain text and as JSON.
 
-use super::{Line, Reached, Review, SideEffect, What};
+use super::{Line, Review, SideEffect, What};
 use crate::engine::{Question, Verdict};
 use crate::text::words::{number, some_of};
 use serde_json::{Value, json};
@@ -29,12 +29,8 @@ impl Review {
         let Some(gain) = effects.iter().find(|effect| effect.gain != Verdict::Deny) else {
             return Lead { headline, rest: rest.join(" ") };
         };
-        let is_news = match gain.gain {
-            Verdict::Allow => headcount.gains.certain == 0,
-            _ => headcount.gains == Reached::default(),
-        };
         let by_another_way = format!("{}.", gain.summary);
-        if is_news {
+        if headcount.gains.is_weaker_than(gain.gain) {
             rest.insert(0, format!("By the usual requests: {headline}"));
             return Lead { headline: by_another_way, rest: rest.join(" ") };
         }
@@ -43,11 +39,7 @@ impl Review {
     }
 
     pub fn to_text(&self, effects: &[SideEffect]) -> String {
-        let mut text = format!(
-            "{}
-",
-            self.lead(effects)
-        );
+        let mut text = format!("{}\n", self.lead(effects));
         for section in &self.sections {
             let (kind, sign) = if section.is_gain { ("Gain", '+') } else { ("Loss", '-') };
             let _ = writeln!(text, "\n{kind}: {}", section.cause);

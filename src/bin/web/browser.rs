@@ -68,6 +68,11 @@ pub fn shows_dialog() -> bool {
     matches!(document().query_selector("dialog[open]"), Ok(Some(_)))
 }
 
+/// Whether something has been typed or picked in a dialog's form.
+pub fn shows_edited_dialog() -> bool {
+    matches!(document().query_selector("dialog form.edited"), Ok(Some(_)))
+}
+
 pub fn focus(element: &Element) {
     element.unchecked_ref::<HtmlElement>().focus().ok();
 }

@@ -1,7 +1,7 @@
 //! From a policy in which everyone sees everything to one of teams.
 
 use super::goal::dags_by_folder;
-use crate::change::team_groups::TeamGroups;
+use crate::change::team_groups::{TeamGroups, can_be_team};
 use crate::engine::Engine;
 use crate::model::{Policy, Role, RoleName, Team};
 
@@ -22,12 +22,10 @@ pub fn isolating(policy: &Policy, engine: &Engine) -> Policy {
 
     let groups = TeamGroups::new(environment);
     for folder in dags_by_folder(environment).into_keys() {
-        let name = RoleName::from(folder);
-        let is_taken = settings.is_built_in(folder) || folder == settings.composer.no_dags_role;
-        if is_taken || name.validate().is_err() || policy.roles.contains_key(folder) {
+        if !can_be_team(engine, folder) || policy.roles.contains_key(folder) {
             continue;
         }
-        let team: &mut Team = policy.teams.entry(name).or_default();
+        let team: &mut Team = policy.teams.entry(folder.into()).or_default();
         if team.members().is_empty() {
             team.members = Some(Vec::from_iter(groups.named_like(folder)));
         }

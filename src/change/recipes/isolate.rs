@@ -1,7 +1,12 @@
 use super::field::{Field, Input, with_let_in};
 use super::{Answers, Recipe, Steps, teams};
 use crate::catalog::keys;
-use crate::change::{ChangeError, directory::Directory, people, settings, team_groups::TeamGroups};
+use crate::change::{
+    ChangeError,
+    directory::Directory,
+    people, settings,
+    team_groups::{TeamGroups, can_be_team},
+};
 use crate::engine::{Engine, EntryPoint};
 use crate::model::{Audience, Claim, DagAbility, DagScope, Email, Role, RoleName};
 use crate::text::words::some_of;
@@ -33,7 +38,7 @@ impl Isolate {
         }
         let listed = |role: &str| members.get(role).map(|all| all.join(", ")).unwrap_or_default();
         let mut folders = engine.environment().folders();
-        folders.retain(|folder| teams::can_be_team(engine, folder));
+        folders.retain(|folder| can_be_team(engine, folder));
         let (groups, directory) = (TeamGroups::new(engine.environment()), Directory::new(engine));
         let team = |folder: &str| {
             if members.contains_key(folder) {

@@ -2,7 +2,9 @@
 //!
 //! A line decides who gets a role, so one that can be read in two ways is refused.
 
-use crate::change::{ChangeError, directory::Directory};
+use crate::change::ChangeError;
+use crate::change::directory::Directory;
+use crate::change::team_groups::can_be_team;
 use crate::engine::Engine;
 use crate::model::{Email, RoleName};
 use crate::text::pasted::{self, Header, Piece};
@@ -15,11 +17,6 @@ struct Assignment<'a> {
     addresses: Vec<&'a str>,
     /// Whether it starts with its folders and a colon.
     has_heading: bool,
-}
-
-pub fn can_be_team(engine: &Engine, folder: &str) -> bool {
-    let is_base = folder == engine.settings().composer.no_dags_role;
-    !is_base && !engine.settings().is_built_in(folder) && RoleName::from(folder).validate().is_ok()
 }
 
 #[derive(Default)]

@@ -126,6 +126,17 @@ impl Tally {
         }
     }
 
+    /// Whether at least one is allowed.
+    pub fn any(self) -> Verdict {
+        Verdict::from_bounds(self.allowed > 0, self.unknown > 0)
+    }
+
+    /// Whether there are some, and each is allowed.
+    pub fn every(self) -> Verdict {
+        let possible = self.denied == 0 && self.total() > 0;
+        Verdict::from_bounds(possible && self.unknown == 0, possible)
+    }
+
     pub fn total(self) -> usize {
         self.allowed + self.unknown + self.denied
     }

@@ -1,5 +1,6 @@
 //! The one place where a dialog shows, so that it outlives the row or panel that opened it.
 
+use crate::browser;
 use leptos::{ev, prelude::*};
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ impl Modal {
         let content = RwSignal::new(None);
         window_event_listener(ev::hashchange, move |_| {
             // Back leaves a dialog open if closing it would lose what was typed.
-            if !matches!(document().query_selector("dialog form.edited"), Ok(Some(_))) {
+            if !browser::shows_edited_dialog() {
                 content.set(None);
             }
         });

@@ -1,5 +1,6 @@
 //! Keeps what was typed into a screen's form while the user is elsewhere, as after Back.
 
+use crate::browser;
 use crate::store::use_store;
 use leptos::prelude::*;
 use rolecall::model::Address;
@@ -73,6 +74,5 @@ pub fn forget(form: &str) {
 
 /// Whether a reload would lose something that was typed into a dialog or a screen's form.
 pub fn holds_typed_text() -> bool {
-    let is_in_dialog = matches!(document().query_selector("dialog form.edited"), Ok(Some(_)));
-    is_in_dialog || TYPED.with_borrow(|all| !all.is_empty())
+    browser::shows_edited_dialog() || TYPED.with_borrow(|all| !all.is_empty())
 }
